@@ -1,0 +1,6 @@
+"""`python -m regionkit`."""
+
+from regionkit.cli.app import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,64 @@
+"""The one place where a caller's array becomes a buffer that the cores can read."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+# An array, a nested list, a Pillow image, a data-frame column, or a tensor on any device.
+ArrayLike: TypeAlias = Any
+
+
+def as_array(value: ArrayLike, name: str) -> Array:
+    """Return `value` as a NumPy array of bools, integers or floats, without a copy if possible.
+
+    Strides, alignment and byte order stay as they are; `as_buffer` settles those.
+    """
+    array = value if type(value) is np.ndarray else _to_numpy(value, name)
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"{name} must hold real numbers, not {array.dtype.name} values")
+    return array
+
+
+def as_buffer(array: Array) -> Array:
+    """Return `array` C-contiguous, aligned and in native byte order; bools become bytes.
+
+    A true byte may be any non-zero value (Pillow's is 255), so cores test `!= 0`.
+    """
+    flags, dtype = array.flags, array.dtype
+    if not (flags.c_contiguous and flags.aligned and dtype.isnative):
+        array = array.astype(dtype.newbyteorder("="), order="C")
+    return array.view(np.uint8) if dtype.kind == "b" else array
+
+
+def as_pair(pred: ArrayLike, truth: ArrayLike) -> tuple[Array, Array]:
+    """Return a prediction and its truth as arrays of one shape that is not empty."""
+    pred, truth = as_array(pred, "pred"), as_array(truth, "truth")
+    if pred.shape != truth.shape:
+        raise ValueError(f"pred has shape {pred.shape} but truth has shape {truth.shape}")
+    if truth.size == 0:
+        raise ValueError(f"pred and truth are empty: their shape is {truth.shape}")
+    return pred, truth
+
+
+def _to_numpy(value: ArrayLike, name: str) -> Array:
+    if np.ma.is_masked(value):
+        raise TypeError(f"{name} has masked entries: replace them first, with .filled()")
+    try:
+        if hasattr(value, "detach"):  # torch: maybe in a graph, on a device, or bfloat16
+            value = value.detach().cpu()
+            if value.is_floating_point() and value.element_size() < 4:
+                value = value.float()
+        elif hasattr(value, "__dlpack__") and not _converts_itself(value):
+            return np.from_dlpack(value, device="cpu")
+        array = np.asarray(value)
+    except (TypeError, ValueError, RuntimeError, BufferError) as error:
+        raise TypeError(f"{name} cannot be read as an array: {error}") from error
+    return array.astype(np.float32) if array.dtype.name == "bfloat16" else array
+
+
+def _converts_itself(tensor: ArrayLike) -> bool:
+    """Whether `np.asarray` will do: CuPy has `__array__` too, but only to refuse."""
+    host = 1  # DLPack's code for CPU memory
+    return hasattr(tensor, "__array__") and tensor.__dlpack_device__()[0] == host

@@ -1,0 +1,28 @@
+"""Imports that wait until they are needed."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+
+
+def lazy_exports(**modules: str) -> Callable[[str], object]:
+    """Make a module `__getattr__` that imports each name from its module on first use."""
+
+    def load(name: str) -> object:
+        if name not in modules:
+            raise AttributeError(f"module 'regionkit' has no attribute {name!r}")
+        return getattr(import_module(modules[name]), name)
+
+    return load
+
+
+@contextmanager
+def needs_extra(extra: str, purpose: str) -> Iterator[None]:
+    """Turn a failed import in this block into advice on which extra to install."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            f"{purpose} needs {error.name}: install regionkit with its '{extra}' extra",
+            name=error.name,
+        ) from error

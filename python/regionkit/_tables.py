@@ -1,0 +1,62 @@
+"""The table that every result shows itself in, as text or as HTML."""
+
+import html
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+Cell: TypeAlias = str | int | float | None
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows under named columns. Text aligns left and numbers right; None and NaN show as `-`."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+    digits: int = 5
+
+    def cell_text(self, cell: Cell) -> str:
+        """Return a cell as one printable line."""
+        if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+            return "-"
+        return f"{cell:.{self.digits}f}" if isinstance(cell, float) else _printable(str(cell))
+
+    def text_columns(self) -> list[bool]:
+        """Tell, for each column, whether it holds any text."""
+        return [any(isinstance(row[i], str) for row in self.rows) for i in range(len(self.columns))]
+
+    def __str__(self) -> str:
+        grid = [[self.cell_text(cell) for cell in row] for row in (self.columns, *self.rows)]
+        widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+        grid.insert(1, ["-" * width for width in widths])
+        pads = [str.ljust if is_text else str.rjust for is_text in self.text_columns()]
+        lines = [
+            "  ".join(pads[i](text, widths[i]) for i, text in enumerate(row)).rstrip()
+            for row in grid
+        ]
+        return "\n".join(filter(None, [_printable(self.title), *lines, _printable(self.note)]))
+
+    def _repr_html_(self) -> str:
+        sides = ["left" if is_text else "right" for is_text in self.text_columns()]
+
+        def line(tag: str, row: Sequence[Cell]) -> str:
+            cells = (
+                f'<{tag} style="text-align:{side}">{html.escape(self.cell_text(cell))}</{tag}>'
+                for side, cell in zip(sides, row, strict=True)
+            )
+            return f"<tr>{''.join(cells)}</tr>"
+
+        return (
+            f"<table><caption>{html.escape(_printable(self.title))}</caption>"
+            f"<thead>{line('th', self.columns)}</thead>"
+            f"<tbody>{''.join(line('td', row) for row in self.rows)}</tbody></table>"
+        ) + (f"<p>{html.escape(_printable(self.note))}</p>" if self.note else "")
+
+
+def _printable(text: str) -> str:
+    """Spell out control characters, so that a name cannot drive the terminal."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)

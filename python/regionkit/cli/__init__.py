@@ -1,0 +1,1 @@
+"""The `regionkit` command, one module per subcommand."""

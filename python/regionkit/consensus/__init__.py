@@ -1,0 +1,3 @@
+"""Consensus of crowd boxes."""
+
+__all__: list[str] = []

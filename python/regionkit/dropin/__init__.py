@@ -1,0 +1,1 @@
+"""Other libraries' names and signatures, as thin adapters over regionkit's cores."""

@@ -1,0 +1,3 @@
+"""Scores for foreground maps: E-measure and its family."""
+
+__all__: list[str] = []

@@ -1,0 +1,1 @@
+"""Reading and writing files: images, folders of them, annotations and proposals."""

@@ -1,0 +1,52 @@
+"""Errors that name their file, and writes that are all or nothing."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+class FileError(ValueError):
+    """A file or folder is missing, damaged or holds the wrong thing. The message names it."""
+
+
+@contextmanager
+def blaming(path: PathLike) -> Iterator[None]:
+    """Turn bad input met in this block into a `FileError` that starts with `path`."""
+    try:
+        yield
+    except FileError:
+        raise
+    except (OSError, ValueError, TypeError) as error:
+        raise FileError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+
+
+@contextmanager
+def writing(path: PathLike) -> Iterator[BinaryIO]:
+    """Yield a binary file that replaces `path` only once the block has finished."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    with blaming(path):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def check_output(path: PathLike, *inputs: PathLike | None) -> None:
+    """Refuse, before any work is done, an output that is a folder or one of the inputs."""
+    if os.path.isdir(path):
+        raise FileError(f"{path}: is a folder, but the output is a file")
+    for source in inputs:
+        if source and os.path.exists(path) and os.path.exists(source):  # noqa: SIM102
+            if os.path.samefile(path, source):
+                raise FileError(f"{path}: is also an input, and would be overwritten")

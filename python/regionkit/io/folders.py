@@ -1,0 +1,73 @@
+"""Finding a folder's files by name, and strict pairing between folders."""
+
+import os
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from itertools import pairwise
+
+from regionkit._checks import listing
+from regionkit.io.files import FileError, PathLike, blaming
+
+
+def without_suffix(file: str) -> str:
+    """Name a file by its relative path, less the extension."""
+    return file.rpartition(".")[0]
+
+
+class Folder(Mapping[str, str]):
+    """The files under `root`, at any depth, as a sorted mapping from name to path.
+
+    `suffixes` are lower case, and match any case. `name_of` turns a relative path (with `/`) into
+    a name, or into "" to leave the file out. Hidden files are left out. Two files with one name,
+    or no file at all, is an error.
+    """
+
+    def __init__(
+        self,
+        root: PathLike,
+        suffixes: tuple[str, ...],
+        name_of: Callable[[str], str] = without_suffix,
+    ) -> None:
+        self.root = os.fspath(root)
+        self._name_of = name_of
+        # One short string a file, and no dict, keeps a million-file dataset small.
+        with blaming(root):
+            found = (file for file in _walk(self.root) if file.lower().endswith(suffixes))
+            self._files = sorted(filter(name_of, found), key=name_of)
+        if not self._files:
+            raise FileError(f"{root}: has no matching {', '.join(suffixes)} files")
+        twins = [f"{a} and {b}" for a, b in pairwise(self._files) if name_of(a) == name_of(b)]
+        if twins:
+            raise FileError(f"{root}: has more than one file for an image: {listing(twins)}")
+
+    def require(self, names: Iterable[str], what: str) -> None:
+        """Raise an error that lists any of `names` that has no file; `what` says what it lacks."""
+        missing = [name for name in names if name not in self]
+        if missing:
+            raise FileError(f"{self.root}: no {what} for {len(missing)} images: {listing(missing)}")
+
+    def __getitem__(self, name: str) -> str:
+        at = bisect_left(self._files, name, key=self._name_of)
+        if at == len(self._files) or self._name_of(self._files[at]) != name:
+            raise KeyError(name)
+        return os.path.join(self.root, self._files[at])
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self._name_of, self._files)
+
+    def __len__(self) -> int:
+        return len(self._files)
+
+
+def _walk(folder: str, prefix: str = "", above: Collection[str] = ()) -> Iterator[str]:
+    real = os.path.realpath(folder)
+    if real in above:  # a link back to a parent
+        return
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.startswith(".") or entry.name == "__MACOSX":
+                continue
+            if entry.is_dir():
+                yield from _walk(entry.path, f"{prefix}{entry.name}/", {*above, real})
+            else:
+                yield prefix + entry.name

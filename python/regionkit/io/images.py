@@ -1,0 +1,49 @@
+"""Reading photos and writing pictures, through Pillow."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from regionkit._arrays import Array
+from regionkit.io.files import PathLike, blaming, writing
+
+PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".ppm", ".pgm")
+
+
+@contextmanager
+def opened_image(path: PathLike) -> Iterator[Image.Image]:
+    """Open an image; damage met anywhere in the block is a `FileError` that names the file."""
+    with blaming(path):
+        try:
+            with Image.open(path) as image:
+                yield image
+        except UnidentifiedImageError as error:
+            raise ValueError("is not an image, or is damaged") from error
+        except (SyntaxError, EOFError, Image.DecompressionBombError) as error:
+            raise ValueError(error) from error
+
+
+def read_photo(path: PathLike) -> Array:
+    """Read a photo upright, as its EXIF tag says: (H, W, 3) uint8, or (H, W) if it is grey."""
+    with opened_image(path) as image:
+        ImageOps.exif_transpose(image, in_place=True)
+        if image.mode.startswith(("I", "F")):  # Pillow's conversions clip these
+            return np.asarray(image).astype(np.float32 if image.mode == "F" else np.uint16)
+        if image.mode in ("RGB", "L"):
+            return np.asarray(image)
+        if image.mode in ("1", "LA"):
+            return np.asarray(image.convert("L"))
+        return np.asarray(image.convert("RGBA").convert("RGB"))
+
+
+def write_image(path: PathLike, image: Image.Image | Array) -> None:
+    """Write a picture, atomically, in the format that its extension names."""
+    picture = image if isinstance(image, Image.Image) else Image.fromarray(image)
+    with writing(path) as file:
+        kind = Image.registered_extensions().get(Path(path).suffix.lower())
+        if kind not in Image.SAVE:
+            raise ValueError("needs an image extension, such as .png")
+        picture.save(file, kind)

@@ -1,0 +1,3 @@
+"""Region proposals: graph segmentation and selective search."""
+
+__all__: list[str] = []

@@ -1,0 +1,1 @@
+"""Results for people to look at: pictures, plots, table files and a one-file page."""
