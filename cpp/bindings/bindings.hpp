@@ -49,6 +49,7 @@ void bind_png(py::module_ module);
 void bind_semantic(py::module_ module);
 void bind_foreground(py::module_ module);
 void bind_proposals(py::module_ module);
+void bind_recall(py::module_ module);
 void bind_consensus(py::module_ module);
 
 }  // namespace regionkit::bindings

@@ -7,5 +7,6 @@ PYBIND11_MODULE(_core, module) {
   bind_semantic(module.def_submodule("semantic"));
   bind_foreground(module.def_submodule("foreground"));
   bind_proposals(module.def_submodule("proposals"));
+  bind_recall(module.def_submodule("recall"));
   bind_consensus(module.def_submodule("consensus"));
 }

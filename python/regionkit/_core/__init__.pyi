@@ -1,3 +1,3 @@
-from . import consensus, foreground, png, proposals, semantic, simd
+from . import consensus, foreground, png, proposals, recall, semantic, simd
 
-__all__ = ["consensus", "foreground", "png", "proposals", "semantic", "simd"]
+__all__ = ["consensus", "foreground", "png", "proposals", "recall", "semantic", "simd"]

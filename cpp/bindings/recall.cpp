@@ -1,0 +1,7 @@
+#include "bindings/bindings.hpp"
+
+namespace regionkit::bindings {
+
+void bind_recall(py::module_) {}
+
+}  // namespace regionkit::bindings
