@@ -1,0 +1,138 @@
+"""Reading annotated objects from VOC XML and COCO JSON."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+from xml.etree import ElementTree
+
+import numpy as np
+
+from regionkit._arrays import Array
+from regionkit.io.files import PathLike, blaming
+from regionkit.io.folders import Folder
+from regionkit.io.images import PHOTO_SUFFIXES
+from regionkit.proposals.recall import as_boxes
+
+
+class Annotation(NamedTuple):
+    """One image's objects, less the difficult and crowd ones."""
+
+    boxes: Array  # float64 x1, y1, x2, y2, counted from 0 with exclusive ends
+    labels: list[str]
+    size: tuple[int, int] | None  # the width and height that the boxes refer to
+    id: int | str | None = None  # COCO's image id
+
+
+def read_annotations(path: PathLike) -> dict[str, Annotation]:
+    """Read a folder of VOC XML files, one such file, or a COCO JSON file.
+
+    An image's name is its XML file's relative path, or its COCO `file_name`, less the extension.
+    """
+    if os.path.isdir(path):
+        return {name: _read_voc(file) for name, file in Folder(path, (".xml",)).items()}
+    if Path(path).suffix.lower() == ".xml":
+        return {Path(path).stem: _read_voc(path)}
+    with blaming(path), expecting("COCO annotations"):
+        return _parse_coco(json.loads(Path(path).read_bytes()))
+
+
+@contextmanager
+def expecting(kind: str) -> Iterator[None]:
+    """Turn a missing field, or a value of the wrong build, into an error that names `kind`."""
+    try:
+        yield
+    except KeyError as error:
+        raise ValueError(f"does not hold {kind}: {error} is missing") from error
+    except (
+        json.JSONDecodeError,
+        UnicodeError,
+        TypeError,
+        AttributeError,
+        LookupError,
+        OverflowError,
+        RecursionError,
+        SyntaxError,
+    ) as error:
+        raise ValueError(f"does not hold {kind}: {error}") from error
+
+
+def from_xywh(rows: list[Any], name: str) -> Array:
+    """Turn COCO's x, y, width, height into checked corners."""
+    if any(len(row) != 4 for row in rows):
+        raise ValueError(f"{name} has a bbox that is not four numbers")
+    boxes = np.array(rows, np.float64).reshape(-1, 4)
+    with np.errstate(all="ignore"):
+        boxes[:, 2:] += boxes[:, :2]
+    return as_boxes(boxes, name)
+
+
+def _read_voc(path: PathLike) -> Annotation:
+    with blaming(path), expecting("a VOC annotation"):
+        root = ElementTree.parse(path).getroot()
+        if root.tag != "annotation":
+            raise KeyError("<annotation>")
+        objects = [item for item in root.findall("object") if not _is_difficult(item)]
+        edges = ("xmin", "ymin", "xmax", "ymax")
+        corners = [[float(_text(item, f"bndbox/{edge}")) for edge in edges] for item in objects]
+        boxes = as_boxes(corners, "an object")
+        # VOC counts from 1 and includes both ends; some labelling tools write 0 at the border.
+        boxes[:, :2] = np.maximum(boxes[:, :2] - 1, 0)
+        size = _size(root.findtext("size/width"), root.findtext("size/height"))
+        return Annotation(boxes, [_text(item, "name") for item in objects], size)
+
+
+def _text(element: ElementTree.Element, tag: str) -> str:
+    if not (text := element.findtext(tag, "").strip()):
+        raise KeyError(f"<{tag}>")
+    return text
+
+
+def _is_difficult(element: ElementTree.Element) -> bool:
+    return element.findtext("difficult", "").strip().lower() in ("1", "true")
+
+
+def _size(width: Any, height: Any) -> tuple[int, int] | None:
+    size = int(float(width or 0)), int(float(height or 0))
+    return size if all(size) else None
+
+
+def _parse_coco(coco: Any) -> dict[str, Annotation]:
+    classes = {kind["id"]: str(kind["name"]) for kind in coco.get("categories", ())}
+    objects: dict[int | str, list[Any]] = {image["id"]: [] for image in coco["images"]}
+    if len(objects) < len(coco["images"]):
+        raise ValueError("gives two images the same id")
+    for item in coco.get("annotations", ()):
+        if item["image_id"] not in objects:
+            raise ValueError(f"annotates image {item['image_id']!r}, which is not among its images")
+        if item.get("iscrowd") not in (1, "1") and item.get("ignore") not in (1, "1"):
+            objects[item["image_id"]].append(item)
+
+    annotations = {}
+    for image in coco["images"]:
+        name, items = _coco_name(image), objects[image["id"]]
+        if name in annotations:
+            raise ValueError(f"has two images named {name}")
+        annotations[name] = Annotation(
+            from_xywh([item["bbox"] for item in items], f"image {name}"),
+            [classes.get(item["category_id"], str(item["category_id"])) for item in items],
+            _size(image.get("width"), image.get("height")),
+            image["id"],
+        )
+    return annotations
+
+
+def _coco_name(image: dict[str, Any]) -> str:
+    # LVIS gives only the address.
+    file = image.get("file_name") or image.get("coco_url", "").rpartition("/")[2]
+    if not file:
+        raise KeyError("file_name")
+    return photo_name(file)
+
+
+def photo_name(file: str) -> str:
+    """Name a photo as a `Folder` would: its path with `/`, less any photo extension."""
+    path = PurePosixPath(file.replace("\\", "/"))
+    return str(path.with_suffix("") if path.suffix.lower() in PHOTO_SUFFIXES else path)
