@@ -10,11 +10,14 @@
 namespace regionkit::simd {
 
 // One row: `size` bytes each of residuals, of the finished row above, and of output.
+// Each has `margin` bytes on either side: zeros before it, and scratch after it.
 struct FilteredRow {
+  static constexpr std::ptrdiff_t margin = 64;
+
   const std::uint8_t* residuals;
   const std::uint8_t* above;
   std::uint8_t* out;
-  std::size_t size;
+  std::ptrdiff_t size;
 };
 
 struct UnfilterKernels {

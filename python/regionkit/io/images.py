@@ -9,6 +9,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from regionkit._arrays import Array
 from regionkit.io.files import PathLike, blaming, writing
+from regionkit.io.limits import check_pixels
 
 PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".ppm", ".pgm")
 
@@ -19,10 +20,13 @@ def opened_image(path: PathLike) -> Iterator[Image.Image]:
     with blaming(path):
         try:
             with Image.open(path) as image:
+                check_pixels(*image.size)
                 yield image
         except UnidentifiedImageError as error:
             raise ValueError("is not an image, or is damaged") from error
-        except (SyntaxError, EOFError, Image.DecompressionBombError) as error:
+        except Image.DecompressionBombError as error:
+            raise ValueError(f"{error} PIL.Image.MAX_IMAGE_PIXELS sets that limit.") from error
+        except (SyntaxError, EOFError) as error:
             raise ValueError(error) from error
 
 

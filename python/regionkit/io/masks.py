@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from regionkit._arrays import Array
+from regionkit._arrays import as_array
+from regionkit.io import png
 from regionkit.io.files import PathLike, blaming
 from regionkit.io.images import opened_image
 from regionkit.io.mask_type import Mask
@@ -11,14 +12,27 @@ MASK_SUFFIXES = (".png", ".tif", ".tiff", ".bmp", ".npy")
 
 
 def read_mask(path: PathLike) -> Mask:
-    """Read a PNG, `.npy` or any other image that Pillow opens."""
-    if str(path).lower().endswith(".npy"):
-        with blaming(path):
-            return Mask(np.load(path))
+    """Read a PNG, a `.npy`, or any other image that Pillow opens, whatever its extension says."""
+    with blaming(path):
+        with open(path, "rb") as file:
+            start = file.read(len(png.SIGNATURE))
+            if start == png.SIGNATURE:
+                return png.decode_png(start + file.read())
+        if start.startswith(np.lib.format.MAGIC_PREFIX):
+            # Mapped first, so that a header cannot ask for more memory than the file holds.
+            return Mask(as_array(np.array(np.load(path, mmap_mode="r")), "the array"))
+    return _read_with_pillow(path)
+
+
+def _read_with_pillow(path: PathLike) -> Mask:
     with opened_image(path) as image:
-        pixels: Array = np.asarray(image)
+        if image.format == "TIFF" and getattr(image, "n_frames", 1) > 1:
+            raise ValueError("has several pages: save a volume as .npy, or each page by itself")
+        pixels = np.asarray(image)
         if image.mode == "1":
             return Mask((pixels.view(np.uint8) != 0).view(np.uint8), bits=1)
         if image.mode == "P":
             return Mask(pixels, np.array(image.getpalette(), np.uint8).reshape(-1, 3), bits=8)
+        if image.mode not in ("L", "LA", "RGB", "RGBA") and pixels.ndim == 3:
+            raise ValueError(f"holds {image.mode} colours; a mask is grey, palette or RGB")
         return Mask(pixels, bits=8 * pixels.itemsize)
