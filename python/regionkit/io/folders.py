@@ -36,7 +36,11 @@ class Folder(Mapping[str, str]):
             self._files = sorted(filter(name_of, found), key=name_of)
         if not self._files:
             raise FileError(f"{root}: has no matching {', '.join(suffixes)} files")
-        twins = [f"{a} and {b}" for a, b in pairwise(self._files) if name_of(a) == name_of(b)]
+        twins = [
+            " and ".join(sorted(pair))
+            for pair in pairwise(self._files)
+            if name_of(pair[0]) == name_of(pair[1])
+        ]
         if twins:
             raise FileError(f"{root}: has more than one file for an image: {listing(twins)}")
 

@@ -1,0 +1,65 @@
+"""What the pictures and plots share: colours, backdrops, boxes and captioned panels."""
+
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from regionkit._arrays import Array, ArrayLike, as_array
+
+Colour: TypeAlias = tuple[int, int, int]
+
+# Okabe and Ito's set, which stays distinct under the common kinds of colour blindness.
+BLUE, VERMILION, GREEN = (0, 114, 178), (213, 94, 0), (0, 158, 115)
+ORANGE, PURPLE, SKY, YELLOW = (230, 159, 0), (204, 121, 167), (86, 180, 233), (240, 228, 66)
+COLOURS = BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, YELLOW
+BLACK, GREY, PALE, WHITE = (0, 0, 0), (130, 130, 130), (236, 236, 236), (255, 255, 255)
+
+
+def as_picture(image: ArrayLike, name: str = "image") -> Image.Image:
+    """Return a grey or colour image as a new RGB picture; types but uint8 are stretched to fit."""
+    pixels = as_array(image, name)
+    if pixels.ndim not in (2, 3) or not pixels.size:
+        raise ValueError(f"{name} must have shape (H, W) or (H, W, C), not {pixels.shape}")
+    if pixels.ndim == 3:
+        pixels = pixels[..., :3] if pixels.shape[2] >= 3 else pixels[..., 0]
+    if pixels.dtype != np.uint8:
+        if not np.isfinite(pixels).all():
+            raise ValueError(f"{name} holds NaN or infinity")
+        pixels = pixels.astype(np.float64)
+        pixels = ((pixels - pixels.min()) / (np.ptp(pixels) or 1) * 255).astype(np.uint8)
+    return Image.fromarray(pixels).convert("RGB")
+
+
+def boundaries(labels: Array) -> Array:
+    """Mark the pixels that differ from their right or lower neighbour."""
+    edges = np.zeros(labels.shape, bool)
+    edges[:-1] = labels[:-1] != labels[1:]
+    edges[:, :-1] |= labels[:, :-1] != labels[:, 1:]
+    return edges
+
+
+def outline(picture: Image.Image, boxes: Array, colours: Iterable[Colour], weight: int = 1) -> None:
+    """Draw boxes on `picture`, the first on top, with lines that suit its size."""
+    width = weight * max(1, round(max(picture.size) / 600))
+    draw = ImageDraw.Draw(picture)
+    near = np.clip(boxes, -width, max(picture.size) + width).tolist()
+    for (x1, y1, x2, y2), colour in reversed(list(zip(near, colours, strict=False))):
+        draw.rectangle((x1, y1, max(x1, x2 - 1), max(y1, y2 - 1)), outline=colour, width=width)
+
+
+def side_by_side(panels: Mapping[str, Image.Image]) -> Image.Image:
+    """Join pictures of one size in a row, each under its caption and at least wide enough for it."""
+    width, height = next(iter(panels.values())).size
+    zoom = max(1, min(-(-320 // width), 1600 // height))
+    width, height = zoom * width, zoom * height
+    pitch = max(width, 320)
+    font = ImageFont.load_default(pitch // 24)
+    gap, top = pitch // 50, pitch // 15
+    row = Image.new("RGB", (len(panels) * (pitch + gap) - gap, top + height), WHITE)
+    for place, (caption, panel) in enumerate(panels.items()):
+        left = place * (pitch + gap)
+        ImageDraw.Draw(row).text((left, top // 2), caption, BLACK, font, anchor="lm")
+        row.paste(panel.resize((width, height), Image.Resampling.NEAREST), (left, top))
+    return row

@@ -1,0 +1,101 @@
+"""Small drawing functions. Each returns a new Pillow image."""
+
+from itertools import cycle
+
+import numpy as np
+from PIL import Image
+
+from regionkit._arrays import Array, ArrayLike, as_array, as_pair
+from regionkit._checks import whole_number
+from regionkit.report.canvas import (
+    BLACK,
+    BLUE,
+    COLOURS,
+    GREY,
+    ORANGE,
+    PALE,
+    VERMILION,
+    WHITE,
+    YELLOW,
+    as_picture,
+    boundaries,
+    outline,
+    side_by_side,
+)
+
+# Seven hues in three tints. Classes past these share a colour, and outlines keep them apart.
+_CLASS_COLOURS = np.concatenate(
+    [np.array(COLOURS) * a + b for a, b in [(1, 0), (0.4, 150), (0.55, 0)]]
+).astype(np.uint8)
+
+
+def draw_segments(image: ArrayLike, labels: ArrayLike) -> Image.Image:
+    """Draw the boundaries between the regions of `labels` on `image`."""
+    pixels, labels = np.array(as_picture(image)), as_array(labels, "labels")
+    if labels.shape != pixels.shape[:2]:
+        raise ValueError(f"labels has shape {labels.shape} but image is {pixels.shape[:2]}")
+    edges = boundaries(labels)
+    pixels[1:, 1:][edges[:-1, :-1]] = BLACK  # a shadow, for light photos
+    pixels[edges] = YELLOW
+    return Image.fromarray(pixels)
+
+
+def draw_proposals(image: ArrayLike, boxes: ArrayLike, count: int = 10) -> Image.Image:
+    """Draw the first `count` of `boxes` on `image`."""
+    picture, boxes = as_picture(image), as_array(boxes, "boxes")
+    if boxes.ndim != 2 or boxes.shape[1] != 4 or not np.isfinite(boxes).all():
+        raise ValueError(f"boxes must be finite, with shape (N, 4); its shape is {boxes.shape}")
+    best = boxes[: whole_number(count, "count")]
+    outline(picture, best, cycle([WHITE]), weight=3)
+    outline(picture, best, cycle(COLOURS), weight=2)
+    return picture
+
+
+def draw_errors(pred: ArrayLike, truth: ArrayLike, ignore_index: int | None = 255) -> Image.Image:
+    """Draw a semantic mask's truth, its prediction, and the pixels that it gets wrong."""
+    pred, truth = _as_maps(pred, truth)
+    if "f" in (pred.dtype.kind, truth.dtype.kind):
+        raise TypeError("pred and truth must hold whole class numbers")
+
+    def classes(labels: Array) -> Image.Image:
+        pixels = _CLASS_COLOURS[labels.astype(np.intp) % len(_CLASS_COLOURS)]
+        pixels[labels == ignore_index] = GREY
+        pixels[boundaries(labels)] = BLACK
+        return Image.fromarray(pixels)
+
+    errors = np.array([PALE, VERMILION], np.uint8)[(pred != truth).astype(np.uint8)]
+    errors[truth == ignore_index] = GREY
+    errors[boundaries(truth)] = BLACK
+    return side_by_side(
+        {
+            "Truth": classes(truth),
+            "Prediction": classes(pred),
+            "Wrong (red), ignored (grey)": Image.fromarray(errors),
+        }
+    )
+
+
+def draw_foreground_errors(pred: ArrayLike, truth: ArrayLike) -> Image.Image:
+    """Draw a foreground truth, its prediction, and what that misses and adds.
+
+    Each map is shown from 0 to its own largest value.
+    """
+    pred, truth = (np.clip(m / np.float32(m.max() or 1), 0, 1) for m in _as_maps(pred, truth))
+    if np.isnan(pred).any() or np.isnan(truth).any():
+        raise ValueError("pred and truth must be finite")
+    inside = truth > 0.5
+    right, wrong = (np.where(inside[..., None], *pair) for pair in [(WHITE, BLACK), (BLUE, ORANGE)])
+    errors = right + (wrong - right) * np.abs(pred - inside)[..., None]
+    panels = {
+        "Truth": 255 * inside,
+        "Prediction": 255 * pred,
+        "Missed (blue), extra (orange)": errors,
+    }
+    return side_by_side({name: as_picture(p.astype(np.uint8)) for name, p in panels.items()})
+
+
+def _as_maps(pred: ArrayLike, truth: ArrayLike) -> tuple[Array, Array]:
+    pred, truth = as_pair(pred, truth)
+    if truth.ndim != 2:
+        raise ValueError(f"pred and truth must have shape (H, W), not {truth.shape}")
+    return pred, truth

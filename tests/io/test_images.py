@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from regionkit.io.files import FileError
+from regionkit.io.images import read_photo, write_image
+from regionkit.io.masks import read_mask
+
+LABELS = np.array([[0, 1, 2], [3, 1, 0]], np.uint8)
+
+
+@pytest.mark.parametrize("suffix", [".png", ".tif", ".bmp"])
+def test_palette_masks_give_indices_and_one_bit_masks_ones(tmp_path, suffix):
+    image = Image.fromarray(LABELS)
+    image.putpalette([0, 0, 0, 200, 0, 0, 0, 200, 0, 0, 0, 200])
+    image.save(tmp_path / f"palette{suffix}")
+    mask = read_mask(tmp_path / f"palette{suffix}")
+    assert mask.pixels.tolist() == LABELS.tolist()
+    assert mask.palette[2].tolist() == [0, 200, 0]
+
+    Image.fromarray(LABELS == 1).save(tmp_path / f"bits{suffix}")
+    assert read_mask(tmp_path / f"bits{suffix}").pixels.tolist() == [[0, 1, 0], [0, 1, 0]]
+
+
+@pytest.mark.parametrize("suffix", [".png", ".tif", ".npy"])
+def test_wide_values_are_not_clipped(tmp_path, suffix):
+    values, path = LABELS.astype(np.uint16) * 9001, tmp_path / f"wide{suffix}"
+    np.save(path, values) if suffix == ".npy" else write_image(path, values)
+    assert read_mask(path).pixels.tolist() == values.tolist()
+
+
+@pytest.mark.parametrize("suffix", [".png", ".tif", ".bmp", ".jpg", ".npy"])
+@pytest.mark.parametrize("kept", [0, 0.1, 0.6])
+@pytest.mark.parametrize("read", [read_mask, read_photo])
+def test_a_truncated_file_is_named(tmp_path, suffix, kept, read):
+    noise = np.random.default_rng(0).integers(256, size=(64, 64), dtype=np.uint8)
+    path = tmp_path / f"cut{suffix}"
+    np.save(path, noise) if suffix == ".npy" else write_image(path, noise)
+    path.write_bytes(path.read_bytes()[: int(kept * path.stat().st_size)])
+    with pytest.raises(FileError, match=f"cut{suffix}: "):
+        read(path)
+
+
+def test_a_stack_is_not_scored_by_its_first_page(tmp_path):
+    page = Image.fromarray(LABELS)
+    page.save(tmp_path / "stack.tif", save_all=True, append_images=[page])
+    with pytest.raises(FileError, match="several pages"):
+        read_mask(tmp_path / "stack.tif")
+
+
+def test_photos_are_read_upright(tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6  # to be turned clockwise
+    Image.fromarray(LABELS).save(tmp_path / "turned.png", exif=exif)
+    assert read_photo(tmp_path / "turned.png").tolist() == np.rot90(LABELS, -1).tolist()
+
+
+@pytest.mark.parametrize("mode", ["RGBA", "CMYK", "P"])
+def test_colour_photos_become_rgb(tmp_path, mode):
+    Image.new("RGB", (3, 2), (255, 0, 51)).convert(mode).save(tmp_path / "photo.tif")
+    assert read_photo(tmp_path / "photo.tif").tolist() == [[[255, 0, 51]] * 3] * 2
