@@ -10,6 +10,7 @@ from typing import TypedDict
 from cyclopts import Parameter
 
 from regionkit.datasets.runner import Progress
+from regionkit.io.images import lift_pillow_limit
 
 
 class RunArguments(TypedDict):
@@ -39,6 +40,7 @@ class Running:
     @contextmanager
     def start(self) -> Iterator[RunArguments]:
         """Yield the keywords for a folder function."""
+        lift_pillow_limit()
         with ExitStack() as stack:
             executor, workers = None, self.workers
             if self.scheduler:

@@ -30,10 +30,16 @@ def opened_image(path: PathLike) -> Iterator[Image.Image]:
             raise ValueError(error) from error
 
 
-def read_photo(path: PathLike) -> Array:
-    """Read a photo upright, as its EXIF tag says: (H, W, 3) uint8, or (H, W) if it is grey."""
+def lift_pillow_limit() -> None:
+    """Leave `MAX_PIXELS` as the only limit. This holds process-wide, so only commands call it."""
+    Image.MAX_IMAGE_PIXELS = None
+
+
+def read_photo(path: PathLike, upright: bool = True) -> Array:
+    """Read (H, W, 3) uint8, or (H, W) if grey; `upright` turns it as its EXIF tag says."""
     with opened_image(path) as image:
-        ImageOps.exif_transpose(image, in_place=True)
+        if upright:
+            ImageOps.exif_transpose(image, in_place=True)
         if image.mode.startswith(("I", "F")):  # Pillow's conversions clip these
             return np.asarray(image).astype(np.float32 if image.mode == "F" else np.uint16)
         if image.mode in ("RGB", "L"):

@@ -50,7 +50,7 @@ def outline(picture: Image.Image, boxes: Array, colours: Iterable[Colour], weigh
 
 
 def side_by_side(panels: Mapping[str, Image.Image]) -> Image.Image:
-    """Join pictures of one size in a row, each under its caption and at least wide enough for it."""
+    """Join pictures of one size in a row, each under its caption; small ones are enlarged."""
     width, height = next(iter(panels.values())).size
     zoom = max(1, min(-(-320 // width), 1600 // height))
     width, height = zoom * width, zoom * height
