@@ -1,0 +1,97 @@
+#include "regionkit/proposals/blur.hpp"
+
+#include <algorithm>
+
+#include "regionkit/simd/blur.hpp"
+
+namespace regionkit::proposals {
+namespace {
+
+using std::ptrdiff_t;
+
+// By its series, for x >= 0: the C library's last digit depends on the CPU.
+double exponential(double x) {
+  double sum = 0, term = 1;
+  for (int n = 1; sum + term > sum; ++n) {
+    sum += term;
+    term *= x / n;
+  }
+  return sum;
+}
+
+std::vector<double> gaussian_taps(const Blur& blur, double gain) {
+  std::vector<double> taps{1};
+  double total = 1;
+  for (int d = 1; d <= blur.radius; ++d) {
+    taps.push_back(1 / exponential(0.5 * d * d / (blur.sigma * blur.sigma)));
+    total += 2 * taps.back();
+  }
+  for (double& tap : taps) tap *= gain / total;
+  return taps;
+}
+
+template <class T>
+void split(ImageView<const T> image, ptrdiff_t y, double* planes, ptrdiff_t stride) {
+  const T* pixels = image.row(y);
+  if constexpr (sizeof(T) == 1) {
+    if (image.channels == 3) {
+      return simd::kernels<simd::BlurKernels>().split_rgb(pixels, image.width, planes, stride);
+    }
+  }
+  for (ptrdiff_t c = 0; c < image.channels; ++c) {
+    for (ptrdiff_t x = 0; x < image.width; ++x) {
+      planes[c * stride + x] = pixels[x * image.channels + c];
+    }
+  }
+}
+
+}  // namespace
+
+BlurredRows::BlurredRows(const AnyImage& image, const Blur& blur)
+    : height(std::visit([](auto view) { return view.height; }, image)),
+      width(std::visit([](auto view) { return view.width; }, image)),
+      channels(std::visit([](auto view) { return view.channels; }, image)),
+      image_(image),
+      blur_(blur),
+      taps_across_(gaussian_taps(blur, blur.gain)),
+      taps_down_(gaussian_taps(blur, 1)),
+      padded_(channels * (width + 2 * blur.radius)),
+      recent_(channels * width * std::min<ptrdiff_t>(height, 2 * blur.radius + 1)),
+      window_(2 * blur.radius + 1) {}
+
+void BlurredRows::next(double* planes) {
+  const ptrdiff_t y = rows_done_++;
+  const int radius = blur_.radius;
+  while (rows_read_ < std::min(height, y + radius + 1)) blur_across(rows_read_++);
+  for (int d = -radius; d <= radius; ++d) window_[radius + d] = recent(mirrored(y + d, height));
+  simd::kernels<simd::BlurKernels>().convolve(&window_[radius], taps_down_.data(), radius, planes,
+                                              channels * width);
+}
+
+ptrdiff_t BlurredRows::mirrored(ptrdiff_t index, ptrdiff_t size) const {
+  if (size == 1) return 0;
+  while (index < 0 || index >= size) {
+    index = index < 0 ? -index - blur_.repeats_edge : 2 * (size - 1) - index + blur_.repeats_edge;
+  }
+  return index;
+}
+
+double* BlurredRows::recent(ptrdiff_t y) { return &recent_[y % window_.size() * channels * width]; }
+
+void BlurredRows::blur_across(ptrdiff_t y) {
+  const int radius = blur_.radius;
+  const ptrdiff_t stride = width + 2 * radius;
+  std::visit([&](auto image) { split(image, y, &padded_[radius], stride); }, image_);
+  for (ptrdiff_t c = 0; c < channels; ++c) {
+    double* plane = &padded_[c * stride + radius];
+    for (int d = 1; d <= radius; ++d) {
+      plane[-d] = plane[mirrored(-d, width)];
+      plane[width - 1 + d] = plane[mirrored(width - 1 + d, width)];
+    }
+    for (int d = -radius; d <= radius; ++d) window_[radius + d] = plane + d;
+    simd::kernels<simd::BlurKernels>().convolve(&window_[radius], taps_across_.data(), radius,
+                                                recent(y) + c * width, width);
+  }
+}
+
+}  // namespace regionkit::proposals

@@ -1,0 +1,155 @@
+#include "regionkit/proposals/merging.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "regionkit/proposals/priority_queue.hpp"
+
+namespace regionkit::proposals {
+namespace {
+
+using std::int32_t;
+
+constexpr int32_t none = -1;
+constexpr std::int64_t comparisons_per_merge = 128;
+
+// A region that is still growing. It keeps the number of one of its starting regions.
+struct Group {
+  int32_t node;              // its place in the tree
+  int32_t first_end = none;  // a linked list of 2 * border + this group's side of it
+  int32_t ends = 0;          // the list's length, counting borders that have left the queue
+  int32_t stale_merges = 0;  // since all its borders were last scored
+};
+
+class Merger {
+ public:
+  Merger(const RegionGraph& graph, const Similarity& similarity)
+      : weights_(similarity),
+        per_pixel_(1.0 / graph.height / graph.width),
+        tree_{graph.height, graph.width, graph.regions, {}},
+        borders_(graph.borders),
+        next_end_(2 * borders_.size()),
+        border_with_(graph.regions.size(), none),
+        queue_(borders_.size()) {
+    if (similarity.colors) colors_ = *similarity.colors;
+    if (similarity.textures) textures_ = *similarity.textures;
+    tree_.regions.reserve(2 * graph.regions.size());
+    for (int32_t node = 0; node < std::ssize(graph.regions); ++node) groups_.push_back({node});
+    for (int32_t border = 0; border < std::ssize(borders_); ++border) {
+      link(2 * border), link(2 * border + 1);
+      score(border);
+    }
+  }
+
+  MergeTree run() && {
+    while (!queue_.empty()) {
+      auto [kept, gone] = borders_[queue_.top()].regions;
+      if (groups_[kept].ends < groups_[gone].ends) std::swap(kept, gone);
+      merge(kept, gone);
+    }
+    return std::move(tree_);
+  }
+
+ private:
+  int32_t& owner(int32_t end) { return borders_[end / 2].regions[end % 2]; }
+  const Region& region(int32_t group) const { return tree_.regions[groups_[group].node]; }
+
+  void link(int32_t end) {
+    Group& group = groups_[owner(end)];
+    next_end_[end] = std::exchange(group.first_end, end);
+    ++group.ends;
+  }
+
+  // Empties a group's list, and visits the ends in it whose borders still stand.
+  void drain(int32_t group, auto visit) {
+    groups_[group].ends = 0;
+    for (int32_t end = std::exchange(groups_[group].first_end, none); end != none;) {
+      const int32_t current = std::exchange(end, next_end_[end]);
+      if (queue_.contains(current / 2)) visit(current);
+    }
+  }
+
+  void score(int32_t border) {
+    const auto [a, b] = borders_[border].regions;
+    const double size = region(a).size + region(b).size;
+    const double gaps = enclosing(region(a).box, region(b).box).area() - size;
+    double sum = 1;  // keeps the priority positive
+    if (colors_) sum += weights_.color * colors_->intersection(a, b);
+    if (textures_) sum += weights_.texture * textures_->intersection(a, b);
+    sum += weights_.size * (1 - size * per_pixel_);
+    sum += weights_.fill * (1 - gaps * per_pixel_);
+    sum += weights_.boundary * (1 - borders_[border].outline.mean_strength());
+    queue_.set(border, static_cast<float>(sum));
+  }
+
+  void merge(int32_t kept, int32_t gone) {
+    Outline seam;
+    changed_.clear();
+    drain(gone, [&](int32_t end) {
+      if (owner(end ^ 1) == kept) {
+        seam += borders_[end / 2].outline;
+        return queue_.remove(end / 2);
+      }
+      owner(end) = kept;
+      changed_.push_back(end);
+    });
+    add_node(kept, gone, seam);
+
+    Group& group = groups_[kept];
+    if (++group.stale_merges * comparisons_per_merge >= group.ends) {
+      group.stale_merges = 0;
+      drain(kept, [&](int32_t end) { changed_.push_back(end); });
+    }
+    for (const int32_t end : changed_) fuse_with_twin(end);
+    for (const int32_t end : changed_) {
+      if (!queue_.contains(end / 2)) continue;
+      border_with_[owner(end ^ 1)] = none;
+      link(end);
+      score(end / 2);
+    }
+  }
+
+  // A neighbour of both merged groups has two borders with the new one: the earlier takes both.
+  void fuse_with_twin(int32_t end) {
+    int32_t& border = border_with_[owner(end ^ 1)];
+    const int32_t twin = std::exchange(border, end / 2);
+    if (twin == none) return;
+    const int32_t later = std::max(border, twin);
+    border = std::min(border, twin);
+    borders_[border].outline += borders_[later].outline;
+    queue_.remove(later);
+  }
+
+  void add_node(int32_t kept, int32_t gone, const Outline& seam) {
+    const Region &a = region(kept), &b = region(gone);
+    Region both{enclosing(a.box, b.box), a.size + b.size, a.on_frame + b.on_frame, a.outline};
+    both.outline += b.outline;
+    both.outline += {-2 * seam.length, -2 * seam.strength};
+    if (colors_) colors_->absorb(kept, gone, both.size);
+    if (textures_) textures_->absorb(kept, gone, both.size);
+    const auto [lower, higher] = std::minmax(groups_[kept].node, groups_[gone].node);
+    tree_.merges.push_back({{lower, higher}, seam});
+    groups_[kept].node = static_cast<int32_t>(tree_.regions.size());
+    tree_.regions.push_back(both);
+  }
+
+  const Similarity weights_;
+  const double per_pixel_;
+  MergeTree tree_;
+  std::optional<Histograms> colors_, textures_;
+  std::vector<Group> groups_;
+  std::vector<Border> borders_;
+  std::vector<int32_t> next_end_;
+  std::vector<int32_t> changed_;      // the ends whose borders this merge scores
+  std::vector<int32_t> border_with_;  // by neighbour, during a merge
+  PriorityQueue queue_;
+};
+
+}  // namespace
+
+MergeTree merge_regions(const RegionGraph& graph, const Similarity& similarity) {
+  return Merger(graph, similarity).run();
+}
+
+}  // namespace regionkit::proposals

@@ -1,0 +1,35 @@
+// The edges between neighbouring pixels of a blurred image, in rising order of colour distance.
+// Equal edges stay in raster order. One graph serves every scale of segmentation.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "regionkit/proposals/blur.hpp"
+#include "regionkit/proposals/buffer.hpp"
+
+namespace regionkit::proposals {
+
+constexpr std::ptrdiff_t most_pixels = 1 << 28;
+
+struct Edge {
+  float weight;
+  std::uint32_t place;  // 4 * pixel + direction: right, down, down-right, down-left
+};
+
+class PixelGraph {
+ public:
+  // The image is finite and has at most `most_pixels`.
+  PixelGraph(BlurredRows rows, bool diagonals);
+
+  std::int32_t from(Edge edge) const { return edge.place / 4; }
+  std::int32_t to(Edge edge) const { return from(edge) + steps_[edge.place % 4]; }
+
+  const std::int32_t height, width;
+  const Buffer<Edge> edges;
+
+ private:
+  std::array<std::int32_t, 4> steps_;
+};
+
+}  // namespace regionkit::proposals

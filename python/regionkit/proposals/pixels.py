@@ -1,0 +1,58 @@
+"""What a caller's image means: its layout, and the units of its values."""
+
+import numpy as np
+
+from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
+from regionkit._core import proposals as core
+
+OVERSHOOT = 0.25  # resizing and sharpening push floats a little outside 0..1
+
+
+def as_image(value: ArrayLike, name: str = "image") -> Array:
+    """Return an image as an (H, W, C) array that is neither empty nor too large."""
+    image = as_array(value, name)
+    if image.ndim not in (2, 3) or image.size == 0:
+        raise ValueError(f"{name} must be (H, W) or (H, W, C) and not empty, not {image.shape}")
+    height, width = image.shape[:2]
+    if height * width > core.MOST_PIXELS:
+        raise ValueError(f"{name} is {width}x{height}; the limit is {core.MOST_PIXELS:,} pixels")
+    return image if image.ndim == 3 else image[..., None]
+
+
+def with_white(image: Array) -> tuple[Array, int]:
+    """Return `image` as a buffer of uint8, uint16, float32 or float64, and its value for white."""
+    kind, size = image.dtype.kind, image.dtype.itemsize
+    if kind == "u" and size <= 2:
+        return as_buffer(image), 256**size - 1
+    if kind == "b":
+        return as_buffer((as_buffer(image) != 0) * np.uint8(255)), 255
+    low, high = image.min(), image.max()
+    if kind == "f":
+        if not (np.isfinite(low) and np.isfinite(high)):
+            raise ValueError("image has NaN or infinite values")
+        if low < -OVERSHOOT or high > 1 + OVERSHOOT:
+            raise ValueError(
+                f"image holds floats from {low:g} to {high:g}, but floats run from 0 to 1: "
+                "rescale it, or convert it to uint8"
+            )
+        return as_buffer(image.astype(np.float32 if size <= 4 else np.float64, copy=False)), 1
+    if low < 0 or high > 255:
+        raise ValueError(
+            f"image holds {image.dtype.name} values from {low} to {high}, but these run from 0 to "
+            "255: convert it to uint16, or to floats from 0 to 1"
+        )
+    return image.astype(np.uint8, order="C"), 255
+
+
+def as_photo(value: ArrayLike) -> Array:
+    """Return a grey or RGB image as (H, W, 1) or (H, W, 3) bytes, less any alpha channel."""
+    image = as_image(value)
+    channels = image.shape[2]
+    if channels > 4:
+        raise ValueError(f"image must be grey, RGB or RGBA with channels last, not {image.shape}")
+    pixels, white = with_white(image[..., : 1 if channels < 3 else 3])
+    if white == 255:
+        return pixels
+    scaled = pixels.astype(np.float32)
+    scaled *= 255 / white
+    return np.rint(scaled.clip(0, 255, out=scaled), out=scaled).astype(np.uint8)

@@ -1,0 +1,86 @@
+"""Graph segmentation (Felzenszwalb and Huttenlocher, 2004)."""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regionkit._arrays import Array, ArrayLike
+from regionkit._checks import one_of, real_number, whole_number
+from regionkit._core import proposals as core
+from regionkit.proposals.pixels import as_image, with_white
+
+Convention = Literal["skimage", "opencv"]
+LARGEST_K = 1e30
+LARGEST_SIGMA = 100
+
+
+def felzenszwalb(
+    image: ArrayLike,
+    k: float = 100,
+    sigma: float = 0.8,
+    min_size: int = 50,
+    connectivity: int = 8,
+    *,
+    convention: Convention = "skimage",
+) -> NDArray[np.int32]:
+    """Split an image into regions of similar colour, numbered from 0 in raster order.
+
+    Args:
+        image: (H, W), or (H, W, C) with any number of channels. Floats run from 0 to 1, uint16 from
+            0 to 65535, and other integers from 0 to 255.
+        k: Larger values give larger regions. It is in 0..255 units whatever the image's type.
+        sigma: The width of the Gaussian blur that is applied first, in pixels.
+        min_size: No region has fewer pixels, unless the image has.
+        connectivity: Whether a pixel has 4 neighbours or 8.
+        convention: Whose blur and merge test to follow. "skimage" with 8 neighbours gives
+            scikit-image's labels, and "opencv" with 4 gives OpenCV's.
+    """
+    image = as_image(image)
+    if image.shape[0] <= 4 and min(image.shape[1:]) > 32:
+        raise ValueError(f"image has shape {image.shape}: its channels must come last")
+    pixels, white = with_white(image)
+    return segment(pixels, 255 / white, k, sigma, min_size, connectivity, convention).labels
+
+
+def segment(
+    pixels: Array,
+    gain: float,
+    k: float,
+    sigma: float,
+    min_size: int,
+    connectivity: int,
+    convention: Convention,
+) -> core.Segmentation:
+    """Segment a buffer of finite pixels, whose values times `gain` are in the units of `k`."""
+    k, sigma, min_size, connectivity = checked_settings(k, sigma, min_size, connectivity)
+    one_of(convention, "convention", ("skimage", "opencv"))
+    graph = pixel_graph(pixels, sigma, connectivity, gain, convention)
+    return graph.segment(k, min_size, strict=convention == "skimage")
+
+
+def checked_settings(
+    k: float, sigma: float, min_size: int, connectivity: int
+) -> tuple[float, float, int, int]:
+    """Return the settings of a segmentation as plain numbers in their ranges."""
+    return (
+        real_number(k, "k", 0, LARGEST_K),
+        real_number(sigma, "sigma", 0, LARGEST_SIGMA),
+        min(whole_number(min_size, "min_size"), core.MOST_PIXELS),
+        int(one_of(connectivity, "connectivity", (4, 8))),
+    )
+
+
+def pixel_graph(
+    pixels: Array,
+    sigma: float,
+    connectivity: int,
+    gain: float = 1,
+    convention: Convention = "skimage",
+) -> core.PixelGraph:
+    """Blur the pixels and sort the edges between them."""
+    is_skimage = convention == "skimage"
+    radius = int(4 * sigma + 0.5) if is_skimage else round(8 * sigma + 1) // 2
+    return core.PixelGraph(
+        pixels, gain, sigma, radius, repeats_edge=is_skimage, diagonals=connectivity == 8
+    )
