@@ -95,10 +95,12 @@ void accept_pixels(py::class_<PixelGraph>& graph) {
 
 void bind_segmentation(py::module_& module) {
   module.attr("MOST_PIXELS") = most_pixels;
-  py::class_<Segmentation>(module, "Segmentation").def_property_readonly("labels", [](py::object self) {
-    const auto& segmentation = self.cast<const Segmentation&>();
-    return Array<int32_t>({segmentation.height, segmentation.width}, segmentation.labels.begin(), self);
-  });
+  py::class_<Segmentation>(module, "Segmentation")
+      .def_property_readonly("labels", [](py::object self) {
+        const auto& segmentation = self.cast<const Segmentation&>();
+        return Array<int32_t>({segmentation.height, segmentation.width},
+                              segmentation.labels.begin(), self);
+      });
   py::class_<PixelGraph> graph(module, "PixelGraph");
   accept_pixels<std::uint8_t>(graph);
   accept_pixels<std::uint16_t>(graph);
@@ -116,14 +118,18 @@ void bind_merging(py::module_& module) {
            }),
            py::arg("segmentation"), exact("picture"), py::arg("bins"));
   py::class_<MergeTree>(module, "MergeTree")
-      .def("regions", [](const MergeTree& tree) {
-        std::vector<std::int64_t> rows;
-        for (const Region& r : tree.regions) rows.insert(rows.end(), {r.box.x1, r.box.y1, r.box.x2, r.box.y2, r.size, r.on_frame, r.outline.length, r.outline.strength});
-        return to_array<std::int64_t>(std::move(rows), {std::ssize(tree.regions), 8});
-      })
+      .def("regions",
+           [](const MergeTree& tree) {
+             std::vector<std::int64_t> rows;
+             for (const Region& r : tree.regions)
+               rows.insert(rows.end(), {r.box.x1, r.box.y1, r.box.x2, r.box.y2, r.size, r.on_frame,
+                                        r.outline.length, r.outline.strength});
+             return to_array<std::int64_t>(std::move(rows), {std::ssize(tree.regions), 8});
+           })
       .def("merges", [](const MergeTree& tree) {
         std::vector<std::int64_t> rows;
-        for (const Merge& m : tree.merges) rows.insert(rows.end(), {m.children[0], m.children[1], m.seam.length, m.seam.strength});
+        for (const Merge& m : tree.merges)
+          rows.insert(rows.end(), {m.children[0], m.children[1], m.seam.length, m.seam.strength});
         return to_array<std::int64_t>(std::move(rows), {std::ssize(tree.merges), 4});
       });
   py::class_<RegionGraph>(module, "RegionGraph")

@@ -54,7 +54,7 @@ constexpr double root(double x, int n) {
 constexpr int white = 4095;  // of linear light
 
 struct LabTables {
-  int linear[256];        // sRGB's gamma undone
+  int linear[256];       // sRGB's gamma undone
   int curve[white + 1];  // CIE's f(t), times 65536
 
   constexpr LabTables() : linear(), curve() {

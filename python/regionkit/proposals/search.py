@@ -13,7 +13,11 @@ from regionkit.proposals.segmentation import pixel_graph
 
 SINGLE = (["hsv"], [100], ["CTSF"])
 FAST = (["hsv", "lab"], [50, 100], ["CTSF", "TSF"])
-QUALITY = (["hsv", "lab", "rgi", "hue", "intensity"], [50, 100, 150, 300], ["CTSF", "TSF", "F", "S"])
+QUALITY = (
+    ["hsv", "lab", "rgi", "hue", "intensity"],
+    [50, 100, 150, 300],
+    ["CTSF", "TSF", "F", "S"],
+)
 MODES = {"single": SINGLE, "fast": FAST, "quality": QUALITY}
 MODES |= {f"paper-{name}": recipe for name, recipe in MODES.items()}
 
@@ -51,7 +55,10 @@ def selective_search(
         graph, texture = pixel_graph(picture, 0.8, 8), core.gaussian_derivatives(picture)
         for k in ks:
             regions = graph.segment(k, k, strict=True)
-            colors, textures = core.Histograms(regions, picture, 25), core.Histograms(regions, texture, 10)
+            colors, textures = (
+                core.Histograms(regions, picture, 25),
+                core.Histograms(regions, texture, 10),
+            )
             touching = core.RegionGraph(regions, np.zeros(photo.shape[:2], np.uint8))
             for letters in similarities:
                 weights = [float(letter in letters) for letter in "CTSFB"]
@@ -61,7 +68,9 @@ def selective_search(
     boxes = boxes[np.sort(np.unique(boxes, axis=0, return_index=True)[1])]
     boxes = boxes * ((width, height) * 2) // (photo.shape[1::-1] * 2)
     short, long = np.sort(boxes[:, 2:] - boxes[:, :2]).T
-    keep = short >= (min(20, height, width) if min_side is None else whole_number(min_side, "min_side"))
+    keep = short >= (
+        min(20, height, width) if min_side is None else whole_number(min_side, "min_side")
+    )
     if max_aspect is not None:
         keep &= long <= short * real_number(max_aspect, "max_aspect", 1)
     boxes = boxes[keep][: None if max_boxes is None else whole_number(max_boxes, "max_boxes", 1)]
