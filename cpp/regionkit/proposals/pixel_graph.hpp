@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "regionkit/proposals/blur.hpp"
-#include "regionkit/proposals/buffer.hpp"
+#include "regionkit/base/buffer.hpp"
 
 namespace regionkit::proposals {
 

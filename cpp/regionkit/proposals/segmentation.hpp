@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "regionkit/proposals/buffer.hpp"
+#include "regionkit/base/buffer.hpp"
 #include "regionkit/proposals/pixel_graph.hpp"
 
 namespace regionkit::proposals {

@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #endif
 
-namespace regionkit::proposals {
+namespace regionkit {
 
 // An array that starts uninitialised, for data with one or more entries per pixel.
 template <class T>
@@ -36,4 +36,4 @@ class Buffer {
   std::size_t size_;
 };
 
-}  // namespace regionkit::proposals
+}  // namespace regionkit
