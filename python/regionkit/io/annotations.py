@@ -2,18 +2,20 @@
 
 import json
 import os
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
 
 from regionkit._arrays import Array
+from regionkit._checks import listing
 from regionkit.io.files import PathLike, blaming
 from regionkit.io.folders import Folder
-from regionkit.io.images import PHOTO_SUFFIXES
+from regionkit.io.names import ImageKey, photo_name, usual_id
 from regionkit.proposals.recall import as_boxes
 
 
@@ -23,7 +25,7 @@ class Annotation(NamedTuple):
     boxes: Array  # float64 x1, y1, x2, y2, counted from 0 with exclusive ends
     labels: list[str]
     size: tuple[int, int] | None  # the width and height that the boxes refer to
-    id: int | str | None = None  # COCO's image id
+    id: ImageKey  # COCO's image id; for VOC, the `usual_id` of the name
 
 
 def read_annotations(path: PathLike) -> dict[str, Annotation]:
@@ -32,11 +34,25 @@ def read_annotations(path: PathLike) -> dict[str, Annotation]:
     An image's name is its XML file's relative path, or its COCO `file_name`, less the extension.
     """
     if os.path.isdir(path):
-        return {name: _read_voc(file) for name, file in Folder(path, (".xml",)).items()}
+        return {name: _read_voc(name, file) for name, file in Folder(path, (".xml",)).items()}
     if Path(path).suffix.lower() == ".xml":
-        return {Path(path).stem: _read_voc(path)}
+        return {Path(path).stem: _read_voc(Path(path).stem, path)}
     with blaming(path), expecting("COCO annotations"):
         return _parse_coco(json.loads(Path(path).read_bytes()))
+
+
+def read_image_list(path: PathLike) -> dict[str, ImageKey]:
+    """Map names to ids, in order, from COCO JSON or from text with one name on each line."""
+    if Path(path).suffix.lower() == ".json":
+        return {name: image.id for name, image in read_annotations(path).items()}
+    with blaming(path):
+        lines = Path(path).read_text("utf-8-sig").splitlines()
+        names = [photo_name(line.strip()) for line in lines if line.strip()]
+        if repeats := [name for name, count in Counter(names).items() if count > 1]:
+            raise ValueError(f"lists an image more than once: {listing(repeats)}")
+        if not names:
+            raise ValueError("lists no images")
+    return {name: usual_id(name) for name in names}
 
 
 @contextmanager
@@ -69,7 +85,7 @@ def from_xywh(rows: list[Any], name: str) -> Array:
     return as_boxes(boxes, name)
 
 
-def _read_voc(path: PathLike) -> Annotation:
+def _read_voc(name: str, path: PathLike) -> Annotation:
     with blaming(path), expecting("a VOC annotation"):
         root = ElementTree.parse(path).getroot()
         if root.tag != "annotation":
@@ -81,7 +97,7 @@ def _read_voc(path: PathLike) -> Annotation:
         # VOC counts from 1 and includes both ends; some labelling tools write 0 at the border.
         boxes[:, :2] = np.maximum(boxes[:, :2] - 1, 0)
         size = _size(root.findtext("size/width"), root.findtext("size/height"))
-        return Annotation(boxes, [_text(item, "name") for item in objects], size)
+        return Annotation(boxes, [_text(item, "name") for item in objects], size, usual_id(name))
 
 
 def _text(element: ElementTree.Element, tag: str) -> str:
@@ -101,7 +117,7 @@ def _size(width: Any, height: Any) -> tuple[int, int] | None:
 
 def _parse_coco(coco: Any) -> dict[str, Annotation]:
     classes = {kind["id"]: str(kind["name"]) for kind in coco.get("categories", ())}
-    objects: dict[int | str, list[Any]] = {image["id"]: [] for image in coco["images"]}
+    objects: dict[ImageKey, list[Any]] = {image["id"]: [] for image in coco["images"]}
     if len(objects) < len(coco["images"]):
         raise ValueError("gives two images the same id")
     for item in coco.get("annotations", ()):
@@ -130,9 +146,3 @@ def _coco_name(image: dict[str, Any]) -> str:
     if not file:
         raise KeyError("file_name")
     return photo_name(file)
-
-
-def photo_name(file: str) -> str:
-    """Name a photo as a `Folder` would: its path with `/`, less any photo extension."""
-    path = PurePosixPath(file.replace("\\", "/"))
-    return str(path.with_suffix("") if path.suffix.lower() in PHOTO_SUFFIXES else path)

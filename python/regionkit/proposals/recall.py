@@ -11,7 +11,7 @@ import numpy as np
 
 from regionkit import _core
 from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
-from regionkit._checks import real_number, whole_number
+from regionkit._checks import listing, real_number, whole_number
 from regionkit._results import Result
 from regionkit._tables import Cell, Table
 
@@ -60,6 +60,7 @@ class RecallResult(Result):
     curve: list[Coverage] = field(repr=False)
     class_abo: dict[str, float] = field(repr=False)
     worst: list[PoorImage] = field(repr=False)
+    skipped: list[str] = field(default_factory=list, repr=False)  # images left out on request
 
     def tables(self) -> list[Table]:
         """Return one table, with a row for each budget."""
@@ -69,7 +70,8 @@ class RecallResult(Result):
         ]
         title = f"Proposals for {self.num_objects:,} objects in {self.num_images:,} images"
         columns = ["Budget", "Boxes", f"Recall at IoU {self.iou:g}", "ABO", "MABO", "AR"]
-        return [Table(title, columns, rows, digits=4)]
+        note = f"Left out {len(self.skipped):,}: {listing(self.skipped)}" if self.skipped else ""
+        return [Table(title, columns, rows, note, digits=4)]
 
 
 class Attempt(NamedTuple):

@@ -1,0 +1,53 @@
+"""`regionkit recall`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from regionkit.cli.output import JsonFlag, show
+from regionkit.cli.running import ON_THIS_MACHINE
+from regionkit.datasets.recall import evaluate_proposals
+from regionkit.proposals.recall import BUDGETS
+
+
+def recall(
+    proposals: Path,
+    /,
+    *,
+    truth: Path,
+    budgets: Annotated[Sequence[int], Parameter(consume_multiple=True)] = BUDGETS,
+    iou: float = 0.5,
+    image_list: Path | None = None,
+    skip_unmatched: bool = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Score proposals against annotated objects: recall, ABO, MABO and AR.
+
+    Parameters
+    ----------
+    proposals
+        A store, or a .npz, .pkl, .mat, .json or .csv file.
+    truth
+        A folder of VOC XML files, or COCO JSON. Difficult and crowd objects are left out.
+    budgets
+        The numbers of proposals per image to score.
+    iou
+        The overlap at which an object counts as found.
+    image_list
+        Score only these images: a text file with one name on each line, or COCO JSON.
+    skip_unmatched
+        Leave out images that have no proposals, or whose annotation is for another size.
+    """
+    with ON_THIS_MACHINE.start() as how:
+        result = evaluate_proposals(
+            proposals,
+            truth,
+            budgets=budgets,
+            iou=iou,
+            image_list=image_list,
+            skip_unmatched=skip_unmatched,
+            progress=how["progress"],
+        )
+    show(result, as_json)

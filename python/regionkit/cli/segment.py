@@ -1,0 +1,86 @@
+"""`regionkit segment`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from regionkit._arrays import Array
+from regionkit._results import Result
+from regionkit._tables import Table
+from regionkit.cli.output import JsonFlag, show
+from regionkit.io.files import FileError, check_output, writing
+from regionkit.io.images import read_photo, write_image
+from regionkit.proposals import felzenszwalb
+from regionkit.report.pictures import draw_segments
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class _Summary(Result):
+    out: str
+    width: int
+    height: int
+    num_segments: int
+
+    def tables(self) -> list[Table]:
+        row = [self.width, self.height, self.num_segments]
+        return [Table(f"Segments in {self.out}", ["Width", "Height", "Segments"], [row])]
+
+
+def segment(
+    image: Path,
+    /,
+    *,
+    out: Path,
+    k: float = 100,
+    sigma: float = 0.8,
+    min_size: int = 50,
+    connectivity: Literal[4, 8] = 8,
+    labels: bool = False,
+    ignore_exif: bool = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Split one photo into regions, by Felzenszwalb and Huttenlocher's graph segmentation.
+
+    Parameters
+    ----------
+    image
+        The photo.
+    out
+        An image file for a picture of the regions, or a .npy file for each pixel's region number.
+    k
+        Larger values give larger regions. It is in the units of 0 to 255 pixel values.
+    sigma
+        The blur applied first, in pixels.
+    min_size
+        The fewest pixels in a region.
+    connectivity
+        The number of neighbours that a pixel has.
+    labels
+        Write region numbers, and not a picture, to a 16-bit .png or a 32-bit .tif.
+    ignore_exif
+        Use the pixels as they are stored, and do not turn the photo upright by its EXIF tag.
+    """
+    check_output(out, image)
+    photo = read_photo(image, upright=not ignore_exif)
+    regions = felzenszwalb(photo, k=k, sigma=sigma, min_size=min_size, connectivity=connectivity)
+    if labels or out.suffix.lower() == ".npy":
+        _write_labels(out, regions)
+    else:
+        write_image(out, draw_segments(photo, regions))
+    height, width = regions.shape
+    show(_Summary(str(out), width, height, int(regions.max()) + 1), as_json)
+
+
+def _write_labels(path: Path, regions: Array) -> None:
+    match path.suffix.lower():
+        case ".npy":
+            with writing(path) as file:
+                np.save(file, regions)
+        case ".tif" | ".tiff":
+            write_image(path, regions)
+        case ".png" if regions.max() < 2**16:
+            write_image(path, regions.astype(np.uint16))
+        case _:
+            raise FileError(f"{path}: labels need .npy, .tif or, for up to 65,536 regions, .png")

@@ -1,0 +1,86 @@
+"""Which photos a proposal run covers, and whether a store's boxes came from those very files."""
+
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from regionkit._checks import listing
+from regionkit.io.annotations import read_image_list
+from regionkit.io.files import FileError, PathLike, blaming
+from regionkit.io.folders import Folder
+from regionkit.io.images import PHOTO_SUFFIXES
+from regionkit.io.names import ImageKey, match_names, usual_id
+
+
+class Source(NamedTuple):
+    """Identifies the file that a photo was read from."""
+
+    stamp: str  # its size and times: while they stand, the content need not be read again
+    digest: str  # of its content
+
+
+def find_photos(images: PathLike) -> Mapping[str, str]:
+    """Map names to paths, for a folder or for one photo."""
+    if os.path.isfile(images):
+        return {Path(images).stem: os.fspath(images)}
+    return Folder(images, PHOTO_SUFFIXES)
+
+
+class Selection(Collection[str]):
+    """The names that a run covers, in order: all of `present`, or those in an image list."""
+
+    def __init__(self, present: Collection[str], image_list: PathLike | None) -> None:
+        self._names = present
+        self._ids: dict[str, ImageKey] = {}
+        if image_list is not None:
+            listed = read_image_list(image_list)
+            with blaming(image_list):
+                pairs = match_names(listed, present)
+            if missing := [name for name in listed if name not in pairs]:
+                raise FileError(f"{image_list}: lists photos that are absent: {listing(missing)}")
+            self._names = self._ids = {pairs[name]: key for name, key in listed.items()}
+
+    def id_of(self, name: str) -> ImageKey:
+        """Return the id that detectron2 and COCO know a photo by."""
+        return self._ids[name] if self._ids else usual_id(name)
+
+    def check_ids(self) -> None:
+        """Refuse COCO file names that occur in two folders, since they would share an id."""
+        counts = Counter(map(self.id_of, self))
+        if shared := [name for name in self if counts[self.id_of(name)] > 1]:
+            raise ValueError(f"photos would share a COCO image id: {listing(shared)}")
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+
+def identify(path: str) -> Source:
+    """Read a file, to know it again later."""
+    with blaming(path), open(path, "rb") as file:
+        return Source(_stamp(path), hashlib.file_digest(file, "sha256").hexdigest()[:32])
+
+
+def is_unchanged(item: tuple[str | None, Source]) -> bool:
+    """Tell whether a path, None for a photo that has gone, still has a source's content."""
+    path, source = item
+    try:
+        return path is not None and (
+            _stamp(path) == source.stamp or identify(path).digest == source.digest
+        )
+    except (OSError, FileError):
+        return False
+
+
+def _stamp(path: str) -> str:
+    # Copying and unpacking can keep a file's modification time, but never its change time.
+    status = os.stat(path)
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

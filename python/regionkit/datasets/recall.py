@@ -1,0 +1,94 @@
+"""Scoring a proposal file or store against annotation files."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from regionkit._checks import listing
+from regionkit.datasets.photos import Selection
+from regionkit.datasets.runner import Progress
+from regionkit.io.annotations import Annotation, read_annotations
+from regionkit.io.files import FileError, PathLike, blaming
+from regionkit.io.names import ImageKey, match_names
+from regionkit.io.proposals import PhotoProposals, read_proposals
+from regionkit.proposals.recall import BUDGETS, Attempt, RecallResult, as_boxes, score_attempts
+
+_ADVICE = "--skip-unmatched (skip_unmatched=True) scores only the other images"
+
+
+def evaluate_proposals(
+    pred: PathLike,
+    truth: PathLike,
+    *,
+    budgets: Iterable[int] = BUDGETS,
+    iou: float = 0.5,
+    image_list: PathLike | None = None,
+    skip_unmatched: bool = False,
+    progress: Progress | None = None,
+) -> RecallResult:
+    """Score a proposal file or store against a folder of VOC XML, or COCO JSON.
+
+    `image_list` picks the annotated images to score. One that has objects but no proposals, or
+    whose size is not its photo's, is an error unless `skip_unmatched` leaves it out.
+    """
+    proposals, annotations = read_proposals(pred), read_annotations(truth)
+    chosen = sorted(Selection(annotations, image_list))
+    with blaming(pred):
+        keys = _pair({name: annotations[name] for name in chosen}, proposals)
+    skipped = [name for name in chosen if name not in keys and annotations[name].labels]
+    if skipped and not (skip_unmatched and keys):
+        advice = _ADVICE if keys else f"It has {listing(proposals, 3) or 'no images'}"
+        raise FileError(
+            f"{pred}: no proposals for {len(skipped):,} images: {listing(skipped)}. {advice}"
+        )
+
+    def attempts() -> Iterator[Attempt]:
+        for done, name in enumerate(sorted(keys), 1):
+            photo, annotation = proposals[keys[name]], annotations[name]
+            if not (mismatch := _size_mismatch(photo, annotation)):
+                yield Attempt(
+                    name, as_boxes(photo.boxes, name), annotation.boxes, annotation.labels
+                )
+            elif skip_unmatched:
+                skipped.append(name)
+            else:
+                raise FileError(f"{truth}: {name} {mismatch}. {_ADVICE}")
+            if progress:
+                progress(done, len(keys))
+
+    return replace(score_attempts(attempts(), budgets, iou), skipped=sorted(skipped))
+
+
+def _pair(
+    annotations: Mapping[str, Annotation], proposals: Mapping[ImageKey, PhotoProposals]
+) -> dict[str, ImageKey]:
+    """Find each image's key among the proposals: its name if that is there, or else its id."""
+    by_name = match_names(annotations, proposals)
+    taken = set(by_name.values())
+    by_id = {
+        name: image.id
+        for name, image in annotations.items()
+        if name not in by_name and image.id not in taken and image.id in proposals
+    }
+    return {**by_name, **by_id}
+
+
+def _size_mismatch(photo: PhotoProposals, annotation: Annotation) -> str | None:
+    """Explain why the proposals and the objects are not in the same pixels, if they are not."""
+    if annotation.size is None or annotation.size == photo.size:
+        return None
+    width, height = annotation.size
+    if photo.size:
+        found = "its photo is {}x{}".format(*photo.size)
+        is_turned = photo.size == (height, width)
+    else:
+        right, bottom = photo.boxes[:, 2:].max(axis=0, initial=0).tolist()
+        if right <= width + 1 and bottom <= height + 1:
+            return None
+        found = f"its proposals reach x = {right:g} and y = {bottom:g}"
+        is_turned = right <= height and bottom <= width
+    cause = (
+        "One is turned by its EXIF tag and the other is not: see `propose --ignore-exif`"
+        if is_turned
+        else "One of them may have been resized"
+    )
+    return f"is annotated at {width}x{height}, but {found}. {cause}"

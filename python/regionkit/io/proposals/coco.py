@@ -1,0 +1,38 @@
+"""COCO's results JSON, as `COCO.loadRes` reads it: one object for each box."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
+
+from regionkit.io.annotations import from_xywh
+from regionkit.io.proposals.record import PhotoProposals, checked
+
+
+def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
+    """Write photo by photo. Every box has category 1: evaluate with `useCats = 0`."""
+    file.write(b"[")
+    separator = "\n"
+    for photo in photos:
+        start = f'{{"image_id":{json.dumps(photo.id)},"category_id":1,"bbox":'
+        lines = [
+            f'{start}[{x1},{y1},{x2 - x1},{y2 - y1}],"score":{score:.9g}}}'
+            for x1, y1, x2, y2, score in photo.rows()
+        ]
+        if lines:
+            file.write((separator + ",\n".join(lines)).encode())
+            separator = ",\n"
+    file.write(b"\n]\n")
+
+
+def read(file: BinaryIO) -> Iterator[PhotoProposals]:
+    """Read the boxes of every category, by image id."""
+    results = json.load(file)
+    if not isinstance(results, list):
+        raise ValueError("does not hold COCO results, which are a list of boxes")
+    by_image = defaultdict(list)
+    for result in results:
+        by_image[result["image_id"]].append(result)
+    for key, found in by_image.items():
+        boxes = from_xywh([result["bbox"] for result in found], f"image {key}")
+        yield checked(key, boxes, [result["score"] for result in found])

@@ -1,0 +1,32 @@
+"""detectron2's .pkl, as its `load_proposals_into_dataset` reads it."""
+
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
+
+import numpy as np
+
+from regionkit.io import pickles
+from regionkit.io.annotations import from_xywh
+from regionkit.io.proposals.record import PhotoProposals, checked
+
+XYXY, XYWH = 0, 1  # detectron2's BoxMode
+
+
+def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
+    """Write `ids`, `boxes` and `objectness_logits`; detectron2 ignores `names` and `sizes`."""
+    rows = [(p.id, p.boxes.astype(np.float32), p.scores, p.name, p.size) for p in photos]
+    keys = ("ids", "boxes", "objectness_logits", "names", "sizes")
+    pickles.dump(dict(zip(keys, map(list, zip(*rows, strict=True)), strict=True)), file)
+
+
+def read(file: BinaryIO) -> Iterator[PhotoProposals]:
+    """Read detectron2's keys, or Detectron's `indexes` and `scores`."""
+    content = pickles.load(file)
+    ids = content["indexes" if "indexes" in content else "ids"]
+    all_scores = content["scores" if "scores" in content else "objectness_logits"]
+    names, sizes = content.get("names", ids), content.get("sizes", [None] * len(ids))
+    if (mode := content.get("bbox_mode", XYXY)) not in (XYXY, XYWH):
+        raise ValueError(f"has bbox_mode {mode}, but only XYXY_ABS and XYWH_ABS can be read")
+    for name, boxes, scores, size in zip(names, content["boxes"], all_scores, sizes, strict=True):
+        corners = from_xywh(boxes, f"image {name}") if mode == XYWH else boxes
+        yield checked(name.item() if isinstance(name, np.generic) else name, corners, scores, size)

@@ -1,0 +1,61 @@
+"""Chooses a proposal format by its path."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from types import ModuleType
+
+import numpy as np
+
+from regionkit.io.annotations import expecting
+from regionkit.io.files import FileError, PathLike, blaming, writing
+from regionkit.io.names import ImageKey
+from regionkit.io.proposals import coco, detectron2, fast_rcnn, npz, table
+from regionkit.io.proposals.record import PhotoProposals
+from regionkit.io.proposals.store import Store
+
+FORMATS = {".npz": npz, ".pkl": detectron2, ".mat": fast_rcnn, ".json": coco, ".csv": table}
+
+_GAP = PhotoProposals("", np.empty((0, 4), np.int32), np.empty(0, np.float32), None, "")
+
+
+def read_proposals(path: PathLike) -> Mapping[ImageKey, PhotoProposals]:
+    """Open a store, or read a .npz, .pkl, .mat, .json or .csv file, as a mapping by photo name.
+
+    A file with no names, such as COCO JSON, maps from image ids. A store is read on demand.
+    """
+    if means_store(path):
+        return Store(path)
+    photos: dict[ImageKey, PhotoProposals] = {}
+    with blaming(path), open(path, "rb") as file, expecting("proposals"):
+        for photo in _format_of(path).read(file):
+            if photos.setdefault(photo.name, photo) is not photo:
+                raise ValueError(f"has image {photo.name} twice")
+    return photos
+
+
+def write_proposals(path: PathLike, photos: Iterable[PhotoProposals | None]) -> None:
+    """Write a file atomically. None stands for a photo that failed."""
+    module = _format_of(path)
+    with writing(path) as file:
+        # Fast R-CNN knows a photo only by its place in the list, so a failed one must keep it.
+        module.write(
+            file, (p or _GAP for p in photos) if module is fast_rcnn else filter(None, photos)
+        )
+
+
+def means_store(path: PathLike) -> bool:
+    """Tell whether `path` is a folder, or looks like one that is yet to be made."""
+    return os.path.isdir(path) or os.fspath(path).endswith("/") or not Path(path).suffix
+
+
+def is_keyed_by_id(path: PathLike) -> bool:
+    """Tell whether the tools that read this file find a photo by its id, and not by its name."""
+    return _format_of(path) in (detectron2, coco)
+
+
+def _format_of(path: PathLike) -> ModuleType:
+    """Return the module that reads and writes files with this extension."""
+    if (suffix := Path(path).suffix.lower()) not in FORMATS:
+        raise FileError(f"{path}: must end in {', '.join(FORMATS)}, or in / for a store")
+    return FORMATS[suffix]
