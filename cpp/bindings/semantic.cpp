@@ -1,7 +1,95 @@
+#include <pybind11/stl.h>
+
+#include <bit>
+#include <optional>
+
 #include "bindings/bindings.hpp"
+#include "regionkit/semantic/boundary.hpp"
+#include "regionkit/semantic/confusion.hpp"
+#include "regionkit/semantic/pairs.hpp"
 
 namespace regionkit::bindings {
+namespace {
 
-void bind_semantic(py::module_) {}
+using namespace semantic;
+using Void = std::optional<std::int64_t>;
+
+// Colours come as opaque items of 3 or 4 bytes.
+LabelType type_of(const py::dtype& dtype) {
+  using enum LabelType;
+  const char kind = dtype.kind();
+  const auto bytes = static_cast<std::size_t>(dtype.itemsize());
+  if (kind == 'b') return flag;
+  if (kind == 'V' && (bytes == 3 || bytes == 4)) return bytes == 3 ? rgb : rgba;
+  require(kind == 'u' || kind == 'i', "labels are integers, bools or colours");
+  constexpr LabelType integers[][2] = {{u8, i8}, {u16, i16}, {u32, i32}, {u64, i64}};
+  return integers[std::countr_zero(bytes)][kind == 'i'];
+}
+
+Labels labels_of(const py::array& array) {
+  require(array.flags() & py::array::c_style, "labels are contiguous");
+  return {array.data(), static_cast<std::size_t>(array.size()), type_of(array.dtype())};
+}
+
+std::pair<Labels, Labels> labels_of(const py::array& pred, const py::array& truth) {
+  require(pred.size() == truth.size(), "pred and truth have one size");
+  return {labels_of(pred), labels_of(truth)};
+}
+
+Classes classes_of(py::ssize_t count, Void void_value) {
+  require(count >= 1 && count < 65000, "the classes fit in 16 bits");
+  return {static_cast<std::uint16_t>(count), void_value.has_value(), void_value.value_or(0)};
+}
+
+bool add_confusion(const py::array& pred, const py::array& truth, int count, Void void_value,
+                   Array<std::int64_t> cells) {
+  const auto labels = labels_of(pred, truth);
+  const Classes classes = classes_of(count, void_value);
+  require(static_cast<std::size_t>(cells.size()) == cell_count(count), "cells has C*C + C + 1");
+  std::int64_t* out = cells.mutable_data();
+  return without_gil([&] { return count_confusion(labels.first, labels.second, classes, out); });
+}
+
+bool add_bands(const py::array& pred, const py::array& truth, std::size_t reach, Void void_value,
+               Array<std::int64_t> counts) {
+  const auto labels = labels_of(pred, truth);
+  require(truth.ndim() == 2 && reach >= 1 && reach <= longest_reach, "an image, and a reach");
+  require(counts.ndim() == 2 && counts.shape(0) == 2, "counts is (2, C)");
+  const Classes classes = classes_of(counts.shape(1), void_value);
+  std::int64_t *in_both = counts.mutable_data(0), *in_either = counts.mutable_data(1);
+  const std::size_t width = truth.shape(1);
+  return without_gil([&] {
+    return count_bands(labels.first, labels.second, width, reach, classes, in_both, in_either);
+  });
+}
+
+Array<std::int64_t> pairs(const py::array& pred, const py::array& truth) {
+  const auto labels = labels_of(pred, truth);
+  auto found = without_gil([&] { return count_pairs(labels.first, labels.second); });
+  const py::ssize_t count = std::ssize(found);
+  return to_array<std::int64_t>(std::move(found), {count, 3});
+}
+
+Array<std::uint16_t> relabelled(const py::array& array, Array<std::int64_t> values,
+                                Array<std::uint16_t> codes) {
+  const Labels labels = labels_of(array);
+  require(values.size() == codes.size(), "each value has a code");
+  Array<std::uint16_t> result(std::vector(array.shape(), array.shape() + array.ndim()));
+  const std::span known(values.data(), static_cast<std::size_t>(values.size()));
+  std::uint16_t* out = result.mutable_data();
+  without_gil([&] { relabel(labels, known, codes.data(), out); });
+  return result;
+}
+
+}  // namespace
+
+void bind_semantic(py::module_ module) {
+  module.def("add_confusion", &add_confusion, exact("pred"), exact("truth"), py::arg("classes"),
+             py::arg("void"), exact("cells"));
+  module.def("add_bands", &add_bands, exact("pred"), exact("truth"), py::arg("reach"),
+             py::arg("void"), exact("counts"));
+  module.def("count_pairs", &pairs, exact("pred"), exact("truth"));
+  module.def("relabel", &relabelled, exact("labels"), exact("values"), exact("codes"));
+}
 
 }  // namespace regionkit::bindings

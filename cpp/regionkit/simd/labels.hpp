@@ -1,0 +1,45 @@
+// Reads a block of labels of any type: where they change, their values, and their classes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "regionkit/simd/dispatch.hpp"
+
+namespace regionkit::simd {
+
+// A flag is a byte whose every non-zero value means 1. A colour's value is 0xRRGGBB.
+enum class LabelType { flag, u8, i8, u16, i16, u32, i32, u64, i64, rgb, rgba, count };
+
+// The most labels in one call: few enough that every stage finds its input in the cache.
+constexpr std::size_t block_size = 4096;
+// How far list_changes may write past the entries that it reports.
+constexpr std::size_t list_slack = 8;
+
+// Values below `count` are their own code, the void value has code `count`, and any other value
+// has code `count + 1`. The void value may lie among the classes, and is then no class.
+struct Classes {
+  std::uint16_t count;
+  bool has_void;
+  std::int64_t void_value;
+};
+
+struct LabelReader {
+  std::size_t bytes;
+  // Sets bit i of `changes` where label i differs from label i - 1, and leaves the others.
+  void (*mark_changes)(const void* labels, std::size_t size, std::uint64_t* changes);
+  void (*gather)(const void* labels, const std::uint16_t* at, std::size_t size,
+                 std::int64_t* values);
+  // Copies the labels at `at`, keeping their type.
+  void (*pick)(const void* labels, const std::uint16_t* at, std::size_t size, void* picked);
+  void (*classify)(const void* labels, std::size_t size, Classes classes, std::uint16_t* codes);
+};
+
+struct LabelKernels {
+  LabelReader readers[static_cast<int>(LabelType::count)];
+  // Lists the set bits in order and returns how many there are; lists none if they exceed `most`.
+  std::size_t (*list_changes)(const std::uint64_t* changes, std::size_t words, std::size_t most,
+                              std::uint16_t* at);
+};
+
+}  // namespace regionkit::simd
