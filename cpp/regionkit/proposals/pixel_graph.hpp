@@ -5,8 +5,8 @@
 #include <array>
 #include <cstdint>
 
-#include "regionkit/proposals/blur.hpp"
 #include "regionkit/base/buffer.hpp"
+#include "regionkit/proposals/blur.hpp"
 
 namespace regionkit::proposals {
 

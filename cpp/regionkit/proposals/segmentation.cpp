@@ -55,15 +55,16 @@ std::vector<Link> join_similar(const PixelGraph& graph, DisjointSets& sets, floa
     sets.prefetch_size(root);
     __builtin_prefetch(&limits[root]);
   };
-  visit_crossing(sets, graph.edges.size(), link_at, prefetch, [&](int32_t a, int32_t b, float weight) {
-    const float limit = std::min(limits[a], limits[b]);
-    if (strict ? weight < limit : weight <= limit) {
-      const int32_t size = sets.size(a) + sets.size(b);
-      limits[sets.join(a, b)] = weight + k / size;
-    } else if (std::min(sets.size(a), sets.size(b)) < min_size) {
-      refused.push_back({a, b, weight});
-    }
-  });
+  visit_crossing(sets, graph.edges.size(), link_at, prefetch,
+                 [&](int32_t a, int32_t b, float weight) {
+                   const float limit = std::min(limits[a], limits[b]);
+                   if (strict ? weight < limit : weight <= limit) {
+                     const int32_t size = sets.size(a) + sets.size(b);
+                     limits[sets.join(a, b)] = weight + k / size;
+                   } else if (std::min(sets.size(a), sets.size(b)) < min_size) {
+                     refused.push_back({a, b, weight});
+                   }
+                 });
   return refused;
 }
 

@@ -11,7 +11,9 @@ from regionkit._arrays import Array
 
 def dump(value: object, file: BinaryIO) -> None:
     """Pickle `value` so that NumPy 1 can load it too."""
-    _Writer(file, protocol=4).dump(value)
+    writer = _Writer(file, protocol=4)
+    writer.fast = True  # no memo: it would keep a copy of each array, and vary with shared strings
+    writer.dump(value)
 
 
 def load(file: BinaryIO) -> Any:

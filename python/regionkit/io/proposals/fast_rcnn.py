@@ -11,6 +11,7 @@ from regionkit._arrays import Array
 from regionkit._lazy import needs_extra
 from regionkit.io.proposals.record import PhotoProposals, checked
 
+HEADER = b"MATLAB 5.0 MAT-file, written by regionkit".ljust(116)
 SWAP_AXES = [1, 0, 3, 2]
 FROM_ONE = np.array([1.0, 1.0, 0.0, 0.0])
 
@@ -29,6 +30,8 @@ def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
         matlab.savemat(file, content, do_compression=True)
     except (matlab.MatWriteError, OverflowError) as error:
         raise ValueError("cannot hold so many boxes: a .mat variable ends at 4 GB") from error
+    file.seek(0)
+    file.write(HEADER)  # SciPy's has the time in it, so equal runs would give unequal files
 
 
 def read(file: BinaryIO) -> Iterator[PhotoProposals]:

@@ -1,0 +1,125 @@
+import json
+import pickle
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import regionkit as rk
+from regionkit.datasets.proposal_run import FailedPhotosError
+from regionkit.datasets.recall import evaluate_proposals
+from regionkit.io.annotations import read_annotations
+from regionkit.io.images import read_photo
+from regionkit.io.proposals import read_proposals
+
+OUTPUTS = ["a.npz", "a.pkl", "a.mat", "a.json", "a.csv", "store"]
+
+
+@pytest.fixture(autouse=True)
+def _in_samples(samples, monkeypatch):
+    monkeypatch.chdir(samples)
+
+
+def propose(out=None, images="photos", **options):
+    return rk.propose_regions(images, out, mode="single", **options)
+
+
+def test_each_photo_gets_what_selective_search_gives():
+    result = propose(max_boxes=7)
+    assert list(result.proposals) == [f"scene{number}" for number in range(4)]
+    assert result.num_boxes == sum(len(photo.boxes) for photo in result.proposals.values())
+    for name, photo in result.proposals.items():
+        alone = rk.selective_search(read_photo(f"photos/{name}.jpg"), "single", 7)
+        np.testing.assert_array_equal(photo.boxes, alone.boxes)
+        assert photo.size == (160, 120)
+
+
+@pytest.mark.parametrize("mode", ["single", "fast", "paper-fast"])
+def test_scores_fall_strictly_since_detectron2_sorts_by_them(mode):
+    [photo] = rk.propose_regions("photos/scene0.jpg", mode=mode).proposals.values()
+    assert (np.diff(photo.scores) < 0).all()
+
+
+@pytest.mark.parametrize("image_list", [None, "annotations.json"])
+@pytest.mark.parametrize("out", OUTPUTS)
+def test_recall_is_the_same_from_every_output(out, image_list):
+    propose(out, image_list=image_list)
+    truth = read_annotations("annotations.json").values()
+    expected = rk.proposal_recall(
+        propose().proposals.values(), [t.boxes for t in truth], [t.labels for t in truth]
+    )
+    assert evaluate_proposals(out, "annotations.json").curve == expected.curve
+
+
+def test_an_image_list_gives_the_photos_their_order_and_ids(samples):
+    images = [{"id": 5, "file_name": "scene3.jpg"}, {"id": 1, "file_name": "val/scene1.jpg"}]
+    (samples / "val.json").write_text(json.dumps({"images": images}))
+    propose("a.pkl", image_list="val.json")
+    content = pickle.loads((samples / "a.pkl").read_bytes())
+    assert (content["ids"], content["names"]) == ([5, 1], ["scene3", "scene1"])
+    with pytest.raises(ValueError, match="also an input"):
+        propose("val.json", image_list="val.json")
+    (samples / "val.txt").write_text("scene0\nscene9\n")
+    with pytest.raises(ValueError, match="absent: scene9"):
+        propose(image_list="val.txt")
+
+
+def test_two_photos_never_share_a_coco_id(samples):
+    for split in "train", "val":
+        (samples / "coco" / split).mkdir(parents=True)
+        shutil.copy("photos/scene0.jpg", f"coco/{split}/000000000009.jpg")
+    with pytest.raises(ValueError, match="share a COCO image id"):
+        propose("a.json", "coco")
+    assert propose("a.npz", "coco").num_images == 2
+
+
+@pytest.mark.parametrize("out", OUTPUTS)
+def test_one_bad_photo_does_not_cost_the_rest(samples, out):
+    (samples / "photos/scene1.jpg").write_bytes(b"not a photo")
+    (samples / "photos/gone.jpg").symlink_to("nowhere")
+    with pytest.raises(FailedPhotosError, match=r"2 of 5 photos failed: .*scene1\.jpg") as raised:
+        propose(out)
+    assert list(pickle.loads(pickle.dumps(raised.value)).run.failures) == ["gone", "scene1"]
+    assert list(read_proposals(out)) == ["scene0", "scene2", "scene3"]
+
+    with pytest.raises(ValueError, match="no proposals for 1 images: scene1"):
+        evaluate_proposals(out, "annotations.json")
+    part = evaluate_proposals(out, "annotations.json", skip_unmatched=True)
+    assert (part.num_images, part.skipped) == (3, ["scene1"])
+    assert "Left out 1: scene1" in str(part)
+
+
+def test_a_run_in_which_every_photo_fails_keeps_the_earlier_file(samples):
+    propose("a.csv")
+    (samples / "bad.jpg").write_bytes(b"")
+    with pytest.raises(FailedPhotosError):
+        propose("a.csv", "bad.jpg")
+    assert len(read_proposals("a.csv")) == 4
+
+
+def test_a_bad_option_is_refused_before_anything_is_written(samples):
+    with pytest.raises(ValueError, match=r"^max_boxes"):
+        propose("store", max_boxes=-1)
+    assert not (samples / "store").exists()
+
+
+@pytest.mark.parametrize("out", ["a.npz", "a.csv"])
+def test_a_turned_photo_is_never_scored_against_unturned_objects(out):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.fromarray(read_photo("photos/scene2.jpg")).save("photos/scene2.jpg", exif=exif)
+    assert propose().proposals["scene2"].size == (120, 160)
+    propose(out)
+    with pytest.raises(ValueError, match=r"scene2 is annotated at 160x120.*--ignore-exif"):
+        evaluate_proposals(out, "annotations.json")
+    assert evaluate_proposals(out, "annotations.json", skip_unmatched=True).skipped == ["scene2"]
+    propose(out, ignore_exif=True)
+    assert evaluate_proposals(out, "annotations.json").num_images == 4
+
+
+def test_a_resized_photo_is_never_scored_against_its_old_objects():
+    Image.fromarray(read_photo("photos/scene2.jpg")[::2, ::2]).save("photos/scene2.jpg")
+    propose("store")
+    with pytest.raises(ValueError, match="annotated at 160x120, but its photo is 80x60"):
+        evaluate_proposals("store", "annotations.json")
