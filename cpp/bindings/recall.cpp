@@ -1,4 +1,4 @@
-#include <span>
+#include <pybind11/stl.h>
 
 #include "bindings/bindings.hpp"
 #include "regionkit/proposals/overlap.hpp"
@@ -6,24 +6,42 @@
 namespace regionkit::bindings {
 namespace {
 
-std::span<const Box<double>> box_span(const Array<double>& boxes) {
+using proposals::OverlapSums;
+
+proposals::BoxSpan box_span(const Array<double>& boxes) {
   require(boxes.ndim() == 2 && boxes.shape(1) == 4, "boxes have shape (N, 4)");
   return {reinterpret_cast<const Box<double>*>(boxes.data()), std::size_t(boxes.shape(0))};
 }
 
-Array<double> best_overlaps(const Array<double>& ranked, const Array<double>& objects,
-                            const Array<std::int64_t>& budgets) {
+std::int64_t first_invalid(const Array<double>& boxes) {
+  return proposals::first_invalid(box_span(boxes));
+}
+
+std::vector<std::int64_t> closest(const Array<double>& ranked, const Array<double>& objects) {
   const auto pred = box_span(ranked), truth = box_span(objects);
-  const std::span counts(budgets.data(), budgets.size());
-  return to_array<double>(
-      without_gil([&] { return proposals::best_overlaps(pred, truth, counts); }),
-      {objects.shape(0), budgets.size()});
+  return without_gil([&] { return proposals::closest(pred, truth); });
+}
+
+double add(OverlapSums& sums, const Array<double>& ranked, const Array<double>& objects,
+           const std::vector<std::size_t>& classes) {
+  const auto pred = box_span(ranked), truth = box_span(objects);
+  require(classes.size() == truth.size(), "each object has one class");
+  return without_gil([&] { return sums.add(pred, truth, classes); });
 }
 
 }  // namespace
 
 void bind_recall(py::module_ module) {
-  module.def("best_overlaps", &best_overlaps, exact("ranked"), exact("objects"), exact("budgets"));
+  module.def("first_invalid", &first_invalid, exact("boxes"));
+  module.def("closest", &closest, exact("ranked"), exact("objects"));
+  py::class_<OverlapSums>(module, "OverlapSums")
+      .def(py::init<std::vector<std::int64_t>, double>(), py::arg("budgets"), py::arg("threshold"))
+      .def("add", &add, exact("ranked"), exact("objects"), py::arg("classes"))
+      .def_readonly("boxes", &OverlapSums::boxes)
+      .def_readonly("found", &OverlapSums::found)
+      .def_readonly("average_recall", &OverlapSums::average_recall)
+      .def_readonly("class_overlaps", &OverlapSums::class_overlaps)
+      .def_readonly("class_sizes", &OverlapSums::class_sizes);
 }
 
 }  // namespace regionkit::bindings

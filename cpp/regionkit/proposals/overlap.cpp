@@ -1,26 +1,87 @@
 #include "regionkit/proposals/overlap.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace regionkit::proposals {
+namespace {
 
-std::vector<double> best_overlaps(std::span<const Box<double>> ranked,
-                                  std::span<const Box<double>> objects,
-                                  std::span<const std::int64_t> budgets) {
-  std::vector<double> overlaps;
-  overlaps.reserve(objects.size() * budgets.size());
-  for (const Box<double>& object : objects) {
-    double best = 0;
-    std::int64_t rank = 0;
-    for (const std::int64_t budget : budgets) {
-      for (const auto end = std::min<std::int64_t>(budget, std::ssize(ranked)); rank < end;
-           ++rank) {
-        best = std::max(best, iou(object, ranked[rank]));
+// Walks down the ranking, keeping one object's best overlap so far.
+struct Walk {
+  Box<double> object;
+  double best = 0;
+  std::int64_t best_rank = 0, rank = 0;
+
+  void advance(BoxSpan ranked, std::int64_t budget) {
+    for (const auto end = std::min<std::int64_t>(budget, std::ssize(ranked)); rank < end; ++rank) {
+      if (!may_beat_best(ranked[rank])) continue;
+      if (const double overlap = iou(object, ranked[rank]); overlap > best) {
+        best = overlap;
+        best_rank = rank;
       }
-      overlaps.push_back(best);
     }
   }
-  return overlaps;
+
+  // Rarely true, and free of division and of branches that a CPU would guess wrong.
+  bool may_beat_best(const Box<double>& box) const {
+    const double width = std::min(object.x2, box.x2) - std::max(object.x1, box.x1);
+    const double height = std::min(object.y2, box.y2) - std::max(object.y1, box.y1);
+    const double shared = std::abs(width) * std::abs(height);
+    const double lead = shared - 0.999 * best * (object.area() + box.area() - shared);
+    return std::min(lead, std::min(width, height)) > 0;
+  }
+};
+
+}  // namespace
+
+std::int64_t first_invalid(BoxSpan boxes) {
+  constexpr double limit = 0x1p31;
+  const auto found = std::ranges::find_if_not(boxes, [](const Box<double>& box) {
+    return -limit <= box.x1 && box.x1 <= box.x2 && box.x2 <= limit &&  //
+           -limit <= box.y1 && box.y1 <= box.y2 && box.y2 <= limit;
+  });
+  return found == boxes.end() ? -1 : found - boxes.begin();
+}
+
+std::vector<std::int64_t> closest(BoxSpan ranked, BoxSpan objects) {
+  std::vector<std::int64_t> ranks;
+  for (const Box<double>& object : objects) {
+    Walk walk{object};
+    walk.advance(ranked, std::ssize(ranked));
+    ranks.push_back(walk.best_rank);
+  }
+  return ranks;
+}
+
+OverlapSums::OverlapSums(std::vector<std::int64_t> rising_budgets, double iou_threshold)
+    : budgets(std::move(rising_budgets)),
+      threshold(iou_threshold),
+      boxes(budgets.size()),
+      found(budgets.size()),
+      average_recall(budgets.size()) {}
+
+double OverlapSums::add(BoxSpan ranked, BoxSpan objects, std::span<const std::size_t> classes) {
+  for (std::size_t b = 0; b < budgets.size(); ++b) {
+    boxes[b] += std::min<std::int64_t>(budgets[b], std::ssize(ranked));
+  }
+  double total = 0;
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    while (class_sizes.size() <= classes[i]) {
+      class_sizes.push_back(0);
+      class_overlaps.emplace_back(budgets.size());
+    }
+    ++class_sizes[classes[i]];
+    Walk walk{objects[i]};
+    for (std::size_t b = 0; b < budgets.size(); ++b) {
+      walk.advance(ranked, budgets[b]);
+      found[b] += walk.best >= threshold;
+      average_recall[b] += std::max(0.0, 2 * walk.best - 1);
+      class_overlaps[classes[i]][b] += walk.best;
+    }
+    total += walk.best;
+  }
+  return total;
 }
 
 }  // namespace regionkit::proposals

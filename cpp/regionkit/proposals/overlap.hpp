@@ -1,5 +1,6 @@
 // Best overlap (Uijlings et al., 2013): an object's highest IoU with any of the first n proposals,
-// BO(g, n) = max over i < n of IoU(g, p_i). Boxes must be finite, and the budgets n must rise.
+// BO(g, n) = max over i < n of IoU(g, p_i). Its mean is ABO; the mean of max(0, 2 BO - 1) is
+// average recall (Hosang et al., 2016). Boxes must be valid, and the budgets n must rise.
 #pragma once
 
 #include <cstdint>
@@ -10,9 +11,26 @@
 
 namespace regionkit::proposals {
 
-// One row per object, one column per budget.
-std::vector<double> best_overlaps(std::span<const Box<double>> ranked,
-                                  std::span<const Box<double>> objects,
-                                  std::span<const std::int64_t> budgets);
+using BoxSpan = std::span<const Box<double>>;
+
+// The first box that is NaN, reaches past 2^31 or ends before it starts; -1 if all are valid.
+std::int64_t first_invalid(BoxSpan boxes);
+
+// For each object, the rank of the first proposal with its best overlap.
+std::vector<std::int64_t> closest(BoxSpan ranked, BoxSpan objects);
+
+// Sums over the objects of many images, with one entry for each budget.
+struct OverlapSums {
+  OverlapSums(std::vector<std::int64_t> rising_budgets, double iou_threshold);
+
+  // Adds an image, whose classes count from 0. Returns the sum of its best overlaps.
+  double add(BoxSpan ranked, BoxSpan objects, std::span<const std::size_t> classes);
+
+  std::vector<std::int64_t> budgets;
+  double threshold;
+  std::vector<double> boxes, found, average_recall;
+  std::vector<std::vector<double>> class_overlaps;
+  std::vector<std::int64_t> class_sizes;
+};
 
 }  // namespace regionkit::proposals

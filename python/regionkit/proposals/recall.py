@@ -1,7 +1,6 @@
 """How well ranked boxes cover annotated objects: recall, ABO, MABO and AR."""
 
 from bisect import insort
-from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -9,16 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from regionkit import _core
 from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
 from regionkit._checks import listing, real_number, whole_number
+from regionkit._core import recall as core
 from regionkit._results import Result
 from regionkit._tables import Cell, Table
 
 BUDGETS = (10, 100, 1000)
 CURVE_COUNTS = [step * 10**power for power in range(6) for step in (1, 2, 3, 5, 7)]
 EVERY_BOX = 2**62
-LARGEST_COORDINATE = 2.0**31
 WORST_IMAGES = 8
 
 
@@ -104,37 +102,39 @@ def score_attempts(attempts: Iterable[Attempt], budgets: Iterable[int], iou: flo
     """Score a stream of images, keeping only running sums."""
     iou = real_number(iou, "iou", 0.01, 1)
     budgets = sorted({whole_number(budget, "a budget", 1, 10**9) for budget in budgets})
-    counts = np.array(sorted({*CURVE_COUNTS, *budgets, EVERY_BOX}), np.int64)
-    boxes, found, area = np.zeros((3, len(counts)))
-    class_sums: dict[Hashable, Array] = {}
-    class_sizes: Counter[Hashable] = Counter()
+    counts = sorted({*CURVE_COUNTS, *budgets, EVERY_BOX})
+    sums = core.OverlapSums(counts, iou)
+    classes: dict[Hashable, int] = {}
     worst: list[PoorImage] = []
     num_images = 0
-    for attempt in attempts:
-        best = _core.recall.best_overlaps(attempt.ranked, attempt.objects, counts)
+    for name, ranked, objects, labels in attempts:
         num_images += 1
-        boxes += np.minimum(counts, len(attempt.ranked))
-        found += (best >= iou).sum(axis=0)
-        area += np.maximum(2 * best - 1, 0).sum(axis=0)
-        class_sizes.update(attempt.labels)
-        for label, overlaps in zip(attempt.labels, best, strict=True):
-            class_sums[label] = class_sums.get(label, 0) + overlaps
-        if len(best):
-            _note_if_poor(worst, attempt, float(best[:, -1].sum()) / len(best))
-    if not (total := class_sizes.total()):
+        numbers = [classes.setdefault(label, len(classes)) for label in labels]
+        overlap = sums.add(ranked, objects, numbers)
+        if numbers:
+            _note_if_poor(worst, name, overlap / len(numbers), ranked, objects)
+    if not classes:
         raise ValueError("truth has no objects to find")
 
-    class_abo = {label: class_sums[label] / class_sizes[label] for label in class_sums}
-    abo, mabo = sum(class_sums.values()) / total, sum(class_abo.values()) / len(class_abo)
-    columns = np.column_stack([boxes / num_images, found / total, abo, mabo, area / total])
-    *limited, last = zip(counts.tolist(), columns.tolist(), strict=True)
-    at = {count: Coverage(count, *scores) for count, scores in limited}
-    whole = Coverage(None, *last[1])
+    overlaps, sizes = np.array(sums.class_overlaps), np.array(sums.class_sizes)
+    num_objects, class_abo = int(sizes.sum()), overlaps / sizes[:, None]
+    boxes = np.divide(sums.boxes, num_images)
+    recall, abo, ar = np.divide([sums.found, overlaps.sum(0), sums.average_recall], num_objects)
+    *rows, last = np.column_stack([boxes, recall, abo, class_abo.mean(0), ar]).tolist()
+    at = {count: Coverage(count, *row) for count, row in zip(counts[:-1], rows, strict=True)}
+    whole = Coverage(None, *last)
     return RecallResult(
-        *(whole.recall, whole.abo, whole.mabo, whole.ar, whole.mean_boxes, num_images, total, iou),
+        recall=whole.recall,
+        abo=whole.abo,
+        mabo=whole.mabo,
+        ar=whole.ar,
+        mean_boxes=whole.mean_boxes,
+        num_images=num_images,
+        num_objects=num_objects,
+        iou=iou,
         at={budget: at[budget] for budget in budgets},
         curve=[*(point for point in at.values() if point.mean_boxes < whole.mean_boxes), whole],
-        class_abo={str(label): float(class_abo[label][-1]) for label in sorted(class_abo, key=str)},
+        class_abo=dict(sorted(zip(map(str, classes), class_abo[:, -1].tolist(), strict=True))),
         worst=worst,
     )
 
@@ -147,12 +147,10 @@ def as_boxes(value: ArrayLike, name: str) -> Array:
     if boxes.ndim != 2 or boxes.shape[1] != 4:
         raise ValueError(f"{name} must be one image's boxes, of shape (N, 4), not {boxes.shape}")
     boxes = as_buffer(boxes.astype(np.float64, copy=False))
-    if not np.abs(boxes).max(initial=0) <= LARGEST_COORDINATE:
-        raise ValueError(f"{name} has a coordinate that is NaN or beyond 2**31")
-    backwards = (boxes[:, 2] < boxes[:, 0]) | (boxes[:, 3] < boxes[:, 1])
-    if backwards.any():
-        box = boxes[backwards.argmax()].tolist()
-        raise ValueError(f"{name} has a box that ends before it starts: x1, y1, x2, y2 are {box}")
+    if (row := core.first_invalid(boxes)) >= 0:
+        is_in_range = (np.abs(boxes[row]) <= 2**31).all()
+        fault = "ends before it starts" if is_in_range else "is NaN or beyond 2**31"
+        raise ValueError(f"{name} has a box that {fault}: x1, y1, x2, y2 are {boxes[row].tolist()}")
     return boxes
 
 
@@ -174,14 +172,10 @@ def _attempts(
         yield Attempt(str(image), ranked, objects, classes)
 
 
-def _note_if_poor(worst: list[PoorImage], attempt: Attempt, abo: float) -> None:
-    if len(worst) == WORST_IMAGES and abo >= worst[-1].abo:
-        return
-    name, ranked, objects, _ = attempt
-    every_count = np.arange(1, len(ranked) + 1, dtype=np.int64)
-    firsts = [
-        _core.recall.best_overlaps(ranked, box[None], every_count).argmax()
-        for box in (objects if len(ranked) else ())
-    ]
-    insort(worst, PoorImage(name, abo, objects.copy(), ranked[firsts]), key=lambda poor: poor.abo)
-    del worst[WORST_IMAGES:]
+def _note_if_poor(
+    worst: list[PoorImage], name: str, abo: float, ranked: Array, objects: Array
+) -> None:
+    if len(worst) < WORST_IMAGES or abo < worst[-1].abo:
+        closest = ranked[core.closest(ranked, objects) if len(ranked) else []]
+        insort(worst, PoorImage(name, abo, objects.copy(), closest), key=lambda poor: poor.abo)
+        del worst[WORST_IMAGES:]
