@@ -175,6 +175,18 @@ def test_a_look_up_reads_one_index_and_a_store_pickles(monkeypatch):
     assert store.get("a/photo 3b") is store.get(5) is None
 
 
+def test_shards_that_lie_across_each_other_are_each_read_once(monkeypatch):
+    for pair in zip(NAMES[:5], NAMES[5:], strict=True):
+        Path("list.txt").write_text("\n".join(pair), "utf-8")
+        propose(image_list="list.txt")
+    read, index = [], Shard.index
+    monkeypatch.setattr(Shard, "index", lambda shard: read.append(shard) or index(shard))
+    store = read_proposals("store")
+    assert [store[name].name for name in NAMES] == NAMES
+    assert len(read) == 5
+    assert_equals_an_unbroken_run()
+
+
 @pytest.mark.parametrize("damage", [lambda data: data[:-1], lambda data: data[:-9] + b"x" * 9])
 def test_a_damaged_shard_is_named_and_deleting_it_mends_the_store(damage):
     propose()

@@ -1,5 +1,6 @@
 """Selective search over a folder of photos, into memory, a file or a resumable store."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from functools import partial
@@ -51,12 +52,14 @@ def propose_regions(
     """
     search = Search(options, ignore_exif)
     tally = Tally(search.settings())
-    photos = find_photos(images)
+    photos = find_photos(os.path.abspath(images) if executor else images)
     chosen = Selection(photos, image_list)
     runner = partial(run, workers=workers, executor=executor, progress=progress)
     if out is not None and means_store(out):
         with claim_store(out, tally.settings) as store:
-            _drop_stale(store, photos, runner, update)
+            # Checked here: to a worker that cannot see the photos, all would seem to have gone.
+            here = partial(run, workers=None if executor else workers, progress=progress)
+            _drop_stale(store, photos, here, update)
             _fill(Store(out), photos, chosen, search, runner, tally)
             return tally.conclude(out, Store(out))
 

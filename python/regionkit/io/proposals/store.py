@@ -2,6 +2,7 @@
 
 import heapq
 import json
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -15,7 +16,6 @@ from regionkit.io.proposals.shards import Entry, Shard, unpack
 
 MANIFEST = "store.json"
 FORMAT, VERSION = "regionkit proposals", 1
-INDEXES_KEPT = 4
 
 
 class Store(Mapping[ImageKey, PhotoProposals]):
@@ -39,13 +39,16 @@ class Store(Mapping[ImageKey, PhotoProposals]):
             promised = content["photos"]
         self.shards = [Shard(path) for path in sorted(self.folder.glob("[0-9]*.shard"))]
         self.is_complete: bool = promised == len(self)
-        self._index = lru_cache(INDEXES_KEPT)(Shard.index)
+        self._firsts = sorted(shard.first for shard in self.shards)
+        self._reaching = _reaching(self.shards)
+        # Enough indexes that looking up names in order reads each once.
+        self._index = lru_cache(max(map(len, self._reaching)) + 2)(Shard.index)
 
-    def locate(self, name: object) -> tuple[Shard, Entry] | None:
+    def _locate(self, name: object) -> tuple[Shard, Entry] | None:
         """Find the shard that holds a photo, and its entry there."""
         if isinstance(name, str):
-            for shard in self.shards:
-                if shard.first <= name <= shard.last and (fields := self._index(shard).get(name)):
+            for shard in self._reaching[bisect_right(self._firsts, name)]:
+                if name <= shard.last and (fields := self._index(shard).get(name)):
                     return shard, Entry(*fields)
         return None
 
@@ -55,14 +58,14 @@ class Store(Mapping[ImageKey, PhotoProposals]):
             yield from ((name, Entry(*fields)) for name, fields in shard.index().items())
 
     def __getitem__(self, name: ImageKey) -> PhotoProposals:
-        if not (found := self.locate(name)):
+        if not (found := self._locate(name)):
             raise KeyError(name)
         shard, entry = found
         boxes, scores = unpack(shard.block(entry))
         return PhotoProposals(name, boxes, scores, (entry.width, entry.height), usual_id(str(name)))
 
     def __contains__(self, name: object) -> bool:
-        return self.locate(name) is not None
+        return self._locate(name) is not None
 
     def __iter__(self) -> Iterator[str]:
         return heapq.merge(*map(_names, self.shards))
@@ -75,6 +78,17 @@ class Store(Mapping[ImageKey, PhotoProposals]):
 
     def __repr__(self) -> str:
         return f"<Store of {len(self):,} photos in {self.folder}>"
+
+
+def _reaching(shards: list[Shard]) -> list[list[Shard]]:
+    """Cut the order of names at each shard's first; list the shards that reach into each piece.
+
+    One run's shards hold separate ranges of names, but later runs add shards that lie across them.
+    """
+    pieces: list[list[Shard]] = [[]]
+    for shard in sorted(shards, key=lambda shard: shard.first):
+        pieces.append([shard, *(earlier for earlier in pieces[-1] if earlier.last >= shard.first)])
+    return pieces
 
 
 def _names(shard: Shard) -> Iterator[str]:
