@@ -1,7 +1,163 @@
+#include <pybind11/native_enum.h>
+#include <pybind11/stl.h>
+
+#include <optional>
+
 #include "bindings/bindings.hpp"
+#include "regionkit/foreground/boundary_accuracy.hpp"
+#include "regionkit/foreground/exact_sums.hpp"
+#include "regionkit/foreground/s_measure.hpp"
+#include "regionkit/foreground/weighted_f.hpp"
 
 namespace regionkit::bindings {
+namespace {
 
-void bind_foreground(py::module_) {}
+using namespace foreground;
+using Bytes = Array<std::uint8_t>;
+
+// A truth, and what the measures have worked out from it so far. For one thread at a time.
+struct PreparedTruth {
+  Truth truth;
+  std::optional<Surroundings> surroundings = {};
+  std::optional<BoundaryBands> bands = {};
+
+  template <class T>
+  ImageView<const T> checked(const Array<T>& pred) const {
+    const BitMap& bits = truth.bits();
+    require(pred.ndim() == 2 && pred.shape(0) == bits.height() && pred.shape(1) == bits.width(),
+            "pred must have the shape of truth");
+    return image_view(pred);
+  }
+};
+
+PreparedTruth prepare_truth(const Bytes& mask, std::uint8_t threshold) {
+  require(mask.ndim() == 2 && mask.size() > 0, "truth must be a map of at least one pixel");
+  require(mask.size() <= most_pixels, "a map may have at most 2,000,000,000 pixels");
+  const auto view = image_view(mask);
+  return without_gil([&] { return PreparedTruth{Truth(BitMap(view, threshold))}; });
+}
+
+double boundary_accuracy(const Bytes& pred, std::uint8_t threshold, PreparedTruth& prepared) {
+  const auto view = prepared.checked(pred);
+  return without_gil([&] {
+    if (!prepared.bands) prepared.bands.emplace(prepared.truth.bits());
+    return prepared.bands->mean_accuracy(BitMap(view, threshold), prepared.truth.bits());
+  });
+}
+
+py::tuple binary_e_measure(const Bytes& pred, const Bytes& truth, bool over_all_pixels) {
+  require(pred.size() == truth.size(), "pred must have the size of truth");
+  const double size = pred.size();
+  const auto found = without_gil([&] {
+    return simd::kernels<simd::ByteMapKernels>().count_overlap(pred.data(), truth.data(), size);
+  });
+  const double tp = found.both, fp = found.pred - found.both, fn = found.truth - found.both;
+  const Counts counts{tp, fp, size - tp - fp - fn, fn};
+  double score;
+  score_counts(CountScore::e, {&counts, 1}, {0, over_all_pixels}, &score);
+  return py::make_tuple(score, found.pred_is_binary, found.truth_is_binary);
+}
+
+Array<double> count_scores(const Array<double>& counts, const std::vector<CountScore>& kinds,
+                           double beta_squared, bool e_over_all_pixels) {
+  require(counts.ndim() == 2 && counts.shape(1) == 4, "counts must be rows of tp, fp, tn and fn");
+  const std::span rows(reinterpret_cast<const Counts*>(counts.data()), counts.shape(0));
+  Array<double> scores({std::ssize(kinds), std::ssize(rows)});
+  for (std::size_t k = 0; k < kinds.size(); ++k) {
+    score_counts(kinds[k], rows, {beta_squared, e_over_all_pixels},
+                 scores.mutable_data() + k * rows.size());
+  }
+  return scores;
+}
+
+void add_to_sums(Array<std::int64_t>& sums, const Array<double>& scores) {
+  require(sums.size() == 2 * scores.size(), "sums must have two numbers for each score");
+  add_exactly({scores.data(), scores.data() + scores.size()},
+              reinterpret_cast<ExactSum*>(sums.mutable_data()));
+}
+
+template <class T>
+Bytes narrow(const Array<T>& map) {
+  Bytes bytes(map.size());
+  std::uint8_t* out = bytes.mutable_data();
+  without_gil(
+      [&] { simd::kernels<simd::BinaryMapKernels<T>>().narrow(map.data(), map.size(), out); });
+  return bytes;
+}
+
+template <class T>
+Tally tally_of(const Array<T>& pred, const PreparedTruth& prepared, double unit, bool stretch,
+               bool any_range) {
+  const T* pixels = prepared.checked(pred).data;
+  return without_gil([&] { return tally(pixels, prepared.truth, {unit, stretch, any_range}); });
+}
+
+template <class T>
+double weighted_f_of(const Array<T>& pred, PreparedTruth& prepared, const Tally& tally,
+                     double beta_squared) {
+  const T* pixels = prepared.checked(pred).data;
+  if (prepared.truth.area() == 0) return 0;
+  return without_gil([&] {
+    if (!prepared.surroundings) prepared.surroundings.emplace(prepared.truth);
+    return weighted_f(pixels, prepared.truth, *prepared.surroundings, tally, beta_squared);
+  });
+}
+
+template <class... Types>
+void bind_narrow(py::module_ module) {
+  (module.def("narrow", &narrow<Types>, exact("map")), ...);
+}
+
+template <class... Types>
+void bind_soft_maps(py::module_ module) {
+  (module.def("tally", &tally_of<Types>, exact("pred"), py::arg("truth"), py::arg("unit"),
+              py::arg("stretch"), py::arg("any_range")),
+   ...);
+  (module.def("weighted_f", &weighted_f_of<Types>, exact("pred"), py::arg("truth"),
+              py::arg("tally"), py::arg("beta_squared")),
+   ...);
+}
+
+}  // namespace
+
+void bind_foreground(py::module_ module) {
+  py::native_enum<CountScore>(module, "CountScore", "enum.Enum")
+      .value("e", CountScore::e)
+      .value("f", CountScore::f)
+      .value("precision", CountScore::precision)
+      .value("recall", CountScore::recall)
+      .value("iou", CountScore::iou)
+      .value("dice", CountScore::dice)
+      .value("specificity", CountScore::specificity)
+      .value("fpr", CountScore::fpr)
+      .value("accuracy", CountScore::accuracy)
+      .value("ber", CountScore::ber)
+      .value("kappa", CountScore::kappa)
+      .finalize();
+  module.attr("LEVELS") = levels;
+  module.attr("ADAPTIVE_CUT") = adaptive_cut;
+  module.attr("HALF_CUT") = half_cut;
+  module.attr("CUTS") = cuts;
+
+  py::class_<PreparedTruth>(module, "Truth")
+      .def(py::init(&prepare_truth), exact("mask"), py::arg("threshold"))
+      .def_property_readonly("area", [](const PreparedTruth& self) { return self.truth.area(); });
+  py::class_<Tally>(module, "Tally")
+      .def("mean", &Tally::mean)
+      .def("mae", &Tally::mean_absolute_error)
+      .def("s_measure", &s_measure, py::arg("alpha"))
+      .def("counts",
+           [](const Tally& self) { return Array<double>({cuts, 4}, &self.counts[0].tp); });
+
+  bind_narrow<float, double, std::uint64_t, std::uint32_t, std::uint16_t>(module);
+  bind_soft_maps<std::uint8_t, float, double, std::uint16_t>(module);
+  module.def("binary_e_measure", &binary_e_measure, exact("pred"), exact("truth"),
+             py::arg("over_all_pixels"));
+  module.def("boundary_accuracy", &boundary_accuracy, exact("pred"), py::arg("threshold"),
+             py::arg("truth"));
+  module.def("count_scores", &count_scores, exact("counts"), py::arg("kinds"),
+             py::arg("beta_squared"), py::arg("e_over_all_pixels"));
+  module.def("add_exactly", &add_to_sums, exact("sums"), exact("scores"));
+}
 
 }  // namespace regionkit::bindings

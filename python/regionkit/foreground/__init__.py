@@ -1,3 +1,7 @@
 """Scores for foreground maps: E-measure and its family."""
 
-__all__: list[str] = []
+from regionkit.foreground.binary import e_measure
+from regionkit.foreground.meter import ForegroundMeter
+from regionkit.foreground.results import ForegroundComparison, ForegroundResult
+
+__all__ = ["ForegroundComparison", "ForegroundMeter", "ForegroundResult", "e_measure"]

@@ -1,0 +1,67 @@
+#include "regionkit/foreground/truth.hpp"
+
+#include <bit>
+#include <cmath>
+
+namespace regionkit::foreground {
+
+Truth::Truth(BitMap bits) : bits_(std::move(bits)), bounds_{bits_.width(), bits_.height(), 0, 0} {
+  find_runs();
+  std::int64_t sum_y = 0, sum_x = 0;
+  for (std::ptrdiff_t y = 0; y < bits_.height(); ++y) {
+    for (const auto [begin, end] : runs(y)) {
+      const std::int64_t length = end - begin;
+      area_ += length;
+      sum_y += length * y;
+      sum_x += length * begin + length * (length - 1) / 2;
+      bounds_ = enclosing(bounds_, {begin, y, end, y + 1});
+    }
+  }
+  // nearbyint rounds halves to even, as the protocol does.
+  const auto after_mean = [&](double sum) { return area_ ? std::nearbyint(sum / area_) + 1 : 0; };
+  split_at(after_mean(sum_y), after_mean(sum_x));
+}
+
+void Truth::find_runs() {
+  runs_.reserve(2 * bits_.height());
+  first_run_.resize(bits_.height() + 1);
+  for (std::ptrdiff_t y = 0; y < bits_.height(); ++y) {
+    const std::uint64_t* row = bits_.row(y);
+    bool in_run = false;
+    // The clear word past the edge ends a run that reaches it.
+    for (std::ptrdiff_t i = 0; i <= bits_.width() / 64; ++i) {
+      for (auto edges = row[i] ^ (row[i] << 1 | row[i - 1] >> 63); edges; edges &= edges - 1) {
+        const std::uint32_t x = 64 * i + std::countr_zero(edges);
+        (in_run ? runs_.back().end : runs_.emplace_back().begin) = x;
+        in_run = !in_run;
+      }
+    }
+    first_run_[y + 1] = runs_.size();
+  }
+}
+
+void Truth::split_at(std::uint32_t split_y, std::uint32_t split_x) {
+  for (auto& [background, foreground] : cells_) {
+    background.reserve(bits_.height());
+    foreground.reserve(bits_.height());
+  }
+  const std::uint32_t width = bits_.width();
+  for (std::uint32_t y = 0; y < bits_.height(); ++y) {
+    auto* half = &cells_[y < split_y ? 0 : 2];
+    const auto add = [&](auto side, std::uint32_t begin, std::uint32_t end) {
+      const std::uint32_t middle = std::clamp(split_x, begin, end), row = y * width;
+      if (begin < middle) (half[0].*side).push_back({row + begin, row + middle});
+      if (middle < end) (half[1].*side).push_back({row + middle, row + end});
+    };
+    using Cell = Sides<std::vector<Span>>;
+    std::uint32_t x = 0;
+    for (const auto [begin, end] : runs(y)) {
+      add(&Cell::background, x, begin);
+      add(&Cell::foreground, begin, end);
+      x = end;
+    }
+    add(&Cell::background, x, width);
+  }
+}
+
+}  // namespace regionkit::foreground

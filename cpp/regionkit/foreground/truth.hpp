@@ -1,0 +1,58 @@
+// A truth map, in the forms that the measures read. It is made once for any number of predictions.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "regionkit/base/box.hpp"
+#include "regionkit/foreground/bit_map.hpp"
+
+namespace regionkit::foreground {
+
+using simd::Span;
+
+// Keeps pixel numbers within 32 bits.
+constexpr std::ptrdiff_t most_pixels = 2'000'000'000;
+
+// Something about the background and about the foreground.
+template <class T>
+struct Sides {
+  T background, foreground;
+};
+
+// The map split after the foreground's centroid: top left, top right, bottom left, bottom right.
+template <class T>
+using Quadrants = std::array<Sides<T>, 4>;
+
+class Truth {
+ public:
+  explicit Truth(BitMap bits);
+
+  const BitMap& bits() const { return bits_; }
+  std::ptrdiff_t area() const { return area_; }
+
+  // The box around the foreground, if there is any.
+  Box<std::ptrdiff_t> bounds() const { return bounds_; }
+
+  // The columns of each stretch of foreground in a row, from the left.
+  std::span<const Span> runs(std::ptrdiff_t y) const {
+    return {runs_.data() + first_run_[y], runs_.data() + first_run_[y + 1]};
+  }
+
+  // Every pixel, in exactly one span.
+  const Quadrants<std::vector<Span>>& cells() const { return cells_; }
+
+ private:
+  void find_runs();
+  void split_at(std::uint32_t split_y, std::uint32_t split_x);
+
+  BitMap bits_;
+  std::ptrdiff_t area_ = 0;
+  Box<std::ptrdiff_t> bounds_;
+  std::vector<Span> runs_;
+  std::vector<std::uint32_t> first_run_;
+  Quadrants<std::vector<Span>> cells_;
+};
+
+}  // namespace regionkit::foreground

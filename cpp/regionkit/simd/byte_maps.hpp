@@ -1,0 +1,34 @@
+// Counting in foreground maps of one byte a pixel.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "regionkit/simd/dispatch.hpp"
+
+namespace regionkit::simd {
+
+// Pixels [begin, end) of a map, numbered row after row.
+struct Span {
+  std::uint32_t begin, end;
+};
+
+// The pixels that are not zero in each of two maps, and in both.
+struct Overlap {
+  std::uint64_t pred, truth, both;
+  bool pred_is_binary, truth_is_binary;  // holds only 0 and 1, or only 0 and 255
+};
+
+struct ByteMapKernels {
+  Overlap (*count_overlap)(const std::uint8_t* pred, const std::uint8_t* truth, std::size_t size);
+
+  // Sets bit x % 64 of words[y * stride + x / 64] where pixel (y, x) is above the threshold.
+  void (*pack_above)(const std::uint8_t* pixels, std::size_t height, std::size_t width,
+                     std::uint8_t threshold, std::uint64_t* words, std::size_t stride);
+
+  // Fills 256 counts with the values under the spans, in a map of `size` pixels.
+  void (*histogram)(const std::uint8_t* pixels, std::size_t size, const Span* spans,
+                    std::size_t span_count, std::uint32_t* counts);
+};
+
+}  // namespace regionkit::simd

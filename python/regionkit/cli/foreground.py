@@ -1,0 +1,100 @@
+"""`regionkit foreground`."""
+
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+from cyclopts import Parameter
+
+from regionkit._checks import one_of, whole_number
+from regionkit.cli.output import JsonFlag, show
+from regionkit.cli.running import ON_THIS_MACHINE, Running
+from regionkit.datasets.foreground import evaluate_foreground
+from regionkit.foreground.protocol import Divisor, make_protocol
+from regionkit.foreground.scorer import Scorer
+from regionkit.io.files import check_output
+from regionkit.report.foreground_tables import table_format, write_per_image, write_table
+
+SEVERAL = Parameter(consume_multiple=True)
+Names: TypeAlias = Annotated[list[str] | None, SEVERAL]
+
+
+def foreground(
+    *,
+    pred: Annotated[list[Path], SEVERAL],
+    truth: Path,
+    metrics: Names = None,
+    datasets: Names = None,
+    allow_gaps: bool = False,
+    skip_empty: bool = False,
+    no_stretch: bool = False,
+    e_divisor: Divisor = "n-1",
+    out: Annotated[tuple[Path, ...], SEVERAL] = (),
+    columns: Names = None,
+    digits: int = 3,
+    per_image: Path | None = None,
+    as_json: JsonFlag = False,
+    running: Running = ON_THIS_MACHINE,
+) -> None:
+    """Score foreground maps: E, S, F, weighted F and MAE.
+
+    Parameters
+    ----------
+    pred
+        One folder for each method, or a folder of such folders. With several datasets, each
+        method's folder has a folder for each.
+    truth
+        A folder of truths, or a folder with one for each dataset.
+    metrics
+        Any of s_measure, weighted_f, mae, e, f (together: usual), iou, dice, precision, recall,
+        specificity, fpr, accuracy, ber, kappa, f_of_means, mba and boundary_iou; or all.
+    datasets
+        Score only these datasets.
+    allow_gaps
+        Let a method lack a whole dataset.
+    skip_empty
+        Leave out images whose truth has no foreground.
+    no_stretch
+        Do not stretch each prediction to run from 0 to 1.
+    e_divisor
+        What E-measure divides by: n-1 as in published tables, or n as in its paper.
+    out
+        Files to write the table to: .csv, .json, .md or .tex.
+    columns
+        The scores in .md and .tex files, such as s_measure e_max mae. Default: all.
+    digits
+        Decimals in .md and .tex files.
+    per_image
+        A .csv file for each image's scores, which JSON then holds too.
+    """
+    # Mistakes in the output options should not cost a whole run.
+    for path in out:
+        table_format(path)
+        check_output(path)
+    if per_image:
+        table_format(per_image, [".csv"])
+        check_output(per_image)
+        if per_image.resolve() in map(Path.resolve, out):
+            raise ValueError(f"{per_image}: is given to both --out and --per-image")
+    whole_number(digits, "--digits", 1, 15)
+    scores = Scorer(make_protocol(metrics, not no_stretch, skip_empty, e_divisor)).score_names()
+    for name in columns or ():
+        one_of(name, "each of --columns", scores)
+
+    with running.start() as how:
+        comparison = evaluate_foreground(
+            pred,
+            truth,
+            metrics=metrics,
+            datasets=datasets,
+            allow_gaps=allow_gaps,
+            stretch=not no_stretch,
+            skip_empty=skip_empty,
+            e_divisor=e_divisor,
+            per_image=per_image is not None,
+            **how,
+        )
+    for path in out:
+        write_table(path, comparison, columns=columns, digits=digits)
+    if per_image:
+        write_per_image(per_image, comparison)
+    show(comparison, as_json)

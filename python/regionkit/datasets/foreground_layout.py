@@ -1,0 +1,106 @@
+"""Telling from the folders which methods and datasets there are."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, TypeAlias
+
+from regionkit._checks import listing, one_of
+from regionkit.io.files import FileError, PathLike, blaming
+from regionkit.io.folders import Folder
+from regionkit.io.grey_maps import MAP_SUFFIXES
+
+# One folder, several, or folders by their method's name.
+Predictions: TypeAlias = PathLike | Iterable[PathLike] | Mapping[str, PathLike]
+
+
+class Dataset(NamedTuple):
+    """A folder of truths, and by method a folder with a prediction for each of them."""
+
+    name: str
+    truths: Folder
+    methods: dict[str, Folder]
+
+
+def find_datasets(
+    pred: Predictions, truth: PathLike, only: Iterable[str] | str | None, allow_gaps: bool
+) -> list[Dataset]:
+    """Pair up all the files, so that a missing one is reported before any work is done."""
+    subfolders = _subfolders(truth)
+    is_tree = bool(subfolders)
+    truths = subfolders or {_name(truth): os.fspath(truth)}
+    methods = _find_methods(pred, truths, is_tree)
+    if only is not None:
+        names = [only] if isinstance(only, str) else only
+        truths = {one_of(name, "each of datasets", truths): truths[name] for name in names}
+
+    datasets = []
+    for name, root in truths.items():
+        dataset = Dataset(name, Folder(root, MAP_SUFFIXES), {})
+        for method, home in methods.items():
+            folder = _dataset_folder(home, name) or (None if is_tree else home)
+            if folder is not None:
+                dataset.methods[method] = Folder(folder, MAP_SUFFIXES)
+                dataset.methods[method].require(dataset.truths, "prediction")
+            elif not allow_gaps:
+                raise FileError(
+                    f"{home}: has no folder for the dataset {name}: choose the datasets, "
+                    "or allow gaps in the table"
+                )
+        datasets.append(dataset)
+    if idle := [name for name in methods if not any(name in d.methods for d in datasets)]:
+        raise FileError(f"no predictions of {listing(idle)} for any dataset: {listing(truths)}")
+    return datasets
+
+
+def _find_methods(pred: Predictions, datasets: Iterable[str], is_tree: bool) -> dict[str, str]:
+    if isinstance(pred, Mapping):
+        found = [(str(name), os.fspath(home)) for name, home in pred.items()]
+    else:
+        homes: list[str] = []
+        for root in [pred] if isinstance(pred, str | os.PathLike) else pred:
+            is_method = any(_dataset_folder(root, name) for name in datasets)
+            inner = {} if is_method else _subfolders(root, beside_maps=is_tree)
+            homes += inner.values() or [os.fspath(root)]
+        found = list(zip(_distinct_names(homes, datasets), homes, strict=True))
+    if not found:
+        raise ValueError("pred names no folder")
+    return dict(found)
+
+
+def _distinct_names(folders: list[str], datasets: Iterable[str]) -> list[str]:
+    """Name each method by as few of the last parts of its path as tell all of them apart."""
+    paths = [os.path.abspath(folder).split(os.sep) for folder in folders]
+    # In <method>/<dataset>, the method's name is the one above.
+    dataset_names = {name.casefold() for name in datasets}
+    if len({path[-1] for path in paths}) == 1 and paths[0][-1].casefold() in dataset_names:
+        paths = [path[:-1] for path in paths]
+    for parts in range(1, max(map(len, paths), default=1) + 1):
+        names = ["/".join(path[-parts:]) for path in paths]
+        if len(set(names)) == len(names):
+            return names
+    raise ValueError(f"pred names a folder twice: {listing(folders)}")
+
+
+def _dataset_folder(home: PathLike, dataset: str) -> str | None:
+    """Find a method's folder for a dataset, in any letter case."""
+    inner = _subfolders(home, beside_maps=True)
+    alike = (path for name, path in inner.items() if name.casefold() == dataset.casefold())
+    return inner.get(dataset) or next(alike, None)
+
+
+def _subfolders(root: PathLike, beside_maps: bool = False) -> dict[str, str]:
+    """List the folders in `root` by name; none, unless asked, if it holds maps of its own."""
+    found = {}
+    with blaming(root), os.scandir(root) as entries:
+        for entry in entries:
+            if entry.name.startswith((".", "__MACOSX")):
+                continue
+            if entry.is_dir():
+                found[entry.name] = entry.path
+            elif not beside_maps and entry.name.lower().endswith(MAP_SUFFIXES):
+                return {}
+    return dict(sorted(found.items()))
+
+
+def _name(folder: PathLike) -> str:
+    return os.path.basename(os.path.abspath(folder))

@@ -1,0 +1,111 @@
+"""Which axes of an array are maps, and what its values mean."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
+from regionkit._core import foreground as core
+
+# An 8-bit map is foreground above this level.
+MID_GREY = 128
+# A map that is taller than this is not two or four pixels wide: those are channels.
+TALLEST_THIN_MAP = 16
+
+
+class SoftMap(NamedTuple):
+    """Pixels of a type that the core reads, and the stored value that means 1."""
+
+    pixels: Array
+    unit: float
+
+
+class BinaryMap(NamedTuple):
+    """Bytes that are foreground above a threshold."""
+
+    pixels: Array
+    threshold: int
+
+
+def paired_maps(pred: ArrayLike, truth: ArrayLike) -> tuple[Array, Array]:
+    """Return both as (H, W), or both as (N, H, W), with any channel axis removed."""
+    given = as_array(pred, "pred"), as_array(truth, "truth")
+    pred, truth = given
+    if pred.size == 0 or truth.size == 0:
+        raise ValueError(f"pred and truth must not be empty: shapes {pred.shape}, {truth.shape}")
+    if pred.ndim != 2 or truth.ndim != 2:
+        pred, truth = _maps(pred, "pred"), _maps(truth, "truth")
+    if pred.shape != truth.shape:
+        raise ValueError(f"pred has shape {given[0].shape} but truth has shape {given[1].shape}")
+    return pred, truth
+
+
+def soft_map(pred: Array) -> SoftMap:
+    """Read one prediction. The core checks the range of floats, as it passes over them."""
+    kind, size = pred.dtype.kind, pred.dtype.itemsize
+    if kind == "u" and size <= 2:
+        return SoftMap(as_buffer(pred), 256**size - 1)
+    if kind == "b":
+        return SoftMap(as_buffer(pred.view(np.uint8) != 0), 1)  # a true byte may be 255
+    if kind == "f":
+        return SoftMap(as_buffer(pred.astype("f4" if size <= 4 else "f8", copy=False)), 1)
+    unit = _unit_by_values(pred, "pred")
+    return SoftMap(pred.astype(np.uint8 if unit <= 255 else np.uint16, order="C"), unit)
+
+
+def binary_map(values: Array, name: str) -> BinaryMap:
+    """Split a map of any type above mid-grey: level 128 of 255, on the map's own scale."""
+    if values.dtype.kind == "b":
+        return BinaryMap(as_buffer(values), 0)
+    unit = _unit_by_values(values, name)
+    if values.dtype == np.uint8:
+        return BinaryMap(as_buffer(values), 0 if unit == 1 else MID_GREY)
+    # Halfway to the next level, so that levels which were divided by 255 fall as they did.
+    limit = (MID_GREY + 0.5) / 255 * unit
+    return BinaryMap(as_buffer(values > (limit if values.dtype.kind == "f" else int(limit))), 0)
+
+
+def prepare_truth(truth: Array) -> core.Truth:
+    """Hand one truth to the core, refusing a mask of labels that would pass for an empty one."""
+    if truth.dtype == np.uint8:  # the usual case needs no look at the range
+        prepared = core.Truth(as_buffer(truth), MID_GREY)
+        if prepared.area:
+            return prepared
+    prepared = core.Truth(*binary_map(truth, "truth"))
+    if not prepared.area and (brightest := truth.max()) > 1:
+        raise ValueError(
+            f"truth has values up to {brightest}, but none above mid-grey, where foreground "
+            "starts: give it as bool, 0/1 or 0/255"
+        )
+    return prepared
+
+
+def _unit_by_values(values: Array, name: str) -> int:
+    """Tell whether a map runs to 1, 255 or 65535, for a type that could hold any of them."""
+    low, high = 0 if values.dtype.kind == "u" else values.min().item(), values.max().item()
+    for unit in 1, 255, 65535:
+        if low >= 0 and high <= unit:
+            return unit
+    raise ValueError(f"{name} must be from 0 to 1, 255 or 65535, but runs from {low} to {high}")
+
+
+def _maps(array: Array, name: str) -> Array:
+    shape = array.shape
+    if array.ndim == 4 and shape[1] in (1, 3):
+        array = _grey(np.moveaxis(array, 1, -1), name)
+    elif array.ndim in (3, 4) and shape[-1] in (1, 3):
+        array = _grey(array, name)
+    has_channels = array.ndim == len(shape) == 3 and shape[2] <= 4 and shape[1] > TALLEST_THIN_MAP
+    if array.ndim not in (2, 3) or has_channels:
+        raise ValueError(
+            f"{name} must be (H, W), (H, W, C), (N, H, W), (N, C, H, W) or (N, H, W, C), "
+            f"with C of 1 or 3, not {shape}"
+        )
+    return array[0] if array.ndim == 3 and len(array) == 1 else array
+
+
+def _grey(array: Array, name: str) -> Array:
+    first = array[..., 0]
+    if not all(np.array_equal(first, array[..., c]) for c in range(1, array.shape[-1])):
+        raise ValueError(f"{name} has three channels that differ or hold NaN: it must be grey")
+    return first

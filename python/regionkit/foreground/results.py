@@ -1,0 +1,143 @@
+"""The scores of one set of foreground maps, and of several methods on several datasets."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from regionkit._arrays import Array
+from regionkit._results import Result, plain
+from regionkit._tables import Table
+from regionkit.foreground.protocol import ERROR_METRICS
+
+_WORDS = {
+    "s_measure": "S",
+    "weighted_f": "weighted F",
+    "mba": "mBA",
+    "boundary_iou": "Boundary IoU",
+    "f_of_means": "F of means",
+    "iou": "IoU",
+    "dice": "Dice",
+    **{name: name.upper() for name in ("mae", "e", "f", "fpr", "ber")},
+}
+
+
+def score_label(score: str) -> str:
+    """Name a score for a reader, always with its variant: "e_max" is "max E"."""
+    if score in _WORDS:
+        return _WORDS[score]
+    metric, _, variant = score.rpartition("_")
+    words = _WORDS.get(metric, metric)
+    return f"{words} at 0.5" if variant == "half" else f"{variant} {words}"
+
+
+def lower_is_better(score: str) -> bool:
+    """Tell whether a score measures error."""
+    return score.startswith(ERROR_METRICS)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ForegroundResult(Result):
+    """Scores averaged over images. Each is also an attribute, as `.e_max`, and so is `.e_curve`."""
+
+    scores: dict[str, float]
+    curves: dict[str, Array]  # by metric; place t is for the pixels of level t and up
+    images: int  # that were scored
+    empty_truths: int  # among those, or left out if the protocol says skip_empty
+    protocol: dict[str, Any]
+    per_image: dict[str, Array] | None = None  # by score
+
+    # The rest is known only for folders.
+    method: str | None = None
+    dataset: str | None = None
+    resized: int = 0  # predictions that were not the size of their truth
+    unpaired: int = 0  # predictions that had no truth, and so no score
+    names: Sequence[str] | None = None  # of the images in per_image
+    worst: Sequence[dict[str, Any]] = ()  # name, pred, truth and scores; worst by the first metric
+
+    def __getattr__(self, name: str) -> Any:
+        # Unpickling looks for attributes before there are any fields.
+        known = self._named() if "scores" in vars(self) else {}
+        if name not in known:
+            raise AttributeError(
+                f"this result has no {name!r}; its metrics gave {', '.join(known)}"
+            )
+        return known[name]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._named()]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return plain values that are strict JSON, with each score and curve under its name."""
+        rest = {key: item for key, item in vars(self).items() if key not in ("scores", "curves")}
+        return dict(
+            plain({"method": None, "dataset": None, **self.scores, **rest, **self._named()})
+        )
+
+    def tables(self) -> list[Table]:
+        """Return one table of the scores."""
+        title = f"{self.method} on {self.dataset}" if self.method else "Foreground maps"
+        rows = [(score_label(score), value) for score, value in self.scores.items()]
+        return [Table(title, ["Score", "Value"], rows, f"{self.counts_text()}.")]
+
+    def counts_text(self) -> str:
+        """Say how many images were scored, and how many were out of the ordinary."""
+        odd = {
+            f"empty truths{' skipped' if self.protocol['skip_empty'] else ''}": self.empty_truths,
+            "predictions resized": self.resized,
+            "predictions without a truth": self.unpaired,
+        }
+        parts = [f"{what}: {count}" for what, count in odd.items() if count]
+        return "; ".join([f"Images: {self.images}", *parts])
+
+    def __repr__(self) -> str:
+        where = [f"method={self.method!r}", f"dataset={self.dataset!r}"] if self.method else []
+        scores = (f"{score}={value:.5f}" for score, value in self.scores.items())
+        return f"ForegroundResult({', '.join([*where, f'images={self.images}', *scores])})"
+
+    def _named(self) -> dict[str, Any]:
+        return {**self.scores, **{f"{name}_curve": curve for name, curve in self.curves.items()}}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ForegroundComparison(Result):
+    """A result for each method on each dataset: `comparison[0]`, `comparison[method, dataset]`."""
+
+    results: Sequence[ForegroundResult]
+
+    @property
+    def methods(self) -> list[str]:
+        """The methods' names, in order."""
+        return list(dict.fromkeys(str(result.method) for result in self.results))
+
+    @property
+    def datasets(self) -> list[str]:
+        """The datasets' names, in order."""
+        return list(dict.fromkeys(str(result.dataset) for result in self.results))
+
+    def __getitem__(self, key: int | tuple[str, str]) -> ForegroundResult:
+        if isinstance(key, int):
+            return self.results[key]
+        return {(result.method, result.dataset): result for result in self.results}[key]
+
+    def __iter__(self) -> Iterator[ForegroundResult]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def tables(self, scores: Sequence[str] = ()) -> list[Table]:
+        """Return, for each dataset, a table of the methods by these scores, or by all."""
+        scores = scores or list(self.results[0].scores)
+        columns = ["Method", *map(score_label, scores)]
+        tables = []
+        for dataset in self.datasets:
+            results = [result for result in self.results if result.dataset == dataset]
+            rows = [[result.method, *(result.scores[s] for s in scores)] for result in results]
+            tables.append(Table(dataset, columns, rows, _note(results)))
+        return tables
+
+
+def _note(results: list[ForegroundResult]) -> str:
+    if len({result.counts_text() for result in results}) == 1:
+        return f"{results[0].counts_text()}."
+    return " ".join(f"{result.method} - {result.counts_text()}." for result in results)

@@ -1,0 +1,74 @@
+"""Reading a foreground map from any kind of image file, as grey levels."""
+
+import numpy as np
+from PIL import Image
+
+from regionkit._arrays import Array, as_buffer
+from regionkit.foreground.inputs import soft_map
+from regionkit.io.files import PathLike, blaming
+from regionkit.io.images import PHOTO_SUFFIXES
+from regionkit.io.masks import read_mask
+
+MAP_SUFFIXES = (*PHOTO_SUFFIXES, ".gif", ".npy")
+# Lossy files tint a grey picture a little. Channels further apart than this are in colour.
+WIDEST_TINT = 32 / 255
+LUMA_PER_MILLE = (299, 587, 114)
+
+
+def read_grey_map(path: PathLike) -> Array:
+    """Read an (H, W) map: bool from a 1-bit file, uint8 or uint16 levels, or what a `.npy` holds.
+
+    One flat colour on black is a binary map. Any other picture in colour is an error.
+    """
+    pixels, palette, bits = read_mask(path)
+    with blaming(path):
+        if bits is None:
+            return _one_map(pixels)
+        if palette is not None:
+            is_grey = (palette == palette[:, :1]).all()
+            pixels = (palette[:, 0] if is_grey else palette).take(pixels, axis=0, mode="clip")
+        elif bits == 1:
+            return pixels.view(np.bool_)
+        elif bits < 8:
+            return pixels * np.uint8(255 // (2**bits - 1))
+        return pixels if pixels.ndim == 2 else _without_channels(pixels)
+
+
+def resized(pred: Array, height: int, width: int) -> Array:
+    """Resize a prediction bilinearly."""
+    pixels, unit = soft_map(pred)
+    if pixels.dtype != np.uint8 or unit != 255:
+        pixels = (pixels / unit).astype(np.float32)
+        # Resampling could hide a few bad values among their neighbours.
+        if not (pixels.min() >= 0 and pixels.max() <= 1):
+            raise ValueError(
+                f"pred must be from 0 to 1, but runs from {pixels.min()} to {pixels.max()}"
+            )
+    image = Image.fromarray(pixels).resize((width, height), Image.Resampling.BILINEAR)
+    return np.asarray(image) if image.mode == "L" else np.asarray(image).clip(0, 1)
+
+
+def _one_map(array: Array) -> Array:
+    if array.ndim > 2 and array.squeeze().ndim == 2:
+        return array.squeeze()
+    if array.ndim != 2 or array.size == 0:
+        raise ValueError(f"must hold one (H, W) map, not an array of shape {array.shape}")
+    return array
+
+
+def _without_channels(pixels: Array) -> Array:
+    has_alpha = pixels.shape[2] in (2, 4)
+    planes = [as_buffer(pixels[..., c]) for c in range(pixels.shape[2] - has_alpha)]
+    if has_alpha and np.ptp(pixels[..., -1]) and not any(map(np.ptp, planes)):
+        raise ValueError("is one flat colour whose alpha varies: save the alpha as a grey image")
+    if all(np.array_equal(planes[0], plane) for plane in planes[1:]):
+        return planes[0]
+
+    brightest, darkest = np.maximum.reduce(planes), np.minimum.reduce(planes)
+    if (brightest - darkest).max() <= WIDEST_TINT * np.iinfo(pixels.dtype).max:
+        luma = sum(np.int32(share) * p for share, p in zip(LUMA_PER_MILLE, planes, strict=True))
+        return np.asarray((luma + 500) // 1000, pixels.dtype)
+    painted: Array = brightest > 0
+    if any(np.ptp(plane[painted]) for plane in planes):
+        raise ValueError("is in several colours, but a foreground map must be grey")
+    return painted

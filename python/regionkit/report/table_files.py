@@ -1,0 +1,110 @@
+"""Any result's tables as CSV, Markdown or LaTeX, in which names stay text."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, TypeAlias
+
+from regionkit._tables import Cell, Table
+from regionkit.io.spreadsheet import as_text
+
+# The columns whose best three are to be marked, each with the end that is best.
+Ranking: TypeAlias = Mapping[str, Literal["high", "low"]]
+
+_MARKDOWN_MARKS = ("**{}**", "<ins>{}</ins>", "*{}*")
+_LATEX_MARKS = (r"\textbf{{{}}}", r"\underline{{{}}}", r"\textit{{{}}}")
+_LEGEND = "Bold is best, underlined second and italic third."
+_LATEX_ESCAPES = str.maketrans(
+    {
+        **{char: f"\\{char}" for char in "&%$#_{}"},
+        **{char: f"{{{char}}}" for char in "[*"},  # the line break before a row would take these
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+    }
+)
+
+
+def as_csv(table: Table) -> str:
+    """Write a table with every digit of its numbers. Missing values are empty cells."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_csv_cell, row) for row in (table.columns, *table.rows))
+    return text.getvalue()
+
+
+def as_markdown(tables: Sequence[Table], ranking: Ranking | None = None) -> str:
+    """Write each table under its title."""
+    blocks = []
+    for table in tables:
+        rule = [":---" if is_text else "---:" for is_text in table.text_columns()]
+        header, *rows = _grid(table, _markdown_text, _MARKDOWN_MARKS, ranking or {})
+        blocks += [
+            f"### {_markdown_text(table.cell_text(table.title))}",
+            "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows)),
+            _markdown_text(table.cell_text(table.note)),
+        ]
+    return "\n\n".join(filter(None, [*blocks, _LEGEND if ranking else ""])) + "\n"
+
+
+def as_latex(tables: Sequence[Table], ranking: Ranking | None = None) -> str:
+    """Write one `tabular` that needs no package: the tables side by side, joined on column one."""
+    grids = [_grid(table, _latex_text, _LATEX_MARKS, ranking or {}) for table in tables]
+    titles, header = [""], grids[0][0][:1]
+    rows = {row[0]: [row[0]] for grid in grids for row in grid[1:]}
+    for table, ((_, *columns), *body) in zip(tables, grids, strict=True):
+        title = _latex_text(table.cell_text(table.title))
+        titles.append(rf"\multicolumn{{{len(columns)}}}{{|c}}{{{title}}}")
+        header += columns
+        cells = {key: rest for key, *rest in body}
+        for key, row in rows.items():
+            row += cells.get(key, ["-"] * len(columns))
+
+    def lines(*some_rows: list[str]) -> list[str]:
+        return [*(f"{' & '.join(row)} \\\\" for row in some_rows), r"\hline"]
+
+    layout = "|".join(["l", *("c" * (len(table.columns) - 1) for table in tables)])
+    comments = [table.cell_text(f"{table.title}: {table.note}") for table in tables if table.note]
+    return "\n".join(
+        [
+            *(f"% {comment}" for comment in [*comments, *([_LEGEND] if ranking else [])]),
+            rf"\begin{{tabular}}{{{layout}}}",
+            r"\hline",
+            *lines(titles, header),
+            *lines(*rows.values()),
+            "\\end{tabular}\n",
+        ]
+    )
+
+
+def _csv_cell(cell: Cell) -> Cell:
+    if isinstance(cell, str):
+        return as_text(cell)
+    return None if cell is None or math.isnan(cell) else cell
+
+
+def _markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~#$]", r"\\\g<0>", text)
+
+
+def _latex_text(text: str) -> str:
+    return text.translate(_LATEX_ESCAPES)
+
+
+def _grid(
+    table: Table, escape: Callable[[str], str], marks: Sequence[str], ranking: Ranking
+) -> list[list[str]]:
+    """Return the header and rows as markup. Numbers that print alike share a place."""
+    grid = [[escape(table.cell_text(cell)) for cell in row] for row in (table.columns, *table.rows)]
+    for at, column in enumerate(table.columns):
+        if column in ranking and len(table.rows) > 1:
+            shown = {row[at] for row in grid[1:]} - {table.cell_text(None)}
+            best = sorted(shown, key=float, reverse=ranking[column] == "high")
+            marked = {text: mark.format(text) for text, mark in zip(best, marks, strict=False)}
+            for row in grid[1:]:
+                row[at] = marked.get(row[at], row[at])
+    return grid
