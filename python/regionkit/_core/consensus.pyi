@@ -1,0 +1,28 @@
+from typing import ClassVar
+
+from regionkit._arrays import Array
+
+class Grouping:
+    __members__: ClassVar[dict[str, Grouping]]
+
+class Fusion:
+    __members__: ClassVar[dict[str, Fusion]]
+
+def aggregate(
+    boxes: Array,
+    images: Array,
+    people: Array,
+    labels: Array,
+    seen_images: Array,
+    seen_people: Array,
+    image_names: Array,
+    person_count: int,
+    label_count: int,
+    grouping: Grouping,
+    fusion: Fusion,
+    min_support: float | None,
+) -> dict[str, Array]: ...
+def match(
+    boxes: Array, images: Array, image_count: int, first_truth: int
+) -> tuple[Array, Array, Array]: ...
+def number_rows(rows: Array) -> tuple[Array, Array]: ...

@@ -1,3 +1,6 @@
 """Consensus of crowd boxes."""
 
-__all__: list[str] = []
+from regionkit.consensus.aggregate import aggregate_boxes
+from regionkit.consensus.results import Consensus
+
+__all__ = ["Consensus", "aggregate_boxes"]

@@ -1,0 +1,80 @@
+#include "regionkit/consensus/crowd.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <tuple>
+#include <utility>
+
+namespace regionkit::consensus {
+namespace {
+
+Box<double> upright(const Box<double>& box) {
+  return {std::min(box.x1, box.x2), std::min(box.y1, box.y2), std::max(box.x1, box.x2),
+          std::max(box.y1, box.y2)};
+}
+
+std::uint64_t mixed(std::uint64_t bits) {
+  bits = (bits ^ bits >> 32) * 0x9E3779B97F4A7C15;
+  return bits ^ bits >> 29;
+}
+
+std::uint64_t fingerprint(const Box<double>& box) {
+  std::uint64_t print = 1;
+  for (const double edge : {box.x1, box.y1, box.x2, box.y2}) {
+    print = mixed(print + std::bit_cast<std::uint64_t>(edge + 0.0));  // -0 becomes 0
+  }
+  return print;
+}
+
+}  // namespace
+
+CrowdIndex::CrowdIndex(const Crowd& crowd) : crowd_(crowd), fingerprints_(crowd.person_count) {
+  sort_positions(crowd.images, crowd.image_count, rows_);
+  if (crowd.anonymous()) return;
+
+  Lists<std::int32_t> viewings;
+  sort_positions(crowd.seen_images, crowd.image_count, viewings);
+  std::vector<std::int32_t> last_seen(crowd.person_count, none);
+  for (std::int32_t image = 0; image < crowd.image_count; ++image) {
+    const auto add_viewer = [&](std::int32_t person) {
+      if (std::exchange(last_seen[person], image) != image) viewers_.items.push_back(person);
+    };
+    std::uint64_t whole_image = 1;
+    for (const std::int32_t row : rows_[image]) {
+      const std::uint64_t print = fingerprint(upright(crowd.boxes[row]));
+      whole_image += print;
+      fingerprints_[crowd.people[row]] += print;
+      add_viewer(crowd.people[row]);
+    }
+    for (const std::int32_t row : viewings[image]) add_viewer(crowd.seen_people[row]);
+    viewers_.close();
+    for (const std::int32_t person : viewers_[image]) fingerprints_[person] += mixed(whole_image);
+  }
+}
+
+void CrowdIndex::read_marks(std::int32_t image, std::vector<Mark>& marks) const {
+  marks.clear();
+  for (const std::int32_t row : rows_[image]) {
+    const Box<double> box = upright(crowd_.boxes[row]);
+    if (box.area() == 0) continue;
+    marks.push_back({box, crowd_.anonymous() ? none : crowd_.people[row],
+                     crowd_.labels.empty() ? none : crowd_.labels[row], row});
+  }
+  const auto tie_break = [&](const Mark& mark) {
+    const std::uint64_t print = mark.person == none ? 0 : fingerprints_[mark.person];
+    return std::tuple(mark.box.y1, mark.box.x2, mark.box.y2, print, mark.label, mark.person);
+  };
+  std::sort(marks.begin(), marks.end(), [&](const Mark& a, const Mark& b) {
+    return a.box.x1 != b.box.x1 ? a.box.x1 < b.box.x1 : tie_break(a) < tie_break(b);
+  });
+}
+
+std::vector<std::int32_t> CrowdIndex::people_by_fingerprint() const {
+  std::vector<std::int32_t> people(fingerprints_.size());
+  std::iota(people.begin(), people.end(), 0);
+  std::stable_sort(people.begin(), people.end(),
+                   [&](auto a, auto b) { return fingerprints_[a] < fingerprints_[b]; });
+  return people;
+}
+
+}  // namespace regionkit::consensus

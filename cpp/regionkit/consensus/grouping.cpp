@@ -1,0 +1,112 @@
+#include "regionkit/consensus/grouping.hpp"
+
+#include <utility>
+
+#include "regionkit/base/disjoint_sets.hpp"
+#include "regionkit/consensus/corners.hpp"
+#include "regionkit/consensus/linkage.hpp"
+#include "regionkit/consensus/overlaps.hpp"
+
+namespace regionkit::consensus {
+namespace {
+
+constexpr std::int32_t largest_cluster = 20'000;
+// Above this IoU, one person's two boxes with one label are the same box, submitted twice.
+constexpr double repeat_overlap = 0.8;
+
+class Grouper {
+ public:
+  Grouper(const Crowd& crowd, Grouping grouping, Pacer& pacer)
+      : grouping_(grouping),
+        pacer_(pacer),
+        linkage_(crowd.person_count),
+        last_vote_(crowd.person_count, none) {
+    groups.votes.items.reserve(crowd.boxes.size());
+    groups.of_row.assign(crowd.boxes.size(), none);
+  }
+
+  void add_image(std::int32_t image, std::span<const Mark> marks) {
+    find_clusters(marks);
+    for (std::int32_t root = 0; root < clusters_.size(); ++root) {
+      cluster_.clear();
+      for (const std::int32_t i : clusters_[root]) {
+        if (originals_[i] == i) cluster_.push_back(marks[i]);
+      }
+      if (!cluster_.empty()) add_cluster();
+    }
+    groups.images.resize(groups.votes.size(), image);
+    for (std::size_t i = 0; i < marks.size(); ++i) {
+      if (std::cmp_equal(originals_[i], i)) continue;
+      groups.of_row[marks[i].row] = groups.of_row[marks[originals_[i]].row];
+    }
+  }
+
+  Groups groups;
+
+ private:
+  void find_clusters(std::span<const Mark> marks) {
+    DisjointSets linked(marks.size());
+    originals_.resize(marks.size());
+    std::iota(originals_.begin(), originals_.end(), 0);
+    for_each_overlap(marks, [&](std::int32_t i, std::int32_t j, double overlap) {
+      const Mark &a = marks[i], &b = marks[j];
+      if (a.person == b.person && a.person != none && a.label == b.label &&
+          overlap > repeat_overlap) {
+        originals_[j] = std::min(originals_[j], i);
+      }
+      const std::int32_t root = linked.find(i), other = linked.find(j);
+      if (root != other && linked.size(linked.join(root, other)) > largest_cluster) {
+        throw std::length_error("more than 20,000 boxes overlap in one cluster");
+      }
+    });
+    roots_.resize(marks.size());
+    for (std::int32_t i = 0; i < std::ssize(marks); ++i) roots_[i] = linked.find(i);
+    sort_positions(roots_, marks.size(), clusters_);
+  }
+
+  void add_cluster() {
+    const auto names = grouping_ == Grouping::corners ? corners_(cluster_) : linkage_(cluster_);
+    sort_positions(names, names.size(), members_);
+    for (std::int32_t name = 0; name < members_.size(); ++name) {
+      if (members_[name].empty()) continue;
+      const std::int32_t group = groups.votes.size();
+      for (const std::int32_t i : members_[name]) {
+        const Mark& mark = cluster_[i];
+        groups.of_row[mark.row] = group;
+        if (mark.person == none || std::exchange(last_vote_[mark.person], group) != group) {
+          groups.votes.items.push_back(mark);
+        }
+      }
+      groups.votes.close();
+    }
+    pacer_.did(cluster_.size() * cluster_.size());
+  }
+
+  Grouping grouping_;
+  Pacer& pacer_;
+  CornerClustering corners_;
+  OverlapLinkage linkage_;
+  std::vector<std::int32_t> last_vote_;  // the latest group that each person is in
+  std::vector<std::int32_t> originals_;  // for each mark, itself or an earlier one that it repeats
+  std::vector<std::int32_t> roots_;
+  Lists<std::int32_t> clusters_, members_;
+  std::vector<Mark> cluster_;
+};
+
+}  // namespace
+
+Groups find_groups(const Crowd& crowd, const CrowdIndex& index, Grouping grouping, Pacer& pacer) {
+  Grouper grouper(crowd, grouping, pacer);
+  std::vector<Mark> marks;
+  for (std::int32_t image = 0; image < crowd.image_count; ++image) {
+    index.read_marks(image, marks);
+    try {
+      grouper.add_image(image, marks);
+    } catch (const std::length_error& error) {
+      throw Overcrowded(error, image);
+    }
+  }
+  return std::move(grouper.groups);
+}
+
+}  // namespace regionkit::consensus

@@ -1,0 +1,31 @@
+// Decides which boxes show one object. Each image is split into clusters of boxes linked by IoU
+// above 0.3, which keeps every problem tiny, and each cluster is then split into groups.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <vector>
+
+#include "regionkit/consensus/crowd.hpp"
+#include "regionkit/consensus/pacer.hpp"
+
+namespace regionkit::consensus {
+
+enum class Grouping { corners, overlap };
+
+struct Groups {
+  Lists<Mark> votes;                 // for each group, one mark from each of its people
+  std::vector<std::int32_t> images;  // of each group, ascending
+  std::vector<std::int32_t> of_row;  // `none` for a box without area
+};
+
+struct Overcrowded : std::length_error {
+  Overcrowded(const std::length_error& cause, std::int32_t where)
+      : std::length_error(cause), image(where) {}
+  std::int32_t image;
+};
+
+// Grouping by overlap needs people.
+Groups find_groups(const Crowd& crowd, const CrowdIndex& index, Grouping grouping, Pacer& pacer);
+
+}  // namespace regionkit::consensus

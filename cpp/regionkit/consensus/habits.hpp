@@ -1,0 +1,27 @@
+// Learns how each person draws, without any truth. In units of the object's size,
+//   drawn edge = true edge + bias[person][edge] + sqrt(variance[person][edge]) x Student-t noise,
+// fitted by a few rounds of expectation-maximisation (Lange, Little and Taylor, 1989).
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "regionkit/consensus/edges.hpp"
+#include "regionkit/consensus/pacer.hpp"
+
+namespace regionkit::consensus {
+
+struct Habit {
+  Edges bias;
+  Edges weight;           // 1 / variance
+  std::int32_t evidence;  // boxes that could be compared with someone else's
+
+  float variance() const { return mean_of(1 / weight); }
+};
+
+// `means` holds each group's mean box. `people` lists everyone, in the order for summing over them.
+std::vector<Habit> learn_habits(const Lists<Mark>& votes, std::span<const Box<double>> means,
+                                std::span<const std::int32_t> people, Pacer& pacer);
+
+}  // namespace regionkit::consensus

@@ -1,0 +1,90 @@
+#include "regionkit/consensus/linkage.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "regionkit/consensus/overlaps.hpp"
+
+namespace regionkit::consensus {
+namespace {
+
+// Where one place holds two objects, such as a coat and its wearer, labels tell them apart.
+constexpr double across_labels = 0.8;
+
+// A pair is one integer that sorts best first: 32 bits of distance, and 16 for each position.
+std::uint64_t packed(double affinity, std::uint64_t i, std::uint64_t j) {
+  return static_cast<std::uint64_t>((1 - std::min(affinity, 1.0)) * 0x1p32) << 32 | i << 16 | j;
+}
+
+Box<double> divided(const Box<double>& sum, double size) {
+  return {sum.x1 / size, sum.y1 / size, sum.x2 / size, sum.y2 / size};
+}
+
+}  // namespace
+
+std::span<const std::int32_t> OverlapLinkage::operator()(std::span<const Mark> marks) {
+  const std::size_t count = marks.size();
+  names_.assign(count, 0);
+  find_pairs(marks);
+  if (pairs_.size() == count * (count - 1) / 2) return names_;
+
+  seat_people(marks);
+  groups_.clear();
+  next_.assign(count, none);
+  for (std::int32_t i = 0; i < std::ssize(marks); ++i) {
+    groups_.push_back({marks[i].box, 1, i});
+    names_[i] = i;
+  }
+  std::sort(pairs_.begin(), pairs_.end());
+  for (const std::uint64_t pair : pairs_) {
+    const std::int32_t a = names_[pair >> 16 & 0xFFFF], b = names_[pair & 0xFFFF];
+    if (a != b) try_joining(a, b);
+  }
+  return names_;
+}
+
+void OverlapLinkage::find_pairs(std::span<const Mark> marks) {
+  pairs_.clear();
+  for_each_overlap(marks, [&](std::int32_t i, std::int32_t j, double overlap) {
+    if (marks[i].person == marks[j].person) return;
+    if (pairs_.size() == most_pairs) {
+      throw std::length_error("more than 10,000,000 pairs of boxes overlap in one cluster");
+    }
+    const double factor = marks[i].label == marks[j].label ? 1 : across_labels;
+    pairs_.push_back(packed(overlap * factor, i, j));
+  });
+}
+
+// Numbers the people of this problem from 0, so that a set of them is a few words.
+void OverlapLinkage::seat_people(std::span<const Mark> marks) {
+  std::int32_t taken = 0;
+  for (const Mark& mark : marks) {
+    if (seats_[mark.person] == none) seats_[mark.person] = taken++;
+  }
+  words_ = (taken + 63) / 64;
+  people_.assign(marks.size() * words_, 0);
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    const std::int32_t seat = seats_[marks[i].person];
+    people_[i * words_ + seat / 64] = std::uint64_t{1} << seat % 64;
+  }
+  for (const Mark& mark : marks) seats_[mark.person] = none;
+}
+
+void OverlapLinkage::try_joining(std::int32_t a, std::int32_t b) {
+  if (groups_[a].size < groups_[b].size) std::swap(a, b);
+  Group &group = groups_[a], &other = groups_[b];
+  std::uint64_t *people = &people_[a * words_], *others = &people_[b * words_];
+  for (std::size_t word = 0; word < words_; ++word) {
+    if (people[word] & others[word]) return;
+  }
+  if (iou(divided(group.sum, group.size), divided(other.sum, other.size)) <= least_overlap) return;
+
+  for (std::size_t word = 0; word < words_; ++word) people[word] |= others[word];
+  for (std::int32_t i = b; i != none; i = next_[i]) names_[i] = a;
+  next_[group.last] = b;
+  const Box<double>&p = group.sum, &q = other.sum;
+  group = {
+      {p.x1 + q.x1, p.y1 + q.y1, p.x2 + q.x2, p.y2 + q.y2}, group.size + other.size, other.last};
+}
+
+}  // namespace regionkit::consensus

@@ -1,0 +1,42 @@
+// Groups boxes with at most one from each person. Overlapping pairs are taken best first, and join
+// their two groups if nobody is in both and the groups' mean boxes still overlap. Boxes of
+// different people that all overlap each other are one group. Precondition: at most 65,536 marks,
+// sorted by x1, and each has a person.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "regionkit/consensus/crowd.hpp"
+
+namespace regionkit::consensus {
+
+// Its buffers serve many small problems in turn.
+class OverlapLinkage {
+ public:
+  static constexpr std::size_t most_pairs = 10'000'000;
+
+  explicit OverlapLinkage(std::int32_t person_count) : seats_(person_count, none) {}
+
+  // Names each mark's group by the position of one of its members.
+  std::span<const std::int32_t> operator()(std::span<const Mark> marks);
+
+ private:
+  struct Group {
+    Box<double> sum;
+    std::int32_t size, last;  // its members are linked by `next_`
+  };
+
+  void find_pairs(std::span<const Mark> marks);
+  void seat_people(std::span<const Mark> marks);
+  void try_joining(std::int32_t a, std::int32_t b);
+
+  std::vector<std::uint64_t> pairs_;
+  std::vector<Group> groups_;
+  std::vector<std::int32_t> seats_, next_, names_;
+  std::vector<std::uint64_t> people_;  // for each group, `words_` words with a bit for each seat
+  std::size_t words_ = 0;
+};
+
+}  // namespace regionkit::consensus

@@ -1,0 +1,32 @@
+#include "regionkit/consensus/matching.hpp"
+
+#include <algorithm>
+
+#include "regionkit/consensus/overlaps.hpp"
+
+namespace regionkit::consensus {
+
+std::vector<Match> match_boxes(const Crowd& both, std::int32_t first_truth) {
+  const CrowdIndex index(both);
+  std::vector<Mark> marks;
+  std::vector<Match> matches, candidates;
+  std::vector<bool> taken(both.boxes.size());
+  for (std::int32_t image = 0; image < both.image_count; ++image) {
+    index.read_marks(image, marks);
+    candidates.clear();
+    for_each_overlap(marks, [&](std::int32_t i, std::int32_t j, double overlap) {
+      const auto [pred, truth] = std::minmax(marks[i].row, marks[j].row);
+      if (pred < first_truth && truth >= first_truth) candidates.push_back({pred, truth, overlap});
+    });
+    std::stable_sort(candidates.begin(), candidates.end(),
+                     [](const Match& a, const Match& b) { return a.iou > b.iou; });
+    for (const auto [pred, truth, overlap] : candidates) {
+      if (taken[pred] || taken[truth]) continue;
+      taken[pred] = taken[truth] = true;
+      matches.push_back({pred, truth - first_truth, overlap});
+    }
+  }
+  return matches;
+}
+
+}  // namespace regionkit::consensus

@@ -1,0 +1,140 @@
+"""`aggregate_boxes`: several people's boxes in, one set out."""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from regionkit._arrays import Array, ArrayLike
+from regionkit._checks import one_of, real_number
+from regionkit._core import consensus as core
+from regionkit.consensus.columns import box_column, id_column, viewing_columns
+from regionkit.consensus.gold import corrected, fit_gold
+from regionkit.consensus.ids import MISSING, Ids, with_shared_names
+from regionkit.consensus.results import Consensus, GoldScore, Groups
+from regionkit.consensus.summaries import rank_annotators, review_images, select_groups
+
+Grouping: TypeAlias = Literal["overlap", "corners"]
+Fusion: TypeAlias = Literal["weighted", "median", "mean"]
+NO_IDS = Ids(np.zeros(0, np.int32), np.zeros(0, object))
+
+
+def aggregate_boxes(
+    boxes: ArrayLike,
+    images: ArrayLike | None = None,
+    annotators: ArrayLike | None = None,
+    labels: ArrayLike | None = None,
+    seen: ArrayLike | None = None,
+    *,
+    grouping: Grouping | None = None,
+    fusion: Fusion | None = None,
+    min_support: float | None = None,
+    gold: ArrayLike | None = None,
+    gold_images: ArrayLike | None = None,
+) -> Consensus:
+    """Merge the boxes that several people drew into one box for each object.
+
+    With `annotators`, each person has one vote, their precision and bias are learnt, and groups
+    that few viewers drew are dropped. Without, this is plain corner clustering, which drops none.
+
+    Parameters
+    ----------
+    boxes
+        (N, 4) rows of x1, y1, x2, y2, for a whole dataset. Swapped corners are put right, and
+        boxes without area are left out.
+    images, annotators, labels
+        An id for each box: text or numbers. Without `images`, all boxes are on one image.
+    seen
+        (image, annotator) pairs, to count the people who saw an image and drew nothing.
+    grouping
+        "overlap" (the default with annotators, which it needs) or "corners".
+    fusion
+        "weighted" (the default with annotators, which it needs), "median" or "mean".
+    min_support
+        Keep exactly the groups that this share of the viewers drew; 0 keeps all. By default, a
+        group is kept if half of the viewers drew it, or if its confidence is a third.
+    gold, gold_images
+        All the true boxes of a few images. They score the consensus, and correct a shared bias.
+    """
+    boxes = box_column(boxes, "boxes")
+    grouping, fusion = _choose_method(grouping, fusion, annotators is not None)
+    if min_support is not None:
+        min_support = real_number(min_support, "min_support", 0, 1)
+    if gold_images is not None if gold is None else (gold_images is None) != (images is None):
+        raise ValueError("gold_images goes with gold, when the boxes have images")
+
+    image_ids = _image_column(images, "images", len(boxes))
+    people = label_ids = seen_images = seen_people = NO_IDS
+    if annotators is not None:
+        people = id_column(annotators, "annotators", len(boxes)).complete("annotators")
+    if labels is not None:
+        label_ids = id_column(labels, "labels", len(boxes))
+    if seen is not None:
+        if images is None or annotators is None:
+            raise ValueError("seen needs both images and annotators")
+        seen_images, seen_people = viewing_columns(seen)
+        image_ids, seen_images = with_shared_names([image_ids, seen_images], "images with seen")
+        people, seen_people = with_shared_names([people, seen_people], "annotators with seen")
+
+    found = core.aggregate(
+        boxes,
+        image_ids.codes,
+        people.codes,
+        label_ids.codes if len(label_ids.names) else NO_IDS.codes,
+        seen_images.codes,
+        seen_people.codes,
+        image_ids.names,
+        len(people.names),
+        len(label_ids.names),
+        core.Grouping.__members__[grouping],
+        core.Fusion.__members__[fusion],
+        min_support,
+    )
+    score = None
+    if gold is not None:
+        score = _score_on_gold(found, image_ids.names, gold, gold_images)
+        found["boxes"] = corrected(found["boxes"], score.offsets)
+    left_out = int(np.count_nonzero(found["group"] == MISSING))
+    return Consensus(
+        **select_groups(found, found["kept"], image_ids.names, label_ids.names),
+        dropped=Groups(**select_groups(found, ~found["kept"], image_ids.names, label_ids.names)),
+        annotators=None if annotators is None else rank_annotators(found, people.names),
+        review=review_images(found, image_ids.names),
+        gold=score,
+        left_out=left_out,
+        repeats=len(boxes) - left_out - int(found["votes"].sum()),
+        grouping=grouping,
+        fusion=fusion,
+        min_support=min_support,
+    )
+
+
+def _choose_method(
+    grouping: Grouping | None, fusion: Fusion | None, has_annotators: bool
+) -> tuple[Grouping, Fusion]:
+    if grouping is None:
+        grouping = "overlap" if has_annotators else "corners"
+    if fusion is None:
+        fusion = "weighted" if has_annotators else "median"
+    one_of(grouping, "grouping", core.Grouping.__members__)
+    one_of(fusion, "fusion", core.Fusion.__members__)
+    if not has_annotators and (grouping == "overlap" or fusion == "weighted"):
+        raise ValueError("grouping='overlap' and fusion='weighted' need annotators")
+    return grouping, fusion
+
+
+def _image_column(images: ArrayLike | None, name: str, rows: int) -> Ids:
+    if images is None:
+        return Ids(np.zeros(rows, np.int32), np.zeros(1, np.int64))
+    return id_column(images, name, rows).complete(name)
+
+
+def _score_on_gold(
+    found: dict[str, Array], image_names: Array, gold: ArrayLike, gold_images: ArrayLike | None
+) -> GoldScore:
+    gold = box_column(gold, "gold")
+    everything = Ids(np.arange(len(image_names), dtype=np.int32), image_names)
+    columns = [everything, _image_column(gold_images, "gold_images", len(gold))]
+    known, golden = with_shared_names(columns, "images with gold_images")
+    seen, kept = np.isin(golden.codes, known.codes), found["kept"]
+    images = known.codes[found["images"][kept]]
+    return fit_gold(found["boxes"][kept], images, gold[seen], golden.codes[seen])

@@ -1,0 +1,78 @@
+"""Checks on the columns that `aggregate_boxes` is given."""
+
+import numpy as np
+
+from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
+from regionkit.consensus.ids import Ids
+
+LARGEST_COORDINATE = 1e12
+
+
+def box_column(value: ArrayLike, name: str) -> Array:
+    """Return `value` as (N, 4) float64 boxes with finite coordinates."""
+    try:
+        boxes = as_array(value, name)
+    except TypeError:
+        boxes = _from_objects(np.asarray(value, object), name)
+    if boxes.shape in ((0,), (4,)):
+        boxes = boxes.reshape(-1, 4)
+    if boxes.ndim != 2 or boxes.shape[1] != 4:
+        raise ValueError(f"{name} must have shape (N, 4), not {boxes.shape}")
+    if boxes.dtype.kind == "b":
+        raise TypeError(f"{name} must hold coordinates, not booleans")
+    with np.errstate(over="ignore"):
+        boxes = as_buffer(boxes.astype(np.float64, order="C", copy=False))
+    if (row := first_bad_row(boxes)) is not None:
+        raise ValueError(f"{name}, row {row}: {bad_coordinates(boxes[row])}")
+    return boxes
+
+
+def first_bad_row(boxes: Array) -> int | None:
+    """Find a box with a coordinate that is NaN, infinite or past the limit."""
+    if boxes.min(initial=0) >= -LARGEST_COORDINATE and boxes.max(initial=0) <= LARGEST_COORDINATE:
+        return None
+    return int((np.abs(boxes) <= LARGEST_COORDINATE).all(axis=1).argmin())
+
+
+def bad_coordinates(box: Array) -> str:
+    """Say what is wrong with a box that `first_bad_row` found."""
+    return f"coordinates must be finite and within ±{LARGEST_COORDINATE:g}, not {box.tolist()}"
+
+
+def id_column(value: ArrayLike, name: str, rows: int) -> Ids:
+    """Return `value` as one id for each of `rows` boxes."""
+    ids = Ids.of(value, name)
+    if len(ids) != rows:
+        raise ValueError(f"{name} has {len(ids)} entries for {rows} boxes")
+    return ids
+
+
+def viewing_columns(seen: ArrayLike) -> tuple[Ids, Ids]:
+    """Split (image, annotator) pairs, given as rows of a list, an array or a data frame."""
+    if isinstance(seen, tuple) and seen and isinstance(seen[0], Ids):
+        columns = list(seen)
+    elif hasattr(seen, "columns"):
+        named = {"image", "annotator"} <= set(seen.columns)
+        columns = [seen[name] for name in (("image", "annotator") if named else seen.columns)]
+    elif hasattr(seen, "ndim"):
+        columns = list(seen.T) if seen.ndim == 2 else []
+    else:
+        pairs = list(seen)
+        try:
+            columns = [[image for image, _ in pairs], [annotator for _, annotator in pairs]]
+        except (TypeError, ValueError):
+            columns = []
+        if pairs and isinstance(pairs[0], str):
+            columns = []
+    if len(columns) != 2:
+        raise ValueError("seen must hold (image, annotator) pairs")
+    images, annotators = (Ids.of(column, "seen").complete("seen") for column in columns)
+    return images, annotators
+
+
+def _from_objects(cells: Array, name: str) -> Array:
+    """Accept numbers that are held as objects, and name the first row that holds anything else."""
+    for row, box in enumerate(np.atleast_2d(cells).tolist()):
+        if not all(isinstance(cell, int | float | np.integer | np.floating) for cell in box):
+            raise TypeError(f"{name} must be rows of four numbers, but row {row} is {box!r:.80}")
+    return cells.astype(np.float64)

@@ -1,0 +1,161 @@
+"""What `aggregate_boxes` returns."""
+
+import dataclasses
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from regionkit._arrays import Array
+from regionkit._checks import whole_number
+from regionkit._results import Result, plain
+from regionkit._tables import Table
+
+EDGES = ("x1", "y1", "x2", "y2")
+ROWS_SHOWN = 10
+
+
+class Columns(Result):
+    """A result whose fields are columns of one length, for `DataFrame(result.to_dict())`."""
+
+    def __len__(self) -> int:
+        return len(getattr(self, dataclasses.fields(self)[0].name))
+
+    def to_columns(self) -> dict[str, Any]:
+        """Return flat columns, for `pandas.DataFrame` or `polars.DataFrame`."""
+        return {f.name: _for_frames(getattr(self, f.name)) for f in dataclasses.fields(self)}
+
+    def _rows(self, order: Array, *names: str) -> list[list[Any]]:
+        columns = [plain(getattr(self, name)[order]) for name in names]
+        return [list(row) for row in zip(*columns, strict=True)]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Groups(Columns):
+    """Groups of boxes that show one object: a row for each, sorted by image."""
+
+    boxes: Array  #: (N, 4) fused boxes
+    images: Array  #: 0 where no image ids were given
+    labels: Array  #: the label with the most votes, or None
+    support: Array  #: the share of the image's viewers who drew it
+    votes: Array  #: how many drew it
+    agreement: Array  #: the mean IoU between their boxes; NaN for a lone box
+    confidence: Array  #: support, with each viewer weighed by their record
+    label_share: Array  #: the winning label's share of the labelled votes
+    group: Array  #: for each input box, its row here, or -1
+
+    def members(self, row: int) -> Array:
+        """Return the input rows of the boxes in one group."""
+        return np.flatnonzero(self.group == whole_number(row, "row", 0, len(self) - 1))
+
+    def to_columns(self) -> dict[str, Any]:
+        """Return flat columns, for `pandas.DataFrame` or `polars.DataFrame`."""
+        scores = "support", "votes", "agreement", "confidence", "label_share"
+        return {
+            "image": _for_frames(self.images),
+            **dict(zip(EDGES, self.boxes.T, strict=True)),
+            "label": _for_frames(self.labels),
+            **{name: getattr(self, name) for name in scores},
+        }
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Annotators(Columns):
+    """How each person did against the consensus: a row for each, best first."""
+
+    annotator: Array
+    score: Array  #: F1 of their boxes, times the IoU to expect from their noise and bias
+    precision: Array  #: 1 / the scatter of their edges, in object sizes; NaN if never compared
+    bias_x1: Array  #: the usual offset of each edge, as a share of the object's width or height
+    bias_y1: Array
+    bias_x2: Array
+    bias_y2: Array
+    images: Array  #: how many they saw
+    matched: Array  #: consensus boxes that they drew
+    missed: Array  #: consensus boxes, on images they saw, that they did not draw
+    extra: Array  #: their boxes in dropped groups
+
+    def tables(self) -> list[Table]:
+        """Return the ranking; of a long one, its two ends."""
+        ranks = np.arange(len(self))
+        note = ""
+        if len(self) > 5 * ROWS_SHOWN:
+            ranks = np.r_[ranks[: 2 * ROWS_SHOWN], ranks[-2 * ROWS_SHOWN :]]
+            note = f"The best and the worst {2 * ROWS_SHOWN} of {len(self):,}."
+        names = [f.name for f in dataclasses.fields(self)]
+        rows = zip(ranks.tolist(), self._rows(ranks, *names), strict=True)
+        ranked = [[rank + 1, *row] for rank, row in rows]
+        return [Table("Annotators, best first", ["rank", *names], ranked, note, digits=3)]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Review(Columns):
+    """How much the crowd disagreed on each image: a row for each, most disputed first."""
+
+    image: Array
+    dispute: (
+        Array  #: boxes a viewer drew, less the IoU they share with another viewer's, on average
+    )
+    viewers: Array
+    kept: Array  #: consensus boxes
+    dropped: Array  #: dropped groups
+
+    def tables(self) -> list[Table]:
+        """Return the most disputed images."""
+        names = [f.name for f in dataclasses.fields(self)]
+        rows = self._rows(np.flatnonzero(self.dispute[:ROWS_SHOWN] > 0), *names)
+        return [Table("Most disputed images", names, rows, digits=2)] if rows else []
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class GoldScore(Result):
+    """The consensus on the images with gold boxes. F1 is a mean over IoU 0.5, 0.55 ... 0.95."""
+
+    images: int
+    boxes: int
+    offsets: Array  #: added to each edge of every box, as shares of its width or height
+    f1_before: float
+    f1: float  #: after the offsets, which were fitted on these same images
+    f1_at_50: float
+
+    def tables(self) -> list[Table]:
+        """Return the scores and the correction."""
+        columns = ["images", "boxes", "F1 before", "F1", "F1 at 0.5", *EDGES]
+        row = [self.images, self.boxes, self.f1_before, self.f1, self.f1_at_50]
+        note = "Edges were moved by these shares of each box's size."
+        return [Table("Against gold", columns, [row + self.offsets.tolist()], note, digits=3)]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Consensus(Groups):
+    """The boxes that the crowd agrees on, with all that is needed to review them."""
+
+    dropped: Groups = field(repr=False)  #: groups with too little support
+    annotators: Annotators | None = field(repr=False)
+    review: Review = field(repr=False)
+    gold: GoldScore | None = field(repr=False)
+    left_out: int  #: marks without area, or that were no usable box
+    repeats: int  #: boxes that a person had already drawn; they have a group but no vote
+    grouping: str
+    fusion: str
+    min_support: float | None
+
+    def tables(self) -> list[Table]:
+        """Return a summary, the annotator ranking and the most disputed images."""
+        counts = {
+            "images": len(self.review),
+            "boxes in": len(self.group),
+            "consensus boxes": len(self),
+            "dropped groups": len(self.dropped),
+            "repeats": self.repeats,
+            "left out": self.left_out,
+        }
+        title = f"Consensus ({self.grouping} grouping, {self.fusion} fusion)"
+        parts = (part for part in (self.gold, self.annotators, self.review) if part is not None)
+        summary = Table(title, list(counts), [list(counts.values())])
+        return [summary, *(table for part in parts for table in part.tables())]
+
+
+def _for_frames(column: Array) -> Any:
+    """Polars reads the type of a list's items, but keeps an array of objects opaque."""
+    return column.tolist() if column.dtype.kind == "O" else column
