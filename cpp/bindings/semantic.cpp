@@ -7,6 +7,7 @@
 #include "regionkit/semantic/boundary.hpp"
 #include "regionkit/semantic/confusion.hpp"
 #include "regionkit/semantic/pairs.hpp"
+#include "regionkit/simd/argmax.hpp"
 
 namespace regionkit::bindings {
 namespace {
@@ -50,6 +51,13 @@ bool add_confusion(const py::array& pred, const py::array& truth, int count, Voi
   return without_gil([&] { return count_confusion(labels.first, labels.second, classes, out); });
 }
 
+Array<std::int64_t> areas(Array<std::int64_t> cells, py::ssize_t count) {
+  require(count >= 1 && cells.size() == py::ssize_t(cell_count(count)), "cells has C*C + C + 1");
+  Array<std::int64_t> result({py::ssize_t{3}, count});
+  sum_areas(cells.data(), count, result.mutable_data());
+  return result;
+}
+
 bool add_bands(const py::array& pred, const py::array& truth, std::size_t reach, Void void_value,
                Array<std::int64_t> counts) {
   const auto labels = labels_of(pred, truth);
@@ -81,11 +89,30 @@ Array<std::uint16_t> relabelled(const py::array& array, Array<std::int64_t> valu
   return result;
 }
 
+template <class Score, simd::BestClass<Score> simd::ArgmaxKernels::* kernel>
+Array<std::uint16_t> best_class(Array<Score> scores) {
+  require(scores.ndim() == 3 && scores.shape(1) > 0, "scores is (images, classes, pixels)");
+  const py::ssize_t images = scores.shape(0), classes = scores.shape(1), pixels = scores.shape(2);
+  Array<std::uint16_t> best({images, pixels});
+  std::uint16_t* out = best.mutable_data();
+  const auto find = simd::kernels<simd::ArgmaxKernels>().*kernel;
+  without_gil([&] {
+    for (py::ssize_t i = 0; i < images; ++i) {
+      require(find(scores.data() + i * classes * pixels, classes, pixels, out + i * pixels),
+              "pred holds NaN");
+    }
+  });
+  return best;
+}
+
 }  // namespace
 
 void bind_semantic(py::module_ module) {
   module.def("add_confusion", &add_confusion, exact("pred"), exact("truth"), py::arg("classes"),
              py::arg("void"), exact("cells"));
+  module.def("areas", &areas, exact("cells"), py::arg("classes"));
+  module.def("best_class", &best_class<float, &simd::ArgmaxKernels::of_floats>, exact("scores"));
+  module.def("best_class", &best_class<double, &simd::ArgmaxKernels::of_doubles>, exact("scores"));
   module.def("add_bands", &add_bands, exact("pred"), exact("truth"), py::arg("reach"),
              py::arg("void"), exact("counts"));
   module.def("count_pairs", &pairs, exact("pred"), exact("truth"));

@@ -1,5 +1,7 @@
 #include "regionkit/semantic/confusion.hpp"
 
+#include <numeric>
+
 #include "regionkit/simd/tally.hpp"
 
 namespace regionkit::semantic {
@@ -39,6 +41,17 @@ bool count_confusion(Labels pred, Labels truth, Classes classes, std::int64_t* c
     }
   }
   return true;
+}
+
+void sum_areas(const std::int64_t* cells, std::size_t classes, std::int64_t* areas) {
+  std::int64_t *correct = areas, *actual = correct + classes, *predicted = actual + classes;
+  std::fill_n(predicted, classes, 0);
+  for (std::size_t t = 0; t < classes; ++t) {
+    const std::int64_t* row = cells + t * classes;
+    correct[t] = row[t];
+    actual[t] = std::accumulate(row, row + classes, cells[classes * classes + t]);
+    for (std::size_t p = 0; p < classes; ++p) predicted[p] += row[p];
+  }
 }
 
 }  // namespace regionkit::semantic

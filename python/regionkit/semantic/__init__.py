@@ -1,3 +1,8 @@
 """Scores for semantic masks: the confusion matrix, mIoU and their relatives."""
 
-__all__: list[str] = []
+from regionkit.semantic.bootstrap import miou_interval
+from regionkit.semantic.confusion import confusion_matrix, mean_iou
+from regionkit.semantic.meter import SemanticMeter
+from regionkit.semantic.result import SemanticResult
+
+__all__ = ["SemanticMeter", "SemanticResult", "confusion_matrix", "mean_iou", "miou_interval"]

@@ -1,5 +1,6 @@
 """Checks on label arrays and on the classes that they may hold."""
 
+from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -22,6 +23,23 @@ def classes_and_void(num_classes: object, ignore_index: IgnoreIndex) -> tuple[in
     if ignore_index is None:
         return count, None
     return count, whole_number(ignore_index, "ignore_index", *LABEL_RANGE)
+
+
+def each_pair(pred: ArrayLike, truth: ArrayLike) -> Iterable[tuple[ArrayLike, ArrayLike]]:
+    """Pair up two lists of images, whose sizes may vary; any other input is a single pair."""
+    if not (_is_list_of_images(pred) or _is_list_of_images(truth)):
+        return ((pred, truth),)
+    if len(pred) != len(truth):
+        raise ValueError(f"pred has {len(pred)} images but truth has {len(truth)}")
+    return zip(pred, truth, strict=True)
+
+
+def _is_list_of_images(value: ArrayLike) -> bool:
+    if not (isinstance(value, list | tuple) and value):
+        return False
+    if isinstance(first := value[0], list | tuple):  # a row of one image, or a whole image
+        return bool(first) and not np.isscalar(first[0])
+    return not np.isscalar(first)
 
 
 def label_pair(pred: ArrayLike, truth: ArrayLike, keep_axes: bool = False) -> tuple[Array, Array]:

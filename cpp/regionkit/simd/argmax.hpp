@@ -1,0 +1,22 @@
+// The best class of each pixel, from scores stored as one plane a class.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "regionkit/simd/dispatch.hpp"
+
+namespace regionkit::simd {
+
+// Reads `classes` planes of `pixels` scores. The first of equal scores wins. Returns false if any
+// score is NaN.
+template <class Score>
+using BestClass = bool (*)(const Score* scores, std::size_t classes, std::size_t pixels,
+                           std::uint16_t* best);
+
+struct ArgmaxKernels {
+  BestClass<float> of_floats;
+  BestClass<double> of_doubles;
+};
+
+}  // namespace regionkit::simd

@@ -1,0 +1,146 @@
+"""`regionkit semantic`."""
+
+import dataclasses
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from regionkit._checks import whole_number
+from regionkit._tables import Table
+from regionkit.cli.output import JsonFlag, show
+from regionkit.cli.running import ON_THIS_MACHINE, Running
+from regionkit.datasets.semantic import evaluate_semantic
+from regionkit.io.class_tables import read_label_map, read_lines
+from regionkit.semantic.bootstrap import MOST_RESAMPLES, RESAMPLES, miou_interval
+from regionkit.semantic.inputs import IgnoreIndex
+from regionkit.semantic.presets import Dataset, Ids
+from regionkit.semantic.scores import Absent
+
+
+def semantic(
+    *,
+    pred: Path,
+    truth: Path,
+    dataset: Dataset | None = None,
+    num_classes: int | None = None,
+    colors: Path | None = None,
+    names: Path | None = None,
+    split: Path | None = None,
+    ignore_index: int | None = None,
+    no_void: bool = False,
+    exclude: Annotated[tuple[str, ...], Parameter(consume_multiple=True)] = (),
+    absent: Absent = "skip",
+    pred_ids: Ids | None = None,
+    truth_ids: Ids | None = None,
+    pred_map: str | None = None,
+    truth_map: str | None = None,
+    resize: bool = False,
+    class_axis: int | None = None,
+    boundary: bool = False,
+    no_instances: bool = False,
+    per_image: bool = False,
+    bootstrap: int | None = None,
+    baseline: Path | None = None,
+    seed: int = 0,
+    as_json: JsonFlag = False,
+    running: Running = ON_THIS_MACHINE,
+) -> None:
+    """Score semantic masks: mIoU and its relatives.
+
+    Parameters
+    ----------
+    pred
+        Folder of predicted masks.
+    truth
+        Folder of true masks, or the root of a standard dataset.
+    dataset
+        A standard dataset: its classes, ids and folder layout.
+    num_classes
+        The masks hold the classes 0 to N - 1.
+    colors
+        File of 'R G B name' rows, for colour masks. A class named Void is void.
+    names
+        File with a class name on each line.
+    split
+        File with the name of an image to score on each line.
+    ignore_index
+        The void value. Default: 255, unless that is a class.
+    no_void
+        No value is void.
+    exclude
+        Classes, by number or name, to leave out of the means.
+    absent
+        Skip the classes that neither side has, skip all that the truth lacks, or score them 0.
+    pred_ids
+        Whether predictions hold the dataset's label ids or train ids. Default: whichever clearly
+        fits.
+    truth_ids
+        The same for the truth. Default: what its file names say.
+    pred_map
+        Relabel predictions: 'old:new,old:new', or a file of 'old new' rows. New may be 'void'.
+    truth_map
+        The same for the truth.
+    resize
+        Resize predictions to their truth, by nearest neighbour.
+    class_axis
+        Predictions are .npy files of logits along this axis.
+    boundary
+        Add Boundary IoU.
+    no_instances
+        Skip Cityscapes' iIoU.
+    per_image
+        List every image's score.
+    bootstrap
+        Add a 95% interval for mIoU, from this many resamples of the images.
+    baseline
+        Folder of another model's predictions: add a paired interval for the difference in mIoU.
+    seed
+        Seed for the resampling.
+    """
+    if not (dataset or colors or names) and num_classes is None:
+        raise ValueError("give --dataset, --num-classes, --colors or --names")
+    if no_void and ignore_index is not None:
+        raise ValueError("give --ignore-index or --no-void, not both")
+    void: IgnoreIndex = "auto" if ignore_index is None and not no_void else ignore_index
+    resamples = RESAMPLES if bootstrap is None else bootstrap
+    whole_number(resamples, "--bootstrap", 1, MOST_RESAMPLES)
+    wants_interval = bootstrap is not None or baseline is not None
+
+    with running.start() as how:
+        evaluate = partial(
+            evaluate_semantic,
+            truth=truth,
+            num_classes=num_classes,
+            dataset=dataset,
+            colors=colors,
+            class_names=list(read_lines(names).values()) if names else None,
+            split=split,
+            ignore_index=void,
+            exclude=[int(label) if label.isdecimal() else label for label in exclude],
+            absent=absent,
+            pred_map=read_label_map(pred_map) if pred_map else None,
+            truth_map=read_label_map(truth_map) if truth_map else None,
+            pred_ids=pred_ids,
+            truth_ids=truth_ids,
+            resize=resize,
+            class_axis=class_axis,
+            per_image=per_image or wants_interval,
+            **how,
+        )
+        result = evaluate(pred, boundary=boundary, instances=not no_instances)
+        other = evaluate(baseline, instances=False) if baseline else None
+
+    if wants_interval:
+        interval = partial(miou_interval, result, resamples=resamples, seed=seed)
+        result = dataclasses.replace(
+            result,
+            interval=interval(),
+            difference=interval(other) if other else None,
+            per_image=result.per_image if per_image else None,
+        )
+    if result.per_image and not as_json:
+        rows = [(image.name, image.miou) for image in result.per_image]
+        print(Table("Images", ["Image", "mIoU"], rows), end="\n\n")
+    show(result, as_json)

@@ -1,0 +1,146 @@
+"""The work done on each image of a semantic folder run: read its masks and count their pairs."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from regionkit._arrays import Array, as_buffer
+from regionkit.datasets.semantic_layout import Files
+from regionkit.io.class_tables import ColourTable
+from regionkit.io.files import blaming
+from regionkit.io.mask_type import Mask
+from regionkit.io.masks import read_mask
+from regionkit.semantic.boundary import decoded_boundary_counts
+from regionkit.semantic.encoding import COLOUR
+from regionkit.semantic.inputs import label_buffer
+from regionkit.semantic.instances import check_instance_ids
+from regionkit.semantic.logits import best_class
+from regionkit.semantic.pairs import count_pairs
+from regionkit.semantic.protocol import Protocol
+
+GREY = 0x010101
+
+
+class Counted(NamedTuple):
+    """One image's `count_pairs`, with colours as `Encoding` knows them, and its optional extras."""
+
+    files: Files
+    pairs: Array
+    instance_pairs: Array | None
+    bands: Array | None
+
+
+class Misfit(NamedTuple):
+    """A prediction whose shape is not its truth's."""
+
+    path: str
+    shape: tuple[int, ...]
+    true_shape: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return f"{self.path} has shape {self.shape}, not {self.true_shape}"
+
+
+@dataclass(frozen=True)
+class CountImage:
+    """The job. Pixels are never looked up one by one: only the few values that occur are."""
+
+    protocol: Protocol
+    colours: ColourTable | None
+    resize: bool
+    class_axis: int | None
+    boundary: bool
+
+    def __call__(self, files: Files) -> Counted | Misfit:
+        """Count one image."""
+        pred, truth = self._read(files.pred, self.class_axis), self._read(files.truth)
+        pixels, shape = pred.pixels, truth.pixels.shape
+        if pixels.shape != shape:
+            if not (self.resize and pixels.ndim == len(shape)):
+                return Misfit(files.pred, pixels.shape, shape)
+            pixels = _resized(pixels, shape)
+        with blaming(files.name):
+            stored = count_pairs(pixels, truth.pixels)
+        pairs = stored.copy()
+        pairs[:, 0] = self._values(stored[:, 0], pred, files.pred)
+        pairs[:, 1] = self._values(stored[:, 1], truth, files.truth)
+
+        instance_pairs = bands = None
+        if files.instances:
+            ids = self._read(files.instances).pixels
+            with blaming(files.instances):
+                if ids.shape != pixels.shape:
+                    raise ValueError(f"has shape {ids.shape}, but its labels have {pixels.shape}")
+                instance_pairs = count_pairs(pixels, ids)
+                check_instance_ids(instance_pairs[:, 1])
+            instance_pairs[:, 0] = self._values(instance_pairs[:, 0], pred, files.pred)
+        if self.boundary:
+            check_values(files, pairs, self.protocol)
+            with blaming(files.truth):
+                bands = decoded_boundary_counts(pixels, truth.pixels, stored, pairs, self.protocol)
+        return Counted(files, pairs, instance_pairs, bands)
+
+    def _read(self, path: str, class_axis: int | None = None) -> Mask:
+        """Read a mask as a label buffer, in which a colour is one item."""
+        pixels, palette, bits = read_mask(path)
+        with blaming(path):
+            if class_axis is not None:
+                pixels = best_class(pixels, class_axis, self.protocol.num_classes)
+            if pixels.size == 0:
+                raise ValueError(f"is empty: its shape is {pixels.shape}")
+            if bits is None and pixels.ndim > 2:
+                pixels = pixels.squeeze()
+            # With no colour table, three axes in a .npy are a volume.
+            if pixels.ndim == 3 and (bits or (self.colours and pixels.shape[2] in (3, 4))):
+                if pixels.shape[2] > 2:
+                    return Mask(_as_colours(pixels))
+                pixels = pixels[..., 0]  # grey, with alpha
+            return Mask(label_buffer(pixels, "the file"), palette, bits)
+
+    def _values(self, stored: Array, mask: Mask, path: str) -> Array:
+        """Turn stored numbers into plain labels or colours, as the kind of file requires."""
+        if mask.pixels.dtype.kind == "V":
+            # With no table, a grey that was saved as RGB is still a label.
+            return np.where(
+                (stored % GREY > 0) | bool(self.colours), stored + COLOUR, stored // GREY
+            )
+        if self.colours is None:
+            return stored
+        if mask.palette is not None:
+            with blaming(path):
+                if stored.max() >= len(mask.palette):
+                    raise ValueError(f"is damaged: its palette has no entry {stored.max()}")
+            return np.asarray(COLOUR + mask.palette[stored] @ np.array([1 << 16, 1 << 8, 1]))
+        if mask.bits and mask.bits <= 8 and not any(c % GREY for c in self.colours.classes):
+            return np.asarray(COLOUR + stored * (255 // (2**mask.bits - 1)) * GREY)
+        return stored
+
+
+def check_values(files: Files, pairs: Array, protocol: Protocol) -> None:
+    """Raise an error that names the file, if either holds a value that `protocol` does not know."""
+    with blaming(files.truth):
+        protocol.truth.decode(pairs[:, 1], "the truth")
+    with blaming(files.pred):
+        protocol.pred.decode(pairs[:, 0], "the prediction")
+
+
+def _as_colours(pixels: Array) -> Array:
+    if pixels.dtype != np.uint8:
+        raise ValueError(f"has {pixels.dtype.name} colours, but a colour mask's are uint8")
+    return as_buffer(pixels).view(f"V{pixels.shape[2]}")[..., 0]
+
+
+def _resized(pixels: Array, shape: tuple[int, ...]) -> Array:
+    for axis in reversed(range(len(shape))):
+        pixels = pixels.take(_nearest(pixels.shape[axis], shape[axis]), axis)
+    return pixels
+
+
+@lru_cache(maxsize=256)
+def _nearest(size: int, new_size: int) -> Array:
+    """Return the positions from which Pillow's nearest-neighbour resize takes its pixels."""
+    positions = Image.fromarray(np.arange(size, dtype=np.int32)[None])
+    return np.asarray(positions.resize((new_size, 1), Image.Resampling.NEAREST), np.intp).ravel()

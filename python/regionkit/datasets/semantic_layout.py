@@ -1,0 +1,145 @@
+"""Finding a semantic dataset's truth files, and the prediction that goes with each."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from regionkit._checks import listing
+from regionkit.io.class_tables import read_lines
+from regionkit.io.files import FileError, PathLike, blaming
+from regionkit.io.folders import Folder, _walk, without_suffix
+from regionkit.io.masks import MASK_SUFFIXES
+from regionkit.semantic.presets import Dataset, Ids
+
+# Patterns for a file's name less its extension. The first group is the image's name.
+_FRAME = r"([^_]+_\d+_\d+)"
+_ANY_NAME = r"(?!.*_labelTrainIds$)(.+?)(?:_pred|_prediction)?"
+_MARKER = re.compile(r"(?:_(?:L|P|(?i:gt|truth|mask|labels?|pred|prediction)))*\.[^.]*$")
+
+
+class Layout(NamedTuple):
+    """Where a standard dataset keeps its validation truth, and how its files are named."""
+
+    subfolder: str  # the folder given may be any level of this path, or the one above it
+    truths: tuple[tuple[Ids, str], ...] = (
+        ("label", _ANY_NAME),
+        ("train", r"(.+)_labelTrainIds"),
+        ("train", _ANY_NAME),
+    )
+    prediction: str = r"(.+?)(?:_pred|_prediction|_labelTrainIds)?"
+
+
+LAYOUTS: dict[Dataset, Layout] = {
+    "voc": Layout("VOCdevkit/VOC2012/SegmentationClass"),
+    "ade20k": Layout("ADEChallengeData2016/annotations/validation"),
+    "cocostuff": Layout("annotations/val2017"),
+    "cityscapes": Layout(
+        "gtFine/val",
+        (("label", rf"{_FRAME}_gt\w+_labelIds"), ("train", rf"{_FRAME}_gt\w+_labelTrainIds")),
+        rf"{_FRAME}.*",
+    ),
+}
+_INSTANCES = rf"{_FRAME}_gt\w+_instanceIds"
+
+
+class Files(NamedTuple):
+    """One image's files."""
+
+    name: str
+    pred: str
+    truth: str
+    instances: str | None
+
+
+class Pairing:
+    """The images to score: every truth file, or those of a split. Each must have a prediction."""
+
+    def __init__(
+        self,
+        pred: PathLike,
+        truth: PathLike,
+        dataset: Dataset | None,
+        truth_ids: Ids | None,
+        split: PathLike | Iterable[str] | None,
+    ) -> None:
+        self._instances: Folder | None = None
+        self.truth_ids = truth_ids
+        if dataset is None:
+            self._name_of = without_suffix
+            self._truth, self._pred = Folder(truth, MASK_SUFFIXES), Folder(pred, MASK_SUFFIXES)
+            if next(iter(self._truth)) not in self._pred:
+                self._name_of = _without_marker
+                self._truth = Folder(truth, MASK_SUFFIXES, self._name_of)
+                self._pred = Folder(pred, MASK_SUFFIXES, self._name_of)
+        else:
+            layout = LAYOUTS[dataset]
+            self._name_of = partial(_named_by, re.compile(layout.prediction, re.IGNORECASE))
+            self.truth_ids, self._truth = _find_truth(truth, layout, truth_ids)
+            self._pred = Folder(pred, MASK_SUFFIXES, self._name_of)
+
+        self._names: Collection[str] = self._truth if split is None else self._select(split)
+        self._pred.require(self._names, "prediction")
+        paired = len(self._names) if split is None else sum(n in self._truth for n in self._pred)
+        self.predictions_without_truth = len(self._pred) - paired
+
+    def find_instances(self) -> bool:
+        """Add Cityscapes' instance files, if there are any. Then every image must have one."""
+        self._instances = _matching(self._truth.root, _INSTANCES)
+        if self._instances:
+            self._instances.require(self._names, "instance file")
+        return bool(self._instances)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __iter__(self) -> Iterator[Files]:
+        for name in self._names:
+            instances = self._instances[name] if self._instances else None
+            yield Files(name, self._pred[name], self._truth[name], instances)
+
+    def _select(self, split: PathLike | Iterable[str]) -> list[str]:
+        entries = read_lines(split).values() if isinstance(split, str | os.PathLike) else split
+        names = sorted(map(self._listed_name, entries))
+        if not names:
+            raise ValueError("split lists no images")
+        if repeated := [name for name, times in Counter(names).items() if times > 1]:
+            raise ValueError(f"split lists some images more than once: {listing(repeated)}")
+        self._truth.require(names, "truth")
+        return names
+
+    def _listed_name(self, entry: str) -> str:
+        """Read a split's entry: an image's name, or the name or path of one of its files."""
+        entry = str(entry)
+        files = f"{entry}.png", entry, entry.replace("\\", "/").rpartition("/")[2]
+        return next((name for name in map(self._name_of, files) if name in self._truth), entry)
+
+
+def _find_truth(root: PathLike, layout: Layout, wanted: Ids | None) -> tuple[Ids, Folder]:
+    levels = layout.subfolder.split("/")
+    below = (os.path.join(root, *levels[first:]) for first in range(len(levels)))
+    folder = next(filter(os.path.isdir, below), root)
+    for ids, pattern in layout.truths:
+        if wanted in (None, ids) and (files := _matching(folder, pattern)):
+            return ids, files
+    raise FileError(f"{folder}: has no masks that are named as this dataset's truth is")
+
+
+def _matching(root: PathLike, pattern: str) -> Folder | None:
+    name_of = partial(_named_by, re.compile(pattern, re.IGNORECASE))
+    with blaming(root):
+        files = (file for file in _walk(os.fspath(root)) if file.lower().endswith(MASK_SUFFIXES))
+        exists = any(map(name_of, files))
+    return Folder(root, MASK_SUFFIXES, name_of) if exists else None
+
+
+def _named_by(pattern: re.Pattern[str], file: str) -> str:
+    match = pattern.fullmatch(file, file.rfind("/") + 1, file.rfind("."))
+    return match[1] if match else ""
+
+
+def _without_marker(file: str) -> str:
+    """Drop the extension, and an ending such as `_L` or `_pred` that marks the kind of file."""
+    return _MARKER.sub("", file, count=1)

@@ -1,0 +1,87 @@
+"""Confidence intervals for mIoU, from resampling the images."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from regionkit._arrays import Array
+from regionkit._checks import real_number, whole_number
+from regionkit.semantic.images import ImageScore
+from regionkit.semantic.result import Interval, SemanticResult
+from regionkit.semantic.scores import class_mean, ratio
+
+RESAMPLES = 1000
+MOST_RESAMPLES = 1_000_000
+
+
+def miou_interval(
+    result: SemanticResult,
+    baseline: SemanticResult | None = None,
+    *,
+    confidence: float = 0.95,
+    resamples: int = RESAMPLES,
+    seed: int = 0,
+) -> Interval:
+    """Return a percentile bootstrap interval for the mIoU of a result made with `per_image=True`.
+
+    With a `baseline` scored on the same images, the interval is for this mIoU less the baseline's.
+    It is paired: both models are scored on each resample.
+    """
+    confidence = real_number(confidence, "confidence", 0, 1)
+    resamples = whole_number(resamples, "resamples", 1, MOST_RESAMPLES)
+    seed = whole_number(seed, "seed")
+    count = len(_images(result, "result"))
+    miou = _resampled_miou(result)
+    if baseline is not None:
+        _check_comparable(result, baseline)
+        baseline_miou = _resampled_miou(baseline)
+
+    rng = np.random.default_rng(seed)
+    scores = np.empty(resamples)
+    for turn in range(resamples):
+        draws = np.bincount(rng.integers(count, size=count), minlength=count)
+        scores[turn] = miou(draws) if baseline is None else miou(draws) - baseline_miou(draws)
+    scores = scores[~np.isnan(scores)]  # a resample of nothing but void has no score
+    if not scores.size:
+        raise ValueError("the truth is all void, so there is no mIoU to resample")
+    low, high = np.quantile(scores, [(1 - confidence) / 2, (1 + confidence) / 2]).tolist()
+    estimate = result.miou if baseline is None else result.miou - baseline.miou
+    return Interval(estimate, low, high, confidence, resamples, seed)
+
+
+def _resampled_miou(result: SemanticResult) -> Callable[[Array], float]:
+    """Return a function from the number of times that each image is drawn to the mIoU."""
+    images = _images(result, "result")
+    image = np.repeat(np.arange(len(images)), [len(score.classes) for score in images])
+    classes, *counts = np.concatenate(
+        [(s.classes, s.intersection, s.union, s.true_pixels) for s in images], axis=1
+    )
+    order = np.argsort(classes, kind="stable")
+    image, areas = image[order], np.array(counts)[:, order]
+    present, starts = np.unique(classes[order], return_index=True)
+    labels = range(len(result.class_names))
+    averaged = np.array([c not in (*result.excluded, result.ignore_index) for c in labels])
+
+    def miou(draws: Array) -> float:
+        sums = np.zeros((3, len(labels)), np.int64)
+        sums[:, present] = np.add.reduceat(areas * draws[image], starts, axis=1)
+        return class_mean(ratio(sums[0], sums[1]), sums[2], averaged, result.absent)
+
+    return miou
+
+
+def _images(result: SemanticResult, name: str) -> tuple[ImageScore, ...]:
+    if result.per_image is None:
+        raise ValueError(f"{name} has no counts for each image: score it with per_image=True")
+    return result.per_image
+
+
+def _check_comparable(result: SemanticResult, baseline: SemanticResult) -> None:
+    def truth_of(scores: SemanticResult, name: str) -> object:
+        areas = [(s.name, s.true_pixels[s.true_pixels > 0].tolist()) for s in _images(scores, name)]
+        return scores.class_names, scores.ignore_index, scores.excluded, scores.absent, areas
+
+    if truth_of(result, "result") != truth_of(baseline, "baseline"):
+        raise ValueError(
+            "baseline must be scored on the same truth, in the same order, with the same settings"
+        )

@@ -1,0 +1,52 @@
+"""Sparse counts: the pairs of values that occur in images, before they are read as classes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from regionkit._arrays import Array
+from regionkit._core import semantic as core
+
+
+def count_pairs(pred: Array, truth: Array) -> Array:
+    """Return an int64 row of (pred, truth, pixels) for each pair of values in two label buffers."""
+    rows = core.count_pairs(pred, truth)
+    for column, labels in enumerate((pred, truth)):
+        if labels.dtype == np.uint64 and rows[:, column].min() < 0:
+            raise ValueError(f"{('pred', 'truth')[column]} holds {labels.max()}, too large a label")
+    return rows
+
+
+def merged(rows: Array) -> Array:
+    """Add up the rows that have the same pair of values."""
+    values, at = np.unique(rows[:, :2], axis=0, return_inverse=True)
+    pixels = np.zeros(len(values), np.int64)
+    np.add.at(pixels, at.ravel(), rows[:, 2])
+    return np.column_stack([values, pixels])
+
+
+class Pairs(NamedTuple):
+    """The pairs of several images as columns, so that NumPy handles all the images at once."""
+
+    images: int
+    image: Array
+    pred: Array
+    truth: Array
+    pixels: Array
+
+    @classmethod
+    def stack(cls, counted: Sequence[Array]) -> "Pairs":
+        """Join the results of `count_pairs`, one for each image."""
+        image = np.repeat(np.arange(len(counted)), [len(rows) for rows in counted])
+        return cls(len(counted), image, *np.concatenate(counted).T)
+
+    def where(self, keep: Array) -> "Pairs":
+        """Return the pairs for which `keep` is true."""
+        return Pairs(self.images, *(column[keep] for column in self[1:]))
+
+    def pixels_by(self, label: Array, labels: int) -> Array:
+        """Sum the pixels by image and `label`, which is below `labels`."""
+        sums = np.zeros(self.images * labels, np.int64)
+        np.add.at(sums, self.image * labels + label, self.pixels)
+        return sums.reshape(self.images, labels)

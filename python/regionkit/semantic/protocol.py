@@ -1,0 +1,117 @@
+"""What is scored and how: the classes, the meaning of each side's values, and the mean."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from regionkit._arrays import Array
+from regionkit._checks import one_of, whole_number
+from regionkit.semantic.encoding import Encoding, LabelMap, plain_encoding, remapped
+from regionkit.semantic.inputs import IgnoreIndex, classes_and_void
+from regionkit.semantic.pairs import Pairs
+from regionkit.semantic.presets import IDS, PRESETS, Dataset, Ids
+from regionkit.semantic.scores import ABSENT_RULES, Absent
+
+Side: TypeAlias = Literal["pred", "truth"]
+
+
+class Protocol(NamedTuple):
+    """The settings of an evaluation. Counts may be added up only where these are equal."""
+
+    dataset: Dataset | None
+    names: tuple[str, ...]
+    void: int | None
+    excluded: tuple[int, ...]  # counted, but left out of the means
+    absent: Absent
+    pred: Encoding
+    truth: Encoding
+
+    @property
+    def num_classes(self) -> int:
+        """The number of classes, which is also the code for void."""
+        return len(self.names)
+
+    @property
+    def categories(self) -> Mapping[str, range]:
+        """The dataset's groups of classes, if it has any."""
+        return PRESETS[self.dataset].categories if self.dataset else {}
+
+    def averaged(self) -> Array:
+        """Tell which classes may enter a mean."""
+        left_out = {*self.excluded, self.void}
+        return np.array([label not in left_out for label in range(self.num_classes)])
+
+    def plain(self) -> Encoding:
+        """Return the encoding in which each class is stored as itself."""
+        return plain_encoding(self.num_classes, self.void)
+
+    def encoding(self, side: Side, ids: Ids | None, label_map: LabelMap | None = None) -> Encoding:
+        """Return the encoding that one side's options ask for; with none, the plain one."""
+        if ids is not None and label_map is not None:
+            raise ValueError(f"give {side}_ids or {side}_map, not both")
+        if label_map is not None:
+            return remapped(self.plain(), label_map, f"{side}_map", self.num_classes)
+        if ids is None:
+            return self.plain()
+        if self.dataset is None:
+            raise ValueError(f"{side}_ids needs a dataset")
+        if one_of(ids, f"{side}_ids", IDS) == "train":
+            return self.plain()
+        label_ids = PRESETS[self.dataset].label_ids
+        codes = {value: self.num_classes if c is None else c for value, c in label_ids.items()}
+        if self.void is not None and not 0 <= self.void < self.num_classes:
+            codes.setdefault(self.void, self.num_classes)
+        return Encoding(codes, f"that is not among the label ids of {self.dataset}")
+
+    def decode(self, pairs: Pairs) -> Pairs:
+        """Turn stored values into codes, and drop the pairs whose truth is void."""
+        pred, truth = self.pred.decode(pairs.pred, "pred"), self.truth.decode(pairs.truth, "truth")
+        return pairs._replace(pred=pred, truth=truth).where(self.is_counted(truth))
+
+    def is_counted(self, truth: Array) -> Array:
+        """Tell which codes of the truth are not void."""
+        counted: Array = truth != self.num_classes
+        if self.void is not None and 0 <= self.void < self.num_classes:
+            counted &= truth != self.void
+        return counted
+
+
+def make_protocol(
+    num_classes: int | None,
+    dataset: Dataset | None,
+    class_names: Sequence[str] | None,
+    ignore_index: IgnoreIndex,
+    exclude: Iterable[int | str],
+    absent: Absent,
+) -> Protocol:
+    """Check the options that the meter and the folder run share. Both encodings start plain."""
+    if dataset is not None:
+        preset = PRESETS[one_of(dataset, "dataset", PRESETS)]
+        if class_names is not None:
+            raise ValueError("give dataset or class_names, not both")
+        class_names = preset.names
+    if isinstance(class_names, str):
+        raise TypeError("class_names must be a list of names, not one string")
+    if num_classes is None:
+        if class_names is None:
+            raise TypeError("give num_classes, class_names or dataset")
+        num_classes = len(class_names)
+    count, void = classes_and_void(num_classes, ignore_index)
+    names = tuple(map(str, range(count) if class_names is None else class_names))
+    if len(names) != count:
+        raise ValueError(f"num_classes is {count}, but {len(names)} classes are named")
+
+    chosen = [exclude] if isinstance(exclude, str | int) else exclude
+    excluded = tuple(sorted({_class_number(label, names) for label in chosen}))
+    plain = plain_encoding(count, void)
+    rule = one_of(absent, "absent", ABSENT_RULES)
+    return Protocol(dataset, names, void, excluded, rule, plain, plain)
+
+
+def _class_number(label: int | str, names: tuple[str, ...]) -> int:
+    if not isinstance(label, str):
+        return whole_number(label, "a class in exclude", 0, len(names) - 1)
+    if names.count(label) != 1:
+        raise ValueError(f"exclude has {label!r}, which is not the name of exactly one class")
+    return names.index(label)

@@ -1,0 +1,33 @@
+"""From pixel counts to scores."""
+
+import math
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from regionkit._arrays import Array
+
+Absent: TypeAlias = Literal["skip", "truth-only", "zero"]
+ABSENT_RULES: dict[Absent, str] = {
+    "skip": "classes in neither the truth nor the predictions are skipped",
+    "truth-only": "classes absent from the truth are skipped",
+    "zero": "absent classes score 0",
+}
+
+
+def ratio(part: Array, whole: Array) -> Array:
+    """Divide, with NaN where `whole` is 0."""
+    return np.asarray(np.divide(part, whole, np.full(whole.shape, np.nan), where=whole > 0))
+
+
+def mean(scores: Array) -> float:
+    """Average the scores that are not NaN, with a sum that does not depend on their order."""
+    known = scores[~np.isnan(scores)].tolist()
+    return math.fsum(known) / len(known) if known else math.nan
+
+
+def class_mean(scores: Array, true_pixels: Array, averaged: Array, absent: Absent) -> float:
+    """Average the `averaged` classes' scores under a rule for absent classes."""
+    if absent == "zero":
+        scores = np.nan_to_num(scores)
+    return mean(scores[averaged & (true_pixels > 0) if absent == "truth-only" else averaged])
