@@ -6,6 +6,7 @@
 #include "bindings/bindings.hpp"
 #include "regionkit/foreground/boundary_accuracy.hpp"
 #include "regionkit/foreground/exact_sums.hpp"
+#include "regionkit/foreground/resize.hpp"
 #include "regionkit/foreground/s_measure.hpp"
 #include "regionkit/foreground/weighted_f.hpp"
 
@@ -58,6 +59,13 @@ py::tuple binary_e_measure(const Bytes& pred, const Bytes& truth, bool over_all_
   return py::make_tuple(score, found.pred_is_binary, found.truth_is_binary);
 }
 
+Array<double> counts_by_cut(const Tally& tally) {
+  Array<double> counts({cuts, 4});
+  auto* rows = reinterpret_cast<Counts*>(counts.mutable_data());
+  for (int cut = 0; cut < cuts; ++cut) rows[cut] = tally.counts(cut);
+  return counts;
+}
+
 Array<double> count_scores(const Array<double>& counts, const std::vector<CountScore>& kinds,
                            double beta_squared, bool e_over_all_pixels) {
   require(counts.ndim() == 2 && counts.shape(1) == 4, "counts must be rows of tp, fp, tn and fn");
@@ -83,6 +91,16 @@ Bytes narrow(const Array<T>& map) {
   without_gil(
       [&] { simd::kernels<simd::BinaryMapKernels<T>>().narrow(map.data(), map.size(), out); });
   return bytes;
+}
+
+template <class T>
+Array<T> resized(const Array<T>& map, py::ssize_t height, py::ssize_t width) {
+  require(map.ndim() == 2 && map.size() > 0 && map.size() <= most_pixels, "map cannot be resized");
+  Array<T> result({height, width});
+  const auto from = image_view(map);
+  const ImageView<T> to{result.mutable_data(), height, width};
+  without_gil([&] { resize(from, to); });
+  return result;
 }
 
 template <class T>
@@ -146,11 +164,12 @@ void bind_foreground(py::module_ module) {
       .def("mean", &Tally::mean)
       .def("mae", &Tally::mean_absolute_error)
       .def("s_measure", &s_measure, py::arg("alpha"))
-      .def("counts",
-           [](const Tally& self) { return Array<double>({cuts, 4}, &self.counts[0].tp); });
+      .def("counts", &counts_by_cut);
 
   bind_narrow<float, double, std::uint64_t, std::uint32_t, std::uint16_t>(module);
   bind_soft_maps<std::uint8_t, float, double, std::uint16_t>(module);
+  module.def("resize", &resized<std::uint8_t>, exact("map"), py::arg("height"), py::arg("width"));
+  module.def("resize", &resized<float>, exact("map"), py::arg("height"), py::arg("width"));
   module.def("binary_e_measure", &binary_e_measure, exact("pred"), exact("truth"),
              py::arg("over_all_pixels"));
   module.def("boundary_accuracy", &boundary_accuracy, exact("pred"), py::arg("threshold"),

@@ -91,6 +91,7 @@ std::vector<FringePixel> find_fringe(const Truth& truth) {
   const BitMap& bits = truth.bits();
   const auto [left, top, right, bottom] = truth.bounds();
   std::vector<FringePixel> fringe;
+  fringe.reserve(32 * (bottom - top));
   for (auto y = std::max<std::ptrdiff_t>(top - radius, 0);
        y < std::min(bottom + radius, bits.height()); ++y) {
     for (auto x = std::max<std::ptrdiff_t>(left - radius, 0);

@@ -1,17 +1,17 @@
 #include "regionkit/foreground/tally.hpp"
 
 #include <cmath>
-#include <memory>
+#include <numeric>
 #include <sstream>
 #include <stdexcept>
+
+#include "regionkit/base/buffer.hpp"
 
 namespace regionkit::foreground {
 namespace {
 
 using Histogram = std::array<std::uint32_t, levels>;
 using Spans = std::vector<Span>;
-// For each cut, the pixels that fall on its foreground side.
-using Taken = std::array<double, cuts>;
 
 std::size_t pixel_count(const Truth& truth) { return truth.bits().height() * truth.bits().width(); }
 
@@ -48,24 +48,19 @@ void set_moments(Tally& tally, Measure measure) {
   }
 }
 
-// `taken` arrives holding the pixels at each level, and leaves holding those at or above it.
-void set_counts(Tally& tally, Sides<Taken>& taken) {
-  for (int level = levels - 2; level >= 0; --level) {
-    taken.background[level] += taken.background[level + 1];
-    taken.foreground[level] += taken.foreground[level + 1];
-  }
-  for (int cut = 0; cut < cuts; ++cut) {
-    const double tp = taken.foreground[cut], fp = taken.background[cut];
-    tally.counts[cut] = {tp, fp, taken.background[0] - fp, taken.foreground[0] - tp};
+// Turns the pixels of each level into those of that level and up.
+void accumulate_levels(Sides<Taken>& taken) {
+  for (Taken* side : {&taken.background, &taken.foreground}) {
+    std::partial_sum(side->rend() - levels, side->rend(), side->rend() - levels);
   }
 }
 
-Quadrants<Histogram> histograms(const std::uint8_t* map, const Truth& truth) {
-  const auto count = [&](const Spans& spans, Histogram& histogram) {
+Quadrants<simd::ByteCounts> histograms(const std::uint8_t* map, const Truth& truth) {
+  const auto count = [&](const Spans& spans, simd::ByteCounts& counts) {
     simd::kernels<simd::ByteMapKernels>().histogram(map, pixel_count(truth), spans.data(),
-                                                    spans.size(), histogram.data());
+                                                    spans.size(), counts);
   };
-  Quadrants<Histogram> found;
+  Quadrants<simd::ByteCounts> found;
   for (int q = 0; q < 4; ++q) {
     count(truth.cells()[q].background, found[q].background);
     count(truth.cells()[q].foreground, found[q].foreground);
@@ -73,12 +68,12 @@ Quadrants<Histogram> histograms(const std::uint8_t* map, const Truth& truth) {
   return found;
 }
 
-Sides<Histogram> merged(const Quadrants<Histogram>& quadrants) {
+Sides<Histogram> merged(const Quadrants<simd::ByteCounts>& quadrants) {
   Sides<Histogram> whole{};
   for (const auto& [background, foreground] : quadrants) {
     for (int value = 0; value < levels; ++value) {
-      whole.background[value] += background[value];
-      whole.foreground[value] += foreground[value];
+      whole.background[value] += background.of_value[value];
+      whole.foreground[value] += foreground.of_value[value];
     }
   }
   return whole;
@@ -89,13 +84,8 @@ void take(Sides<Taken>& taken, int cut, const Sides<Histogram>& whole, int value
   taken.foreground[cut] += whole.foreground[value];
 }
 
-Moments moments_of(const Histogram& histogram, simd::Scale scale) {
-  std::uint64_t count = 0, sum = 0, squares = 0;
-  for (std::uint32_t value = 0; value < levels; ++value) {
-    count += histogram[value];
-    sum += std::uint64_t{histogram[value]} * value;
-    squares += std::uint64_t{histogram[value]} * (value * value);
-  }
+Moments moments_of(const simd::ByteCounts& counts, simd::Scale scale) {
+  const std::uint64_t count = counts.pixels, sum = counts.sum, squares = counts.squares;
   const std::uint64_t pivot = count ? sum / count : 0;
   const double from_pivot = sum - pivot * count;
   const double squares_from_pivot = squares + pivot * pivot * count - 2 * pivot * sum;
@@ -125,19 +115,18 @@ Tally tally(const std::uint8_t* pred, const Truth& truth, Reading reading) {
 
   // The adaptive threshold as a stored value, in integers so that a tie with it is exact.
   const std::int64_t black = scale.black, white = scale.white, size = pixel_count(truth);
-  std::int64_t sum = 0;
-  for (int value = low; value <= high; ++value) sum += (value - black) * pixels_at(value);
+  std::int64_t sum = -black * size;
+  for (const auto& [background, foreground] : quadrants) sum += background.sum + foreground.sum;
   const auto adaptive = std::clamp(black + (2 * sum + size - 1) / size, black + 1, white);
 
-  Sides<Taken> taken{};
   const double start = scale.black / scale.unit, spread = scale.white / scale.unit - start;
   for (int value = low; value <= high; ++value) {
     const double scaled = (value / scale.unit - start) / spread;
-    take(taken, static_cast<int>(scaled * 255), whole, value);
-    if (value >= adaptive) take(taken, adaptive_cut, whole, value);
-    if (scaled > 0.5) take(taken, half_cut, whole, value);
+    take(result.taken, static_cast<int>(scaled * 255), whole, value);
+    if (value >= adaptive) take(result.taken, adaptive_cut, whole, value);
+    if (scaled > 0.5) take(result.taken, half_cut, whole, value);
   }
-  set_counts(result, taken);
+  accumulate_levels(result.taken);
   return result;
 }
 
@@ -161,25 +150,29 @@ Tally tally(const T* pred, const Truth& truth, Reading reading) {
   });
 
   const double mean = result.mean();
-  const auto bytes = std::make_unique_for_overwrite<std::uint8_t[]>(2 * size);
+  const auto bytes = Buffer<std::uint8_t>(2 * size);
   kernels.quantise(pred, size, scale, mean > 0 ? std::min(2 * mean, 1.0) : 1, &bytes[0],
                    &bytes[size]);
   const auto by_level = merged(histograms(&bytes[0], truth));
   const auto by_flags = merged(histograms(&bytes[size], truth));
 
-  Sides<Taken> taken{};
   for (int value = 0; value < levels; ++value) {
-    take(taken, value, by_level, value);
-    if (value & simd::reaches_adaptive) take(taken, adaptive_cut, by_flags, value);
-    if (value & simd::above_half) take(taken, half_cut, by_flags, value);
+    take(result.taken, value, by_level, value);
+    if (value & simd::reaches_adaptive) take(result.taken, adaptive_cut, by_flags, value);
+    if (value & simd::above_half) take(result.taken, half_cut, by_flags, value);
   }
-  set_counts(result, taken);
+  accumulate_levels(result.taken);
   return result;
 }
 
 template Tally tally(const std::uint16_t*, const Truth&, Reading);
 template Tally tally(const float*, const Truth&, Reading);
 template Tally tally(const double*, const Truth&, Reading);
+
+Counts Tally::counts(int cut) const {
+  const double tp = taken.foreground[cut], fp = taken.background[cut];
+  return {tp, fp, whole.background.count - fp, whole.foreground.count - tp};
+}
 
 double Tally::mean_absolute_error() const {
   const auto& [outside, inside] = whole;

@@ -15,6 +15,9 @@ namespace regionkit::foreground {
 // min(2 * mean, 1), and nothing of an all-black map. The last takes values above 0.5.
 constexpr int levels = 256, adaptive_cut = 256, half_cut = 257, cuts = 258;
 
+// For each cut, the pixels that it takes as foreground.
+using Taken = std::array<std::uint32_t, cuts>;
+
 // How stored values become values from 0 to 1.
 struct Reading {
   double unit;     // the stored value that means 1
@@ -26,7 +29,9 @@ struct Tally {
   simd::Scale scale;
   Quadrants<Moments> quadrants;
   Sides<Moments> whole;
-  std::array<Counts, cuts> counts;
+  Sides<Taken> taken;
+
+  Counts counts(int cut) const;
 
   double mean() const { return (whole.background + whole.foreground).mean; }
   double mean_absolute_error() const;

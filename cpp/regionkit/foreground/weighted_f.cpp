@@ -96,11 +96,14 @@ double blurred_sum(const T* pred, double white, const Truth& truth,
     return (x + blur_group - 1) / blur_group * blur_group;
   };
   const std::ptrdiff_t stride = round_up(width) + 2 * blur_group;
-  std::vector<double> rows((blur_size + 1) * stride), sums(stride);
+  // Seven rows of errors, one of scratch and one of sums, each starting on a cache line.
+  std::vector<double> memory((blur_size + 2) * stride + blur_group);
+  double* rows = memory.data() + -reinterpret_cast<std::uintptr_t>(memory.data()) % 64 / 8;
+  double* sums = rows + (blur_size + 1) * stride;
   const auto errors = [&, top = top](std::ptrdiff_t y) {
     return &rows[(y - top + blur_radius) % blur_size * stride + blur_group];
   };
-  const std::ptrdiff_t begin = std::max<std::ptrdiff_t>(left - blur_radius, 0);
+  const std::ptrdiff_t begin = left / blur_group * blur_group;
 
   auto next = fringe.begin();
   for (std::ptrdiff_t y = top - blur_radius; y < bottom + blur_radius; ++y) {
@@ -123,9 +126,9 @@ double blurred_sum(const T* pred, double white, const Truth& truth,
                       truth.runs(centre).front().begin / blur_group * blur_group,
                       round_up(truth.runs(centre).back().end)};
     for (int r = 0; r < blur_size; ++r) job.errors[r] = errors(centre - blur_radius + r);
-    kernels.add_blurred(job, sums.data());
+    kernels.add_blurred(job, sums);
   }
-  return std::accumulate(sums.begin(), sums.end(), 0.0);
+  return std::accumulate(sums, sums + width, 0.0);
 }
 
 }  // namespace

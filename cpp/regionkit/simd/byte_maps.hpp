@@ -19,6 +19,11 @@ struct Overlap {
   bool pred_is_binary, truth_is_binary;  // holds only 0 and 1, or only 0 and 255
 };
 
+struct ByteCounts {
+  std::uint32_t of_value[256];
+  std::uint64_t pixels, sum, squares;
+};
+
 struct ByteMapKernels {
   Overlap (*count_overlap)(const std::uint8_t* pred, const std::uint8_t* truth, std::size_t size);
 
@@ -26,9 +31,9 @@ struct ByteMapKernels {
   void (*pack_above)(const std::uint8_t* pixels, std::size_t height, std::size_t width,
                      std::uint8_t threshold, std::uint64_t* words, std::size_t stride);
 
-  // Fills 256 counts with the values under the spans, in a map of `size` pixels.
+  // Counts the values under the spans, in a map of `size` pixels.
   void (*histogram)(const std::uint8_t* pixels, std::size_t size, const Span* spans,
-                    std::size_t span_count, std::uint32_t* counts);
+                    std::size_t span_count, ByteCounts& counts);
 };
 
 }  // namespace regionkit::simd

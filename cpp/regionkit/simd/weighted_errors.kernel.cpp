@@ -1,5 +1,7 @@
 #include "regionkit/simd/weighted_errors.hpp"
 
+#include <type_traits>
+
 #include "regionkit/simd/vectors.hpp"
 
 namespace regionkit::simd {
@@ -8,18 +10,14 @@ namespace {
 using Doubles = xsimd::batch<double>;
 
 template <class T>
-bool row_is_flat(const T* row, T value) {
-  int differs = 0;
-  for (int x = 0; x < tile_width; ++x) differs |= row[x] != value;
-  return !differs;
-}
-
-template <class T>
 bool is_flat(const T* pixels, std::ptrdiff_t stride, T value) {
+  std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint32_t> differs[tile_width] = {}, any = 0;
   for (int y = 0; y < tile_height; ++y) {
-    if (!row_is_flat(pixels + y * stride, value)) return false;
+#pragma GCC unroll 1  // unrolled, this loop is no longer vectorised
+    for (int x = 0; x < tile_width; ++x) differs[x] |= pixels[y * stride + x] != value;
   }
-  return true;
+  for (const auto column : differs) any |= column;
+  return !any;
 }
 
 template <class T>

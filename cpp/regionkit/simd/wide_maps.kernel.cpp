@@ -13,11 +13,12 @@ Range range(const T* pixels, std::size_t size) {
   Batch lows(pixels[0]), highs(pixels[0]);
   typename Batch::batch_bool_type nans(false);
   std::size_t at = 0;
-  for (; at + Batch::size <= size; at += Batch::size) {
-    const Batch values = Batch::load_unaligned(pixels + at);
-    lows = xsimd::min(lows, values);
-    highs = xsimd::max(highs, values);
-    nans = nans | (values != values);
+  for (; at + 2 * Batch::size <= size; at += 2 * Batch::size) {
+    const auto a = Batch::load_unaligned(pixels + at);
+    const auto b = Batch::load_unaligned(pixels + at + Batch::size);
+    lows = xsimd::min(lows, xsimd::min(a, b));
+    highs = xsimd::max(highs, xsimd::max(a, b));
+    nans = nans | ((a != a) | (b != b));
   }
   T low = xsimd::reduce_min(lows), high = xsimd::reduce_max(highs);
   bool has_nan = xsimd::any(nans);

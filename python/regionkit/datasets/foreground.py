@@ -12,11 +12,12 @@ from regionkit.datasets.foreground_layout import Dataset, Predictions, find_data
 from regionkit.datasets.runner import Progress, run
 from regionkit.foreground.inputs import prepare_truth
 from regionkit.foreground.protocol import Divisor, make_protocol
+from regionkit.foreground.resizing import resized
 from regionkit.foreground.results import ForegroundComparison, ForegroundResult
 from regionkit.foreground.scorer import Scorer
 from regionkit.foreground.totals import Totals
 from regionkit.io.files import PathLike, blaming
-from regionkit.io.grey_maps import read_grey_map, resized
+from regionkit.io.grey_maps import read_grey_map
 
 WORST_KEPT = 8
 

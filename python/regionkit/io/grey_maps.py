@@ -1,10 +1,8 @@
 """Reading a foreground map from any kind of image file, as grey levels."""
 
 import numpy as np
-from PIL import Image
 
 from regionkit._arrays import Array, as_buffer
-from regionkit.foreground.inputs import soft_map
 from regionkit.io.files import PathLike, blaming
 from regionkit.io.images import PHOTO_SUFFIXES
 from regionkit.io.masks import read_mask
@@ -32,20 +30,6 @@ def read_grey_map(path: PathLike) -> Array:
         elif bits < 8:
             return pixels * np.uint8(255 // (2**bits - 1))
         return pixels if pixels.ndim == 2 else _without_channels(pixels)
-
-
-def resized(pred: Array, height: int, width: int) -> Array:
-    """Resize a prediction bilinearly."""
-    pixels, unit = soft_map(pred)
-    if pixels.dtype != np.uint8 or unit != 255:
-        pixels = (pixels / unit).astype(np.float32)
-        # Resampling could hide a few bad values among their neighbours.
-        if not (pixels.min() >= 0 and pixels.max() <= 1):
-            raise ValueError(
-                f"pred must be from 0 to 1, but runs from {pixels.min()} to {pixels.max()}"
-            )
-    image = Image.fromarray(pixels).resize((width, height), Image.Resampling.BILINEAR)
-    return np.asarray(image) if image.mode == "L" else np.asarray(image).clip(0, 1)
 
 
 def _one_map(array: Array) -> Array:

@@ -153,7 +153,7 @@ class FmeasureV2:
                 handler.binary_results.append(scores[HALF_CUT])
             elif handler.binary_results is not None:
                 for kind, by_cut in counts.items():
-                    handler.binary_results[kind] += int(by_cut[HALF_CUT])
+                    handler.binary_results[kind] += by_cut[HALF_CUT]
 
     def get_results(self) -> dict[str, dict[str, Any]]:
         """Return each handler's means, under "dynamic", "adaptive" and "binary"."""

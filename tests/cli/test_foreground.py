@@ -1,0 +1,70 @@
+import csv
+import json
+
+import pytest
+
+import regionkit as rk
+
+BOTH = ("foreground", "--pred", "sharp", "blurry", "--truth", "truth")
+
+
+@pytest.fixture(autouse=True)
+def root(samples, monkeypatch):
+    monkeypatch.chdir(samples / "foreground")
+    return samples / "foreground"
+
+
+def test_json_and_table(command):
+    expected = rk.evaluate_foreground(["sharp", "blurry"], "truth")
+    assert command.json(*BOTH) == expected.to_dict()
+    assert list(expected.to_dict()) == ["results"]
+    table = command(*BOTH)
+    assert "max E" in table
+    assert f"{expected[1].e_max:.5f}" in table
+
+
+def test_options_reach_the_protocol(command):
+    options = "--metrics iou mae --skip-empty --no-stretch --e-divisor n --datasets truth"
+    protocol = command.json(*BOTH, *options.split())["results"][0]["protocol"]
+    assert protocol["metrics"] == ["mae", "iou"]
+    assert (protocol["stretch"], protocol["skip_empty"], protocol["e_divisor"]) == (
+        False,
+        True,
+        "n",
+    )
+
+
+def test_files(command, root):
+    options = "--out t.csv t.json t.md t.tex --columns mae e_max --digits 4 --per-image each.csv"
+    printed = command.json(*BOTH, *options.split())
+    sharp = printed["results"][0]
+
+    def rows(name):
+        return list(csv.DictReader((root / name).read_text().splitlines()))
+
+    assert json.loads((root / "t.json").read_text()) == printed
+    assert float(rows("t.csv")[0]["e_max"]) == sharp["e_max"]
+    assert [float(row["mae"]) for row in rows("each.csv")[:4]] == sharp["per_image"]["mae"]
+    assert (rows("each.csv")[5]["method"], rows("each.csv")[5]["image"]) == ("blurry", "scene1")
+    mae, e_max = f"{sharp['mae']:.4f}", f"{sharp['e_max']:.4f}"
+    assert f"| sharp | **{mae}** | " in (root / "t.md").read_text()
+    assert rf"sharp & \textbf{{{mae}}} & " in (root / "t.tex").read_text()
+    assert e_max in (root / "t.tex").read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--out t.xlsx", "must end in .csv"),
+        ("--per-image t.md", "must end in .csv"),
+        ("--out t.csv --per-image t.csv", "both"),
+        ("--columns iou_max", "--columns must be one of"),
+        ("--digits 0", "--digits"),
+        ("--metrics auc", "metrics must be one of"),
+        ("--out t.csv", "nowhere"),
+    ],
+)
+def test_mistakes_are_reported_before_any_work(command, root, options, message):
+    line = f"foreground --pred nowhere --truth truth {options}"
+    assert message in command.error(*line.split())
+    assert not list(root.glob("t.*"))
