@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "bindings/bindings.hpp"
+#include "bindings/signals.hpp"
 #include "regionkit/consensus/aggregate.hpp"
 #include "regionkit/consensus/matching.hpp"
 
@@ -86,10 +87,7 @@ py::dict aggregate_columns(const Array<double>& boxes, const Codes& images, cons
                     image_count,
                     person_count,
                     label_count};
-  Pacer pacer([] {
-    const py::gil_scoped_acquire held;
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-  });
+  Pacer pacer = signal_pacer();
   try {
     return as_columns(
         without_gil([&] { return aggregate(crowd, {grouping, fusion, min_support}, pacer); }));

@@ -1,5 +1,13 @@
+#include <pybind11/stl.h>
+
+#include <charconv>
+#include <cmath>
+#include <variant>
+
 #include "bindings/bindings.hpp"
-#include "regionkit/tables/dictionary.hpp"
+#include "bindings/signals.hpp"
+#include "regionkit/tables/columns.hpp"
+#include "regionkit/tables/rows.hpp"
 
 namespace regionkit::bindings {
 namespace {
@@ -25,8 +33,71 @@ py::tuple number_rows(const Array<std::uint8_t>& rows) {
                         to_array<py::ssize_t>(std::move(firsts), {distinct}));
 }
 
+// Returns the rows' numbers, the codes and names of each text column, and a matrix of numbers.
+py::tuple read_table(const py::bytes& text, std::size_t body_start, char separator,
+                     std::vector<std::string> header, std::int64_t header_row,
+                     std::vector<std::size_t> texts, std::vector<std::size_t> numbers) {
+  for (const auto& positions : {texts, numbers}) {
+    for (const std::size_t at : positions) require(at < header.size(), "no such column");
+  }
+  const std::string_view body = std::string_view(text).substr(body_start);
+  const Layout layout{separator, header, header_row, texts, numbers};
+  Pacer pacer = signal_pacer();
+  Columns columns;
+  try {
+    columns = without_gil([&] { return read_columns(body, layout, pacer); });
+  } catch (const std::invalid_argument& error) {  // it may quote bytes that are not UTF-8
+    throw py::value_error(py::str(py::bytes(error.what()).attr("decode")("utf-8", "replace")));
+  }
+
+  const py::ssize_t count = std::ssize(columns.rows);
+  py::list coded;
+  for (auto& [dictionary, codes] : columns.texts) {
+    py::list names(dictionary.size());
+    for (std::int32_t code = 0; code < dictionary.size(); ++code) names[code] = dictionary[code];
+    coded.append(py::make_tuple(to_array<std::int32_t>(std::move(codes), {count}), names));
+  }
+  return py::make_tuple(to_array<std::int32_t>(std::move(columns.rows), {count}), coded,
+                        to_array<double>(std::move(columns.numbers), {count, std::ssize(numbers)}));
+}
+
+using Column = std::variant<std::vector<double>, std::vector<std::string_view>>;
+
+// Numbers are written in the fewest digits that read back exactly, and NaN as an empty cell.
+py::bytes format_rows(const py::list& cells, char separator) {
+  std::vector<Column> columns;
+  for (const py::handle column : cells) {
+    require(py::len(column) == py::len(cells[0]), "columns must have one length");
+    if (py::isinstance<py::list>(column)) {
+      columns.emplace_back(column.cast<std::vector<std::string_view>>());
+    } else {
+      const auto numbers = column.cast<Array<double>>();
+      require(numbers.ndim() == 1, "a column has one axis");
+      columns.emplace_back(std::vector(numbers.data(), numbers.data() + numbers.size()));
+    }
+  }
+  std::string text;
+  for (std::size_t row = 0, count = py::len(cells[0]); row < count; ++row) {
+    for (const Column& column : columns) {
+      if (column.index() == 1) {
+        append_cell(text, std::get<1>(column)[row]);
+      } else if (const double number = std::get<0>(column)[row]; !std::isnan(number)) {
+        char digits[32];
+        text.append(digits, std::to_chars(digits, std::end(digits), number).ptr - digits);
+      }
+      text += separator;
+    }
+    text.back() = '\n';
+  }
+  return text;
+}
+
 }  // namespace
 
-void bind_tables(py::module_ module) { module.def("number_rows", number_rows, exact("rows")); }
+void bind_tables(py::module_ module) {
+  module.def("number_rows", number_rows, exact("rows"));
+  module.def("read_table", read_table);
+  module.def("format_rows", format_rows);
+}
 
 }  // namespace regionkit::bindings

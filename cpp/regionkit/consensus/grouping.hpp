@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "regionkit/base/pacer.hpp"
 #include "regionkit/consensus/crowd.hpp"
-#include "regionkit/consensus/pacer.hpp"
 
 namespace regionkit::consensus {
 

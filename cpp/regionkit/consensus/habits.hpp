@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "regionkit/base/pacer.hpp"
 #include "regionkit/consensus/edges.hpp"
-#include "regionkit/consensus/pacer.hpp"
 
 namespace regionkit::consensus {
 

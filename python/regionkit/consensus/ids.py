@@ -65,6 +65,9 @@ class Ids:
     def __len__(self) -> int:
         return len(self.codes)
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.asarray(self.values(), dtype)
+
     def take(self, rows: Array) -> "Ids":
         """Return these rows; row -1 is missing."""
         return Ids(np.append(self.codes, np.int32(MISSING)).take(rows), self.names)
@@ -95,6 +98,12 @@ def with_shared_names(columns: Sequence[Ids], name: str) -> list[Ids]:
         Ids(part, union.names).take(column.codes)
         for column, part in zip(columns, np.split(union.codes, ends[:-1]), strict=True)
     ]
+
+
+def concatenated(columns: Sequence[Ids]) -> Ids:
+    """Put columns end to end."""
+    shared = with_shared_names(columns, "ids")
+    return Ids(np.concatenate([column.codes for column in shared]), shared[0].names)
 
 
 def _is_missing(value: Any) -> bool:

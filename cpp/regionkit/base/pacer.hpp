@@ -5,13 +5,13 @@
 #include <functional>
 #include <utility>
 
-namespace regionkit::consensus {
+namespace regionkit {
 
 class Pacer {
  public:
   explicit Pacer(std::function<void()> check) : check_(std::move(check)) {}
 
-  // A step is about one box, or one pair of boxes.
+  // A step takes a few nanoseconds: a pair of boxes, a byte of text.
   void did(std::size_t steps) {
     if ((steps_ += steps) < stretch) return;
     steps_ = 0;
@@ -24,4 +24,4 @@ class Pacer {
   std::size_t steps_ = 0;
 };
 
-}  // namespace regionkit::consensus
+}  // namespace regionkit

@@ -1,0 +1,84 @@
+"""`regionkit consensus`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from regionkit.cli.output import JsonFlag, show
+from regionkit.consensus.aggregate import Fusion, Grouping
+from regionkit.io.crowd import read_crowd, write_table
+from regionkit.io.crowd.writing import check_format
+from regionkit.io.files import check_output
+
+
+def consensus(
+    files: list[Path],
+    /,
+    *,
+    out: Path,
+    seen: Path | None = None,
+    gold: Path | None = None,
+    columns: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None,
+    grouping: Grouping | None = None,
+    fusion: Fusion | None = None,
+    min_support: float | None = None,
+    dropped: Path | None = None,
+    ranking: Path | None = None,
+    review: Path | None = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Merge several people's boxes into one set, rank the people, and find disputed images.
+
+    Parameters
+    ----------
+    files
+        CSV, TSV, Parquet, COCO with raters, Label Studio JSON, CVAT XML or a Zooniverse export.
+        Of several files, each that names no annotators is one person's work.
+    out
+        The consensus boxes: .csv, .tsv, .parquet, or .json for COCO.
+    seen
+        A table of image and annotator, with the viewings that left no box.
+    gold
+        All the true boxes of a few images. They score the consensus, and correct a shared bias.
+    columns
+        ROLE=NAME for columns with unusual names. Roles: image, annotator, label, and x1 y1 x2 y2,
+        x y width height, or cx cy width height. ROLE= ignores a column.
+    grouping
+        Default: overlap with annotators, and corners without.
+    fusion
+        Default: weighted with annotators, and median without.
+    min_support
+        Keep exactly the groups that this share of an image's viewers drew; 0 keeps all.
+        Default: weigh the viewers by their records, or without annotators keep all.
+    dropped
+        Also write the dropped groups to this file.
+    ranking
+        Also write the whole annotator ranking to this file.
+    review
+        Also write every image, most disputed first, to this file.
+    """
+    outputs = [path for path in (out, dropped, ranking, review) if path]
+    for path in outputs:
+        check_output(path, *files, seen, gold)
+        check_format(path)
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise ValueError("--out, --dropped, --ranking and --review need a file each")
+
+    crowd = read_crowd(*files, seen=seen, columns=_named_columns(columns or []))
+    if ranking and crowd.anonymous:
+        raise ValueError("--ranking needs boxes that name their annotators")
+    truth = read_crowd(gold) if gold else None
+    result = crowd.aggregate(truth, grouping=grouping, fusion=fusion, min_support=min_support)
+    parts = result, result.dropped, result.annotators, result.review
+    for target, part in zip((out, dropped, ranking, review), parts, strict=True):
+        if target and part is not None:
+            write_table(target, part, crowd)
+    show(result, as_json)
+
+
+def _named_columns(pairs: list[str]) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise ValueError(f"--columns takes ROLE=NAME, such as image=photo, not {pair}")
+    return dict(pair.split("=", 1) for pair in pairs)

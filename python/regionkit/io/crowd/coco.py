@@ -1,0 +1,118 @@
+"""COCO JSON, with `rater_id` on annotations and `rater_list` on images."""
+
+from collections import defaultdict
+from typing import Any
+
+from regionkit._results import plain
+from regionkit.consensus.results import Groups
+from regionkit.io.annotations import expecting
+from regionkit.io.crowd.crowd import Crowd, Details
+from regionkit.io.crowd.submissions import UNUSABLE, Mark, Submissions, coordinates, reading
+
+# COCO gives every box a category.
+UNLABELLED = "object"
+
+
+def parse_coco(coco: dict[str, Any]) -> Crowd:
+    """Read the boxes. An image may instead be listed once for each person, as its `annotator`."""
+    with expecting("COCO annotations"):
+        images = {image["id"]: image for image in coco["images"]}
+        if len(images) < len(coco["images"]):
+            raise ValueError("gives two images the same id")
+        names = {key: _file_name(image) for key, image in images.items()}
+        categories = {kind["id"]: str(kind["name"]) for kind in coco.get("categories", ())}
+        drawn: dict[tuple[str, str | None], list[Mark]] = defaultdict(list)
+        for key, image in images.items():
+            for person in image.get("rater_list") or [image.get("annotator")]:
+                drawn[names[key], _text(person)] = []
+        annotations = list(coco["annotations"])
+
+    any_named = any(person is not None for _, person in drawn)
+    first_unnamed = None
+    for number, item in enumerate(annotations, 1):
+        with reading(f"annotation {number}", "a COCO annotation"):
+            if (key := item["image_id"]) not in images:
+                raise ValueError(f"is on image {key!r}, which is not among the images")
+            person = _text(item.get("rater_id", images[key].get("annotator")))
+            drawn[names[key], person].append(_mark(item, categories))
+        if person is None:
+            first_unnamed = first_unnamed or number
+        any_named = any_named or person is not None
+    if any_named and first_unnamed:
+        raise ValueError(f"annotation {first_unnamed}: has no rater_id, though the file has raters")
+
+    work = Submissions()
+    for (name, person), marks in drawn.items():
+        if person is not None or not any_named:
+            work.add(name, person, marks)
+    kept = "id", "width", "height"
+    return work.crowd(
+        image_details={
+            names[key]: {field: image[field] for field in kept if field in image}
+            for key, image in images.items()
+        },
+        label_details={name: {"id": key} for key, name in categories.items()},
+    )
+
+
+def as_coco(groups: Groups, source: Crowd | None) -> dict[str, Any]:
+    """Return groups as a COCO dataset, with the images, sizes and ids of their `source`."""
+    columns = {name: plain(column) for name, column in groups.to_columns().items()}
+    files = [str(image) for image in columns.pop("image")]
+    labels = [UNLABELLED if label is None else str(label) for label in columns.pop("label")]
+    images: Details = {name: {} for name in files}
+    categories: Details = {name: {} for name in labels}
+    if source is not None:
+        images |= {name: {} for name in (*source.images.names, *source.seen_images.names)}
+        images |= source.image_details
+        categories |= source.label_details
+    image_ids, category_ids = _numbered(images), _numbered(categories)
+
+    annotations: list[dict[str, Any]] = []
+    for file, label, x1, y1, x2, y2, *scores in zip(files, labels, *columns.values(), strict=True):
+        annotations.append(
+            {
+                "id": len(annotations) + 1,
+                "image_id": image_ids[file],
+                "category_id": category_ids[label],
+                "bbox": [x1, y1, x2 - x1, y2 - y1],
+                "area": (x2 - x1) * (y2 - y1),
+                "iscrowd": 0,
+                **dict(zip(list(columns)[4:], scores, strict=True)),
+            }
+        )
+    return {
+        "info": {"description": "Consensus boxes from regionkit"},
+        "images": [{**images[n], "id": key, "file_name": n} for n, key in image_ids.items()],
+        "categories": [{"id": key, "name": name} for name, key in category_ids.items()],
+        "annotations": annotations,
+    }
+
+
+def _numbered(details: Details) -> dict[str, Any]:
+    """Keep the source's ids, or names that are numbers, if these tell all apart; else count."""
+    names = sorted(details)
+    ids = [details[n].get("id", int(n) if n.isdecimal() and len(n) < 16 else None) for n in names]
+    usable = None not in ids and len(set(ids)) == len(ids)
+    return dict(zip(names, ids if usable else range(1, len(names) + 1), strict=True))
+
+
+def _file_name(image: dict[str, Any]) -> str:
+    # LVIS gives only the address.
+    return str(
+        image.get("file_name") or image.get("coco_url", "").rpartition("/")[2] or image["id"]
+    )
+
+
+def _text(value: object) -> str | None:
+    return None if value is None or value == "" else str(value)
+
+
+def _mark(item: dict[str, Any], categories: dict[Any, str]) -> Mark:
+    if item.get("iscrowd") in (1, "1") or not item.get("bbox"):
+        return UNUSABLE
+    if len(item["bbox"]) != 4:
+        raise ValueError("has a bbox that is not four numbers")
+    x, y, width, height = coordinates(item["bbox"])
+    category = item.get("category_id")
+    return (x, y, x + width, y + height), categories.get(category, _text(category))

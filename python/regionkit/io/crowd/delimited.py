@@ -1,0 +1,94 @@
+"""CSV and TSV, as programs and spreadsheets save them."""
+
+import codecs
+import csv
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+import numpy as np
+
+from regionkit._arrays import Array
+from regionkit._core import consensus as core
+from regionkit.consensus.ids import Ids
+from regionkit.io.crowd.headers import NUMBER_ROLES, Roles
+from regionkit.io.spreadsheet import as_text, from_text
+
+SEPARATORS = ",;\t|"
+# Titles and notes may come before the header, within this many bytes and lines.
+HEAD_BYTES, HEAD_LINES = 1 << 16, 100
+ROWS_AT_ONCE = 4096
+
+
+class Cells(NamedTuple):
+    """The columns of a table that have a role."""
+
+    rows: Array  # each row's number in the file
+    texts: dict[str, Ids]
+    numbers: Array  # NaN where a cell is empty
+    number_roles: tuple[str, ...]
+
+    def filled(self, role: str) -> Ids:
+        """Return a text column that must have no empty cell."""
+        column = self.texts[role]
+        if column.codes.min(initial=0) < 0:
+            raise ValueError(f"row {self.rows[column.codes.argmin()]}: has no {role}")
+        return column
+
+
+def read_delimited(path: Path, find_roles: Callable[[list[str]], Roles | None]) -> Cells | None:
+    """Read the table under the first line in which `find_roles` recognises a header."""
+    content = path.read_bytes()
+    try:
+        for row, body_start, separator, header in _possible_headers(content):
+            if roles := find_roles(header):
+                texts = {role: at for role, at in roles.items() if role not in NUMBER_ROLES}
+                numbers = {role: at for role, at in roles.items() if role in NUMBER_ROLES}
+                rows, coded, matrix = core.read_table(
+                    content,
+                    body_start,
+                    separator,
+                    header,
+                    row,
+                    [*texts.values()],
+                    [*numbers.values()],
+                )
+                columns = dict(zip(texts, (_ids(*column) for column in coded), strict=True))
+                return Cells(rows, columns, matrix, tuple(numbers))
+    except UnicodeError as error:
+        raise ValueError("is not UTF-8 text: save it as CSV UTF-8") from error
+    return None
+
+
+def write_delimited(
+    file: BinaryIO, columns: Mapping[str, Array | list[Any]], separator: str
+) -> None:
+    """Write columns of numbers or of ids under their names."""
+    file.write(core.format_rows([[name] for name in columns], separator))
+    for start in range(0, max(map(len, columns.values())), ROWS_AT_ONCE):
+        chunk = [_cells(column[start : start + ROWS_AT_ONCE]) for column in columns.values()]
+        file.write(core.format_rows(chunk, separator))
+
+
+def _cells(column: Array | list[Any]) -> Array | list[str]:
+    if isinstance(column, np.ndarray) and column.dtype.kind == "f":
+        return column
+    values = column if isinstance(column, list) else column.tolist()
+    texts = {value: "" if value is None else as_text(str(value)) for value in set(values)}
+    return list(map(texts.__getitem__, values))
+
+
+def _possible_headers(content: bytes) -> Iterator[tuple[int, int, str, list[str]]]:
+    """Split each early line at each separator; also yield its number, and where the next starts."""
+    start = len(codecs.BOM_UTF8) if content.startswith(codecs.BOM_UTF8) else 0
+    for row, line in enumerate(content[start:HEAD_BYTES].splitlines(True)[:HEAD_LINES], 1):
+        start += len(line)
+        if start == HEAD_BYTES < len(content):  # the line may be cut short
+            return
+        for separator in SEPARATORS:
+            cells = next(csv.reader([line.decode()], delimiter=separator, skipinitialspace=True))
+            yield row, start, separator, [cell.strip() for cell in cells]
+
+
+def _ids(codes: Array, names: list[str]) -> Ids:
+    return Ids.of(list(map(from_text, names)), "ids").take(codes)
