@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "bindings/bindings.hpp"
+#include "regionkit/foreground/binary_pair.hpp"
 #include "regionkit/foreground/boundary_accuracy.hpp"
 #include "regionkit/foreground/exact_sums.hpp"
 #include "regionkit/foreground/resize.hpp"
@@ -31,10 +32,16 @@ struct PreparedTruth {
   }
 };
 
+template <class T>
+ImageView<const T> map_view(const Array<T>& map) {
+  require(map.ndim() == 2 && map.size() > 0, "a map has two axes and at least one pixel");
+  require(map.size() <= most_pixels && std::max(map.shape(0), map.shape(1)) <= longest_side,
+          "a map may have at most 2,000,000,000 pixels, and 1,000,000 along a side");
+  return image_view(map);
+}
+
 PreparedTruth prepare_truth(const Bytes& mask, std::uint8_t threshold) {
-  require(mask.ndim() == 2 && mask.size() > 0, "truth must be a map of at least one pixel");
-  require(mask.size() <= most_pixels, "a map may have at most 2,000,000,000 pixels");
-  const auto view = image_view(mask);
+  const auto view = map_view(mask);
   return without_gil([&] { return PreparedTruth{Truth(BitMap(view, threshold))}; });
 }
 
@@ -46,17 +53,17 @@ double boundary_accuracy(const Bytes& pred, std::uint8_t threshold, PreparedTrut
   });
 }
 
-py::tuple binary_e_measure(const Bytes& pred, const Bytes& truth, bool over_all_pixels) {
-  require(pred.size() == truth.size(), "pred must have the size of truth");
-  const double size = pred.size();
-  const auto found = without_gil([&] {
-    return simd::kernels<simd::ByteMapKernels>().count_overlap(pred.data(), truth.data(), size);
-  });
-  const double tp = found.both, fp = found.pred - found.both, fn = found.truth - found.both;
-  const Counts counts{tp, fp, size - tp - fp - fn, fn};
+using AnyMap = std::variant<Bytes, Array<float>, Array<std::uint64_t>, Array<double>,
+                            Array<std::uint32_t>, Array<std::uint16_t>>;
+
+py::tuple binary_e_measure(const AnyMap& pred, const AnyMap& truth, bool over_all_pixels) {
+  const auto pixels = [](const auto& map) { return std::pair(AnyPixels(map.data()), map.size()); };
+  const auto a = std::visit(pixels, pred), b = std::visit(pixels, truth);
+  require(a.second == b.second, "pred must have the size of truth");
+  const auto pair = without_gil([&] { return count_binary_pair(a.first, b.first, a.second); });
   double score;
-  score_counts(CountScore::e, {&counts, 1}, {0, over_all_pixels}, &score);
-  return py::make_tuple(score, found.pred_is_binary, found.truth_is_binary);
+  score_counts(CountScore::e, {&pair.counts, 1}, {0, over_all_pixels}, &score);
+  return py::make_tuple(score, pair.pred_level, pair.truth_level);
 }
 
 Array<double> counts_by_cut(const Tally& tally) {
@@ -85,19 +92,9 @@ void add_to_sums(Array<std::int64_t>& sums, const Array<double>& scores) {
 }
 
 template <class T>
-Bytes narrow(const Array<T>& map) {
-  Bytes bytes(map.size());
-  std::uint8_t* out = bytes.mutable_data();
-  without_gil(
-      [&] { simd::kernels<simd::BinaryMapKernels<T>>().narrow(map.data(), map.size(), out); });
-  return bytes;
-}
-
-template <class T>
 Array<T> resized(const Array<T>& map, py::ssize_t height, py::ssize_t width) {
-  require(map.ndim() == 2 && map.size() > 0 && map.size() <= most_pixels, "map cannot be resized");
+  const auto from = map_view(map);
   Array<T> result({height, width});
-  const auto from = image_view(map);
   const ImageView<T> to{result.mutable_data(), height, width};
   without_gil([&] { resize(from, to); });
   return result;
@@ -119,11 +116,6 @@ double weighted_f_of(const Array<T>& pred, PreparedTruth& prepared, const Tally&
     if (!prepared.surroundings) prepared.surroundings.emplace(prepared.truth);
     return weighted_f(pixels, prepared.truth, *prepared.surroundings, tally, beta_squared);
   });
-}
-
-template <class... Types>
-void bind_narrow(py::module_ module) {
-  (module.def("narrow", &narrow<Types>, exact("map")), ...);
 }
 
 template <class... Types>
@@ -166,7 +158,6 @@ void bind_foreground(py::module_ module) {
       .def("s_measure", &s_measure, py::arg("alpha"))
       .def("counts", &counts_by_cut);
 
-  bind_narrow<float, double, std::uint64_t, std::uint32_t, std::uint16_t>(module);
   bind_soft_maps<std::uint8_t, float, double, std::uint16_t>(module);
   module.def("resize", &resized<std::uint8_t>, exact("map"), py::arg("height"), py::arg("width"));
   module.def("resize", &resized<float>, exact("map"), py::arg("height"), py::arg("width"));

@@ -88,6 +88,18 @@ def test_other_ways_to_name_methods(tree):
         found([tree / "sharp"] * 2, "truth")
 
 
+def test_a_truth_among_the_methods_is_not_one_of_them(root):
+    found = rk.evaluate_foreground(root, root / "truth")
+    assert cells(found) == [("blurry", "truth"), ("sharp", "truth")]
+
+
+def test_datasets_that_keep_truths_beside_photos(tree):
+    shutil.copytree(tree / "truth", tree / "sets/A/GT")
+    shutil.copytree(tree / "../photos", tree / "sets/A/Imgs")
+    found = rk.evaluate_foreground(tree / "pred", tree / "sets")
+    assert found["sharp", "A"].scores == sharp(tree).scores
+
+
 def test_a_missing_dataset_is_an_error_unless_gaps_are_allowed(tree):
     shutil.rmtree(tree / "pred/sharp/B")
     with pytest.raises(FileError, match="sharp: has no folder for the dataset B"):

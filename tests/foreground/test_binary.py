@@ -43,6 +43,16 @@ def test_any_dtype(simd_target, dtype, level):
     assert rk.e_measure((PRED * level).astype(dtype), TRUTH.astype(np.int8)) == EXPECTED
 
 
+def test_negative_zero_is_background(simd_target):
+    assert rk.e_measure(np.where(PRED, 1, -0.0), TRUTH) == EXPECTED
+
+
+@pytest.mark.parametrize("level", [-1.0, 2, 0.5, np.nan])
+def test_two_values_must_be_the_usual_ones(simd_target, level):
+    with pytest.raises(ValueError, match="pred must be binary"):
+        rk.e_measure(np.where(PRED, level, 0), TRUTH)
+
+
 def test_any_layout():
     unaligned = np.frombuffer(b"x" + PRED.astype(float).tobytes(), offset=1).reshape(PRED.shape)
     assert rk.e_measure(unaligned, TRUTH.tolist()) == EXPECTED

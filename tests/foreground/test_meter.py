@@ -103,6 +103,7 @@ def spoiled(array, value, at=777):
         (np.dstack([PRED] * 4), np.dstack([TRUTH] * 4), "pred must be .* C of 1 or 3"),
         (PRED, TRUTH.T, "pred has shape"),
         (PREDS[:0], TRUTHS[:0], "empty"),
+        (*np.ones((2, 1, 1_000_001), bool), "1,000,000 along a side"),
         (0.5, 1, r"pred must be \(H, W\)"),
     ],
 )

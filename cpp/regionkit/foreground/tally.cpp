@@ -15,8 +15,10 @@ using Spans = std::vector<Span>;
 
 std::size_t pixel_count(const Truth& truth) { return truth.bits().height() * truth.bits().width(); }
 
+template <class T>
 simd::Scale choose_scale(simd::Range range, Reading reading) {
-  const bool stretched = reading.stretch && range.low < range.high;
+  const auto in_units = [&](simd::Real<T> value) { return value / simd::Real<T>(reading.unit); };
+  const bool stretched = reading.stretch && in_units(range.low) < in_units(range.high);
   const bool allowed = stretched && reading.any_range
                            ? std::isfinite(static_cast<float>(range.high - range.low))
                            : range.low >= 0 && range.high <= reading.unit;
@@ -107,7 +109,7 @@ Tally tally(const std::uint8_t* pred, const Truth& truth, Reading reading) {
   while (pixels_at(high) == 0) --high;
 
   Tally result{};
-  const auto scale = result.scale = choose_scale({1.0 * low, 1.0 * high}, reading);
+  const auto scale = result.scale = choose_scale<std::uint8_t>({1.0 * low, 1.0 * high}, reading);
   set_moments(result, [&](int q) {
     return Sides{moments_of(quadrants[q].background, scale),
                  moments_of(quadrants[q].foreground, scale)};
@@ -136,7 +138,7 @@ Tally tally(const T* pred, const Truth& truth, Reading reading) {
   const std::size_t size = pixel_count(truth);
 
   Tally result{};
-  const auto scale = result.scale = choose_scale(kernels.range(pred, size), reading);
+  const auto scale = result.scale = choose_scale<T>(kernels.range(pred, size), reading);
   const auto moments_under = [&](const Spans& spans) {
     double count = 0;
     for (const auto [begin, end] : spans) count += end - begin;

@@ -13,20 +13,12 @@ struct Span {
   std::uint32_t begin, end;
 };
 
-// The pixels that are not zero in each of two maps, and in both.
-struct Overlap {
-  std::uint64_t pred, truth, both;
-  bool pred_is_binary, truth_is_binary;  // holds only 0 and 1, or only 0 and 255
-};
-
 struct ByteCounts {
   std::uint32_t of_value[256];
   std::uint64_t pixels, sum, squares;
 };
 
 struct ByteMapKernels {
-  Overlap (*count_overlap)(const std::uint8_t* pred, const std::uint8_t* truth, std::size_t size);
-
   // Sets bit x % 64 of words[y * stride + x / 64] where pixel (y, x) is above the threshold.
   void (*pack_above)(const std::uint8_t* pixels, std::size_t height, std::size_t width,
                      std::uint8_t threshold, std::uint64_t* words, std::size_t stride);

@@ -21,69 +21,6 @@ std::uint64_t word_of(Test test) {
   return word;
 }
 
-// A map is binary if no value is above 1, either as it is or once 1 is added and 255 wraps.
-struct BinaryCheck {
-  std::uint8_t seen = 0, seen_plus_one = 0;
-
-  void add(std::uint8_t value) {
-    seen |= value;
-    seen_plus_one |= static_cast<std::uint8_t>(value + 1);
-  }
-  bool holds() const { return seen <= 1 || seen_plus_one <= 1; }
-};
-
-// Counts and checks one map a vector at a time, for at most 255 vectors.
-struct Lanes {
-  Bytes count{0}, seen{0}, seen_plus_one{0};
-
-  Bytes add(Bytes values) {
-    const Bytes is_set = xsimd::min(values, Bytes(1));
-    count += is_set;
-    seen |= values;
-    seen_plus_one |= values + Bytes(1);
-    return is_set;
-  }
-  void report(BinaryCheck& check) const {
-    if (xsimd::any(seen > Bytes(1))) check.seen = 255;
-    if (xsimd::any(seen_plus_one > Bytes(1))) check.seen_plus_one = 255;
-  }
-};
-
-std::uint64_t total(Bytes counts) {
-  const auto pairs = xsimd::bitwise_cast<std::uint16_t>(counts);
-  return xsimd::reduce_add((pairs & decltype(pairs)(255)) + (pairs >> 8));
-}
-
-Overlap count_overlap(const std::uint8_t* pred, const std::uint8_t* truth, std::size_t size) {
-  Overlap overlap{};
-  BinaryCheck pred_check, truth_check;
-  const std::size_t whole = size - size % Bytes::size;
-  std::size_t at = 0;
-  while (at < whole) {
-    Lanes in_pred, in_truth;
-    Bytes in_both(0);
-    for (const auto end = smaller(whole, at + 255 * Bytes::size); at < end; at += Bytes::size) {
-      in_both += in_pred.add(Bytes::load_unaligned(pred + at)) &
-                 in_truth.add(Bytes::load_unaligned(truth + at));
-    }
-    overlap.pred += total(in_pred.count);
-    overlap.truth += total(in_truth.count);
-    overlap.both += total(in_both);
-    in_pred.report(pred_check);
-    in_truth.report(truth_check);
-  }
-  for (; at < size; ++at) {
-    overlap.pred += pred[at] != 0;
-    overlap.truth += truth[at] != 0;
-    overlap.both += (pred[at] != 0) & (truth[at] != 0);
-    pred_check.add(pred[at]);
-    truth_check.add(truth[at]);
-  }
-  overlap.pred_is_binary = pred_check.holds();
-  overlap.truth_is_binary = truth_check.holds();
-  return overlap;
-}
-
 void pack_above(const std::uint8_t* pixels, std::size_t height, std::size_t width,
                 std::uint8_t threshold, std::uint64_t* words, std::size_t stride) {
   for (std::size_t y = 0; y < height; ++y) {
@@ -177,10 +114,6 @@ void histogram(const std::uint8_t* pixels, std::size_t size, const Span* spans,
 
 }  // namespace
 
-template <>
-const ByteMapKernels& compiled<ByteMapKernels, Target::REGIONKIT_TARGET>() {
-  static constexpr ByteMapKernels table{count_overlap, pack_above, histogram};
-  return table;
-}
+REGIONKIT_PROVIDE(ByteMapKernels, {pack_above, histogram})
 
 }  // namespace regionkit::simd

@@ -71,10 +71,6 @@ void measure_tile(Bands bands, std::ptrdiff_t band, std::ptrdiff_t x, DistanceTi
 
 }  // namespace
 
-template <>
-const DistanceKernels& compiled<DistanceKernels, Target::REGIONKIT_TARGET>() {
-  static constexpr DistanceKernels table{find_least_gaps, measure_tile};
-  return table;
-}
+REGIONKIT_PROVIDE(DistanceKernels, {find_least_gaps, measure_tile})
 
 }  // namespace regionkit::simd

@@ -63,15 +63,9 @@ constexpr WeightedErrorKernels<T> table{is_flat<T>, add_weighted<T>, find_errors
 
 }  // namespace
 
-#define REGIONKIT_PROVIDE(T)                                                                     \
-  template <>                                                                                    \
-  const WeightedErrorKernels<T>& compiled<WeightedErrorKernels<T>, Target::REGIONKIT_TARGET>() { \
-    return table<T>;                                                                             \
-  }
-
-REGIONKIT_PROVIDE(std::uint8_t)
-REGIONKIT_PROVIDE(std::uint16_t)
-REGIONKIT_PROVIDE(float)
-REGIONKIT_PROVIDE(double)
+REGIONKIT_PROVIDE(WeightedErrorKernels<std::uint8_t>, table<std::uint8_t>)
+REGIONKIT_PROVIDE(WeightedErrorKernels<std::uint16_t>, table<std::uint16_t>)
+REGIONKIT_PROVIDE(WeightedErrorKernels<float>, table<float>)
+REGIONKIT_PROVIDE(WeightedErrorKernels<double>, table<double>)
 
 }  // namespace regionkit::simd

@@ -1,8 +1,9 @@
-// Foreground maps of more than one byte a pixel: their sums, and their reduction to bytes.
+// Foreground maps of more than one byte a pixel: their range, sums and levels.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "regionkit/simd/byte_maps.hpp"
 
@@ -17,6 +18,11 @@ struct Range {
 struct Scale {
   double black, white, unit;
 };
+
+// The type in which pixels of type T are scaled. Floats keep their own precision, in which 8-bit
+// levels that were divided by 255 come back unchanged.
+template <class T>
+using Real = std::conditional_t<std::is_same_v<T, float>, float, double>;
 
 // Sums of v - pivot and of its square. With one of the values as pivot, little cancels.
 struct Deviations {
@@ -35,17 +41,9 @@ struct SoftMapKernels {
   Deviations (*deviations)(const T* pixels, const Span* spans, std::size_t span_count,
                            double pivot);
 
-  // Writes each scaled pixel's level, trunc(255 * value), and its flags. Floats keep their own
-  // precision, in which 8-bit levels divided by 255 come back unchanged.
+  // Writes each scaled pixel's level, trunc(255 * value), and its flags.
   void (*quantise)(const T* pixels, std::size_t size, Scale scale, double adaptive_threshold,
                    std::uint8_t* levels, std::uint8_t* flags);
-};
-
-// For T in uint16_t, uint32_t, uint64_t, float and double.
-template <class T>
-struct BinaryMapKernels {
-  // Keeps 0, 1 and 255, and writes 2 for any other value.
-  void (*narrow)(const T* pixels, std::size_t size, std::uint8_t* bytes);
 };
 
 }  // namespace regionkit::simd

@@ -1,7 +1,5 @@
 #include "regionkit/simd/wide_maps.hpp"
 
-#include <type_traits>
-
 #include "regionkit/simd/vectors.hpp"
 
 namespace regionkit::simd {
@@ -63,7 +61,7 @@ Deviations deviations(const T* pixels, const Span* spans, std::size_t span_count
 template <class T>
 void quantise(const T* __restrict pixels, std::size_t size, Scale scale, double adaptive_threshold,
               std::uint8_t* __restrict levels, std::uint8_t* __restrict flags) {
-  using Real = std::conditional_t<std::is_same_v<T, float>, float, double>;
+  using Real = simd::Real<T>;
   const Real unit = scale.unit, threshold = adaptive_threshold;
   const Real black = Real(scale.black) / unit, spread = Real(scale.white) / unit - black;
   const auto write = [&](auto in_units) {
@@ -78,34 +76,12 @@ void quantise(const T* __restrict pixels, std::size_t size, Scale scale, double 
 }
 
 template <class T>
-void narrow(const T* __restrict pixels, std::size_t size, std::uint8_t* __restrict bytes) {
-  for (std::size_t at = 0; at < size; ++at) {
-    const T value = pixels[at];
-    bytes[at] = value == 0 ? 0 : value == 1 ? 1 : value == 255 ? 255 : 2;
-  }
-}
-
-template <class T>
-constexpr SoftMapKernels<T> soft_table{range<T>, deviations<T>, quantise<T>};
-
-template <class T>
-constexpr BinaryMapKernels<T> binary_table{narrow<T>};
+constexpr SoftMapKernels<T> table{range<T>, deviations<T>, quantise<T>};
 
 }  // namespace
 
-#define REGIONKIT_PROVIDE(Kernels, table, T)                           \
-  template <>                                                          \
-  const Kernels<T>& compiled<Kernels<T>, Target::REGIONKIT_TARGET>() { \
-    return table<T>;                                                   \
-  }
-
-REGIONKIT_PROVIDE(SoftMapKernels, soft_table, std::uint16_t)
-REGIONKIT_PROVIDE(SoftMapKernels, soft_table, float)
-REGIONKIT_PROVIDE(SoftMapKernels, soft_table, double)
-REGIONKIT_PROVIDE(BinaryMapKernels, binary_table, std::uint16_t)
-REGIONKIT_PROVIDE(BinaryMapKernels, binary_table, std::uint32_t)
-REGIONKIT_PROVIDE(BinaryMapKernels, binary_table, std::uint64_t)
-REGIONKIT_PROVIDE(BinaryMapKernels, binary_table, float)
-REGIONKIT_PROVIDE(BinaryMapKernels, binary_table, double)
+REGIONKIT_PROVIDE(SoftMapKernels<std::uint16_t>, table<std::uint16_t>)
+REGIONKIT_PROVIDE(SoftMapKernels<float>, table<float>)
+REGIONKIT_PROVIDE(SoftMapKernels<double>, table<double>)
 
 }  // namespace regionkit::simd

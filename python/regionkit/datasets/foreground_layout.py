@@ -13,6 +13,9 @@ from regionkit.io.grey_maps import MAP_SUFFIXES
 Predictions: TypeAlias = PathLike | Iterable[PathLike] | Mapping[str, PathLike]
 
 
+TRUTH_FOLDERS = ("gt", "truth", "mask", "masks")
+
+
 class Dataset(NamedTuple):
     """A folder of truths, and by method a folder with a prediction for each of them."""
 
@@ -25,10 +28,9 @@ def find_datasets(
     pred: Predictions, truth: PathLike, only: Iterable[str] | str | None, allow_gaps: bool
 ) -> list[Dataset]:
     """Pair up all the files, so that a missing one is reported before any work is done."""
-    subfolders = _subfolders(truth)
-    is_tree = bool(subfolders)
-    truths = subfolders or {_name(truth): os.fspath(truth)}
-    methods = _find_methods(pred, truths, is_tree)
+    tree = {name: _truth_folder(path) for name, path in _subfolders(truth).items()}
+    truths = tree or {os.path.basename(os.path.abspath(truth)): os.fspath(truth)}
+    methods = _find_methods(pred, truth, truths, bool(tree))
     if only is not None:
         names = [only] if isinstance(only, str) else only
         truths = {one_of(name, "each of datasets", truths): truths[name] for name in names}
@@ -37,7 +39,7 @@ def find_datasets(
     for name, root in truths.items():
         dataset = Dataset(name, Folder(root, MAP_SUFFIXES), {})
         for method, home in methods.items():
-            folder = _dataset_folder(home, name) or (None if is_tree else home)
+            folder = _dataset_folder(home, name) or (None if tree else home)
             if folder is not None:
                 dataset.methods[method] = Folder(folder, MAP_SUFFIXES)
                 dataset.methods[method].require(dataset.truths, "prediction")
@@ -52,18 +54,28 @@ def find_datasets(
     return datasets
 
 
-def _find_methods(pred: Predictions, datasets: Iterable[str], is_tree: bool) -> dict[str, str]:
+def _truth_folder(dataset: str) -> str:
+    """Look inside a dataset that keeps its truths in a folder beside its photos."""
+    inner = [path for name, path in _subfolders(dataset).items() if name.lower() in TRUTH_FOLDERS]
+    return inner[0] if len(inner) == 1 else dataset
+
+
+def _find_methods(
+    pred: Predictions, truth: PathLike, datasets: Iterable[str], is_tree: bool
+) -> dict[str, str]:
     if isinstance(pred, Mapping):
         found = [(str(name), os.fspath(home)) for name, home in pred.items()]
     else:
         homes: list[str] = []
         for root in [pred] if isinstance(pred, str | os.PathLike) else pred:
-            is_method = any(_dataset_folder(root, name) for name in datasets)
-            inner = {} if is_method else _subfolders(root, beside_maps=is_tree)
-            homes += inner.values() or [os.fspath(root)]
+            inner = _subfolders(root, beside_maps=is_tree).values()
+            beside_truth = [path for path in inner if not os.path.samefile(path, truth)]
+            holds_truth = len(beside_truth) < len(inner)
+            is_method = not holds_truth and any(_dataset_folder(root, name) for name in datasets)
+            homes += [os.fspath(root)] if is_method or not inner else beside_truth
         found = list(zip(_distinct_names(homes, datasets), homes, strict=True))
     if not found:
-        raise ValueError("pred names no folder")
+        raise ValueError("pred holds no folder of predictions")
     return dict(found)
 
 
@@ -100,7 +112,3 @@ def _subfolders(root: PathLike, beside_maps: bool = False) -> dict[str, str]:
             elif not beside_maps and entry.name.lower().endswith(MAP_SUFFIXES):
                 return {}
     return dict(sorted(found.items()))
-
-
-def _name(folder: PathLike) -> str:
-    return os.path.basename(os.path.abspath(folder))

@@ -5,8 +5,10 @@ import numpy as np
 from regionkit._arrays import Array, ArrayLike, as_buffer
 from regionkit._checks import one_of
 from regionkit._core import foreground as core
-from regionkit.foreground.inputs import paired_maps
+from regionkit.foreground.inputs import as_floats, paired_maps
 from regionkit.foreground.protocol import DIVISORS, Divisor
+
+LEVELS = (0, 1, 255)
 
 
 def e_measure(pred: ArrayLike, truth: ArrayLike, *, e_divisor: Divisor = "n-1") -> float:
@@ -21,25 +23,22 @@ def e_measure(pred: ArrayLike, truth: ArrayLike, *, e_divisor: Divisor = "n-1") 
         raise ValueError(f"e_measure takes one map, not {len(pred)}: ForegroundMeter takes batches")
     if not pred.flags.c_contiguous and pred.T.flags.c_contiguous:
         pred, truth = pred.T, truth.T
-    score, pred_is_binary, truth_is_binary = core.binary_e_measure(
-        _as_bytes(pred), _as_bytes(truth), over_all_pixels
+    score, pred_level, truth_level = core.binary_e_measure(
+        _readable(pred), _readable(truth), over_all_pixels
     )
-    if not (pred_is_binary or pred.dtype == np.bool_):
+    if pred_level not in LEVELS and pred.dtype != np.bool_:
         raise _not_binary("pred")
-    if not (truth_is_binary or truth.dtype == np.bool_):
+    if truth_level not in LEVELS and truth.dtype != np.bool_:
         raise _not_binary("truth")
     return score
 
 
-def _as_bytes(values: Array) -> Array:
-    kind, size = values.dtype.kind, values.dtype.itemsize
-    if size == 1 and kind != "i":
-        return as_buffer(values)
-    if kind == "f":
-        return core.narrow(as_buffer(values.astype("f4" if size <= 4 else "f8", copy=False)))
-    # Read as unsigned, a negative number is a large one; in a single byte, -1 would be 255.
-    values = as_buffer(values.astype(np.int16) if size == 1 else values)
-    return core.narrow(values.view(f"u{values.itemsize}"))
+def _readable(values: Array) -> Array:
+    if values.dtype.kind != "i":
+        return as_floats(values) if values.dtype.kind == "f" else as_buffer(values)
+    # Read as unsigned, a negative number is a large one; but in a single byte, -1 would be 255.
+    values = as_buffer(values.astype(np.int16) if values.itemsize == 1 else values)
+    return values.view(f"u{values.itemsize}")
 
 
 def _not_binary(name: str) -> ValueError:

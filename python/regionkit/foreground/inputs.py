@@ -48,7 +48,7 @@ def soft_map(pred: Array) -> SoftMap:
     if kind == "b":
         return SoftMap(as_buffer(pred.view(np.uint8) != 0), 1)  # a true byte may be 255
     if kind == "f":
-        return SoftMap(as_buffer(pred.astype("f4" if size <= 4 else "f8", copy=False)), 1)
+        return SoftMap(as_floats(pred), 1)
     unit = _unit_by_values(pred, "pred")
     return SoftMap(pred.astype(np.uint8 if unit <= 255 else np.uint16, order="C"), unit)
 
@@ -80,6 +80,22 @@ def prepare_truth(truth: Array) -> core.Truth:
     return prepared
 
 
+def as_floats(values: Array) -> Array:
+    """Return floats of any width as a buffer of float32 or float64."""
+    return as_buffer(values.astype(np.float32 if values.itemsize <= 4 else np.float64, copy=False))
+
+
+def is_grey(image: Array) -> bool:
+    """Tell whether the first three channels of an (..., W, C) image are equal."""
+    if not image.flags.c_contiguous:
+        return all(np.array_equal(image[..., 0], image[..., c]) for c in (1, 2))
+    # Comparing each value with the next is many times quicker than striding over channels.
+    width, channels = image.shape[-2:]
+    rows = image.reshape(-1, width * channels)
+    differs = (rows[:, 1:] != rows[:, :-1]).any(axis=0)
+    return not (differs[::channels].any() or differs[1::channels].any())
+
+
 def _unit_by_values(values: Array, name: str) -> int:
     """Tell whether a map runs to 1, 255 or 65535, for a type that could hold any of them."""
     low, high = 0 if values.dtype.kind == "u" else values.min().item(), values.max().item()
@@ -105,7 +121,6 @@ def _maps(array: Array, name: str) -> Array:
 
 
 def _grey(array: Array, name: str) -> Array:
-    first = array[..., 0]
-    if not all(np.array_equal(first, array[..., c]) for c in range(1, array.shape[-1])):
+    if array.shape[-1] == 3 and not is_grey(array):
         raise ValueError(f"{name} has three channels that differ or hold NaN: it must be grey")
-    return first
+    return array[..., 0]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from regionkit._arrays import Array, as_buffer
+from regionkit.foreground.inputs import is_grey
 from regionkit.io.files import PathLike, blaming
 from regionkit.io.images import PHOTO_SUFFIXES
 from regionkit.io.masks import read_mask
@@ -23,8 +24,8 @@ def read_grey_map(path: PathLike) -> Array:
         if bits is None:
             return _one_map(pixels)
         if palette is not None:
-            is_grey = (palette == palette[:, :1]).all()
-            pixels = (palette[:, 0] if is_grey else palette).take(pixels, axis=0, mode="clip")
+            entries = palette[:, 0] if is_grey(palette) else palette
+            pixels = entries.take(pixels, axis=0, mode="clip")
         elif bits == 1:
             return pixels.view(np.bool_)
         elif bits < 8:
@@ -41,13 +42,17 @@ def _one_map(array: Array) -> Array:
 
 
 def _without_channels(pixels: Array) -> Array:
-    has_alpha = pixels.shape[2] in (2, 4)
-    planes = [as_buffer(pixels[..., c]) for c in range(pixels.shape[2] - has_alpha)]
-    if has_alpha and np.ptp(pixels[..., -1]) and not any(map(np.ptp, planes)):
+    channels = pixels.shape[2]
+    if (
+        channels in (2, 4)
+        and np.ptp(pixels[..., -1])
+        and not np.ptp(pixels[..., :-1], (0, 1)).any()
+    ):
         raise ValueError("is one flat colour whose alpha varies: save the alpha as a grey image")
-    if all(np.array_equal(planes[0], plane) for plane in planes[1:]):
-        return planes[0]
+    if channels == 2 or is_grey(pixels):
+        return pixels[..., 0]
 
+    planes = [as_buffer(pixels[..., c]) for c in range(3)]
     brightest, darkest = np.maximum.reduce(planes), np.minimum.reduce(planes)
     if (brightest - darkest).max() <= WIDEST_TINT * np.iinfo(pixels.dtype).max:
         luma = sum(np.int32(share) * p for share, p in zip(LUMA_PER_MILLE, planes, strict=True))
