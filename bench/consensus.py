@@ -130,11 +130,9 @@ def mean_f1(crowd, boxes, images, judged):
 def peers(crowd):
     def finds_the_same_objects(ours, theirs):
         boxes, images, support = theirs
-        sure = support > 0.5
-        found = rk.aggregate_boxes(
-            ours.boxes, ours.images, gold=boxes[sure], gold_images=images[sure]
-        )
-        return found.gold.f1_at_50 > 0.7
+        sure, kept = support >= 0.5, ours.support >= 0.5
+        codes = ours.images[kept].astype(np.int32), images[sure].astype(np.int32)
+        return fit_gold(ours.boxes[kept], codes[0], boxes[sure], codes[1]).f1_at_50 > 0.8
 
     if not installed("ensemble_boxes"):
         return []

@@ -1,18 +1,19 @@
 """Consensus of one image's boxes, in plain Python."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import combinations
 from statistics import fmean, median
 from typing import TypeAlias
 
 Box: TypeAlias = Sequence[float]
 Group: TypeAlias = list[int]
+FUSIONS: dict[str, Callable[[Iterable[float]], float]] = {"median": median, "mean": fmean}
 
 
 def aggregate_boxes(boxes: Iterable[Box], fusion: str = "median") -> list[list[float]]:
     """Cluster corners within each set of linked boxes, and fuse each group edge by edge."""
-    fuse = {"median": median, "mean": fmean}[fusion]
+    fuse = FUSIONS[fusion]
     return [
         [fuse(linked[i][edge] for i in group) for edge in range(4)]
         for linked in linked_sets(sorted(map(tuple, boxes)))
