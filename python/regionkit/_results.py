@@ -14,7 +14,8 @@ from regionkit._tables import Table
 class Result:
     """Base of the result types, each a `@dataclass(frozen=True, repr=False, eq=False)`.
 
-    `print` and notebooks show its `tables()`. Results are equal when their `to_dict()` is.
+    `print` and notebooks show its `tables()`. Results are equal when their `to_dict()` is,
+    which leaves out any field with `compare=False`.
     """
 
     def tables(self) -> list[Table]:
@@ -23,7 +24,8 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the fields as plain values that are strict JSON: NaN becomes None."""
-        return {field.name: plain(getattr(self, field.name)) for field in dataclasses.fields(self)}
+        names = (field.name for field in dataclasses.fields(self) if field.compare)
+        return {name: plain(getattr(self, name)) for name in names}
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self.to_dict() == other.to_dict()

@@ -23,7 +23,7 @@ class Table:
         """Return a cell as one printable line."""
         if cell is None or (isinstance(cell, float) and math.isnan(cell)):
             return "-"
-        return f"{cell:.{self.digits}f}" if isinstance(cell, float) else _printable(str(cell))
+        return f"{cell:.{self.digits}f}" if isinstance(cell, float) else printable(str(cell))
 
     def text_columns(self) -> list[bool]:
         """Tell, for each column, whether it holds any text."""
@@ -38,7 +38,7 @@ class Table:
             "  ".join(pads[i](text, widths[i]) for i, text in enumerate(row)).rstrip()
             for row in grid
         ]
-        return "\n".join(filter(None, [_printable(self.title), *lines, _printable(self.note)]))
+        return "\n".join(filter(None, [printable(self.title), *lines, printable(self.note)]))
 
     def _repr_html_(self) -> str:
         sides = ["left" if is_text else "right" for is_text in self.text_columns()]
@@ -51,12 +51,12 @@ class Table:
             return f"<tr>{''.join(cells)}</tr>"
 
         return (
-            f"<table><caption>{html.escape(_printable(self.title))}</caption>"
+            f"<table><caption>{html.escape(printable(self.title))}</caption>"
             f"<thead>{line('th', self.columns)}</thead>"
             f"<tbody>{''.join(line('td', row) for row in self.rows)}</tbody></table>"
-        ) + (f"<p>{html.escape(_printable(self.note))}</p>" if self.note else "")
+        ) + (f"<p>{html.escape(printable(self.note))}</p>" if self.note else "")
 
 
-def _printable(text: str) -> str:
-    """Spell out control characters, so that a name cannot drive the terminal."""
+def printable(text: str) -> str:
+    """Spell out control characters, so that a name cannot drive a terminal or break a line."""
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)

@@ -1,3 +1,3 @@
-from . import consensus, foreground, png, proposals, recall, semantic, simd
+from . import consensus, foreground, png, proposals, recall, semantic, simd, tables
 
-__all__ = ["consensus", "foreground", "png", "proposals", "recall", "semantic", "simd"]
+__all__ = ["consensus", "foreground", "png", "proposals", "recall", "semantic", "simd", "tables"]

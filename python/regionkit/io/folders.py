@@ -18,8 +18,8 @@ class Folder(Mapping[str, str]):
     """The files under `root`, at any depth, as a sorted mapping from name to path.
 
     `suffixes` are lower case, and match any case. `name_of` turns a relative path (with `/`) into
-    a name, or into "" to leave the file out. Hidden files are left out. Two files with one name,
-    or no file at all, is an error.
+    a name, or into "" to leave the file out. Hidden files are left out. Two files with one name
+    are an error, and so is no file at all if any is `required`.
     """
 
     def __init__(
@@ -27,6 +27,7 @@ class Folder(Mapping[str, str]):
         root: PathLike,
         suffixes: tuple[str, ...],
         name_of: Callable[[str], str] = without_suffix,
+        required: bool = True,
     ) -> None:
         self.root = os.fspath(root)
         self._name_of = name_of
@@ -34,7 +35,7 @@ class Folder(Mapping[str, str]):
         with blaming(root):
             found = (file for file in _walk(self.root) if file.lower().endswith(suffixes))
             self._files = sorted(filter(name_of, found), key=name_of)
-        if not self._files:
+        if required and not self._files:
             raise FileError(f"{root}: has no matching {', '.join(suffixes)} files")
         twins = [
             " and ".join(sorted(pair))
