@@ -71,6 +71,22 @@ def test_a_name_stays_text_in_a_spreadsheet(written):
     assert rows[3][:5] == [f"'{ODD_NAME}", "1", "3", "31", "21"]
 
 
+def test_a_table_is_read_as_a_spreadsheet_saves_it(tmp_path):
+    rows = ["Proposals", "", "Score;Image;X1;Y1;X2;Y2", "0,5;b;1;2;3;4", ";;;;;", "1;007;0;0;1;1"]
+    (tmp_path / "a.csv").write_text("\r\n".join([*rows, "0,75;b;5;6;7,5;8"]), "utf-8-sig")
+    found = read_proposals(tmp_path / "a.csv")
+    assert {name: photo.boxes.tolist() for name, photo in found.items()} == {
+        "007": [[0, 0, 1, 1]],
+        "b": [[5, 6, 7.5, 8], [1, 2, 3, 4]],
+    }
+
+
+def test_a_bad_score_names_its_row(tmp_path):
+    (tmp_path / "a.csv").write_text("image,x1,y1,x2,y2,score\na,0,0,1,1,1\na,0,0,1,1,n/a\n")
+    with pytest.raises(FileError, match=r"a\.csv: row 3: the score 'n/a'"):
+        read_proposals(tmp_path / "a.csv")
+
+
 def test_another_tools_pickle_is_ranked_by_score(tmp_path):
     content = {"indexes": np.array([7]), "boxes": [BOXES], "scores": [np.uint8([0, 2])]}
     (tmp_path / "a.pkl").write_bytes(pickle.dumps(content | {"bbox_mode": 1}, 2))

@@ -47,7 +47,7 @@ def propose(
     max_aspect
         Drop boxes whose long side is more than this many times their short one.
     working_size
-        Shrink photos to this longest side for the search. Boxes stay in the original pixels.
+        Search larger photos at about this many pixels a side. Boxes stay in the original pixels.
     seed
         For the random ranking of the paper's modes.
     image_list

@@ -13,6 +13,7 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._checks import listing
+from regionkit.io.class_tables import read_lines
 from regionkit.io.files import PathLike, blaming
 from regionkit.io.folders import Folder
 from regionkit.io.names import ImageKey, photo_name, usual_id
@@ -46,8 +47,7 @@ def read_image_list(path: PathLike) -> dict[str, ImageKey]:
     if Path(path).suffix.lower() == ".json":
         return {name: image.id for name, image in read_annotations(path).items()}
     with blaming(path):
-        lines = Path(path).read_text("utf-8-sig").splitlines()
-        names = [photo_name(line.strip()) for line in lines if line.strip()]
+        names = list(map(photo_name, read_lines(path).values()))
         if repeats := [name for name, count in Counter(names).items() if count > 1]:
             raise ValueError(f"lists an image more than once: {listing(repeats)}")
         if not names:

@@ -2,14 +2,17 @@
 
 import csv
 import io
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
+from regionkit._arrays import Array
+from regionkit.io.crowd.delimited import Cells, read_delimited
+from regionkit.io.crowd.headers import Header, Roles
 from regionkit.io.proposals.record import PhotoProposals, checked
-from regionkit.io.spreadsheet import as_text, from_text
+from regionkit.io.spreadsheet import as_text
 
 COLUMNS = ("image", "x1", "y1", "x2", "y2", "score")
 
@@ -28,11 +31,32 @@ def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
 
 
 def read(file: BinaryIO) -> Iterator[PhotoProposals]:
-    """Read the boxes by image name."""
-    by_image = defaultdict(list)
-    with io.TextIOWrapper(file, "utf-8-sig", newline="") as text:
-        for row in csv.DictReader(text):
-            by_image[from_text(row["image"])].append([float(row[key]) for key in COLUMNS[1:]])
-    for name, rows in by_image.items():
-        numbers = np.array(rows)
-        yield checked(name, numbers[:, :4], numbers[:, 4])
+    """Read the boxes by image name, however a spreadsheet has saved them."""
+    if (cells := read_delimited(Path(file.name), _find_roles)) is None:
+        raise ValueError(f"has no header with the columns {', '.join(COLUMNS)}")
+    images, scores = cells.filled("image"), _scores(cells)
+    order = np.argsort(images.codes, kind="stable")
+    ends = np.bincount(images.codes).cumsum()
+    for name, rows in zip(images.names, np.split(order, ends), strict=False):
+        yield checked(str(name), cells.numbers[rows], scores[rows])
+
+
+def _find_roles(names: list[str]) -> Roles | None:
+    header = Header(names, {})
+    box, image = header.box_roles() or {}, header.id_roles().get("image")
+    score = header.find("score", "confidence", "objectness")
+    if "x2" not in box or image is None or score is None:
+        return None
+    return {"image": image, "score": score} | box
+
+
+def _scores(cells: Cells) -> Array:
+    column = cells.filled("score")
+    values = np.empty(len(column.names))
+    for code, text in enumerate(column.names.tolist()):
+        try:
+            values[code] = float(text.replace(",", "."))
+        except ValueError as error:
+            row = cells.rows[(column.codes == code).argmax()]
+            raise ValueError(f"row {row}: the score {text!r} is not a number") from error
+    return values.take(column.codes)
