@@ -111,8 +111,8 @@ Tally tally(const std::uint8_t* pred, const Truth& truth, Reading reading) {
   Tally result{};
   const auto scale = result.scale = choose_scale<std::uint8_t>({1.0 * low, 1.0 * high}, reading);
   set_moments(result, [&](int q) {
-    return Sides{moments_of(quadrants[q].background, scale),
-                 moments_of(quadrants[q].foreground, scale)};
+    return Sides<Moments>{moments_of(quadrants[q].background, scale),
+                          moments_of(quadrants[q].foreground, scale)};
   });
 
   // The adaptive threshold as a stored value, in integers so that a tie with it is exact.
@@ -147,8 +147,8 @@ Tally tally(const T* pred, const Truth& truth, Reading reading) {
                           scale);
   };
   set_moments(result, [&](int q) {
-    return Sides{moments_under(truth.cells()[q].background),
-                 moments_under(truth.cells()[q].foreground)};
+    return Sides<Moments>{moments_under(truth.cells()[q].background),
+                          moments_under(truth.cells()[q].foreground)};
   });
 
   const double mean = result.mean();
