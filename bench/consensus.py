@@ -225,10 +225,12 @@ def scores(crowd, halves):
 def bench_accuracy():
     rows = []
     for crowd in map(load, ("pedestrians", "braylan")):
-        halves = [crowd.judged[crowd.judged % 2 == parity] for parity in (0, 1)]
+        halves = [
+            crowd.judged[crowd.judged % 2 == parity] for parity in np.unique(crowd.judged % 2)
+        ]
         three = np.mean([scores(with_three_people(crowd, seed), halves) for seed in range(3)], 0)
         for people, table in ("all", scores(crowd, halves)), ("three", three.tolist()):
-            for ids, figures in zip(("even", "odd"), table, strict=True):
+            for ids, figures in zip(("even", "odd"), table, strict=False):
                 rows.append([crowd.name, people, ids, *figures])
     yield Table(
         "Consensus accuracy: mean F1 over IoU 0.5, 0.55 ... 0.95",

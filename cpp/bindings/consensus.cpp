@@ -1,6 +1,7 @@
 #include <pybind11/stl.h>
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 
 #include "bindings/bindings.hpp"
@@ -33,46 +34,58 @@ std::span<const std::int32_t> code_column(const Codes& codes, std::size_t size, 
   return column;
 }
 
-// One field of each item, as an array.
-template <class Item, class Field>
-auto column(const std::vector<Item>& items, Field field) {
-  Array<std::remove_cvref_t<std::invoke_result_t<Field, const Item&>>> array(std::ssize(items));
-  std::transform(items.begin(), items.end(), array.mutable_data(),
-                 [&](const Item& item) { return std::invoke(field, item); });
-  return array;
+// One array for each of the items' fields.
+template <class Items, class Item, class... Fields>
+py::tuple columns(const Items& items, Fields Item::*... fields) {
+  const auto column = [&]<class Field>(Field Item::* field) {
+    Array<Field> array(std::ssize(items));
+    Field* out = array.mutable_data();
+    for (const Item& item : items) *out++ = item.*field;
+    return array;
+  };
+  return py::make_tuple(column(fields)...);
 }
 
-py::dict as_columns(Consensus&& result) {
-  using namespace py::literals;
-  const auto& [boxes, images, verdicts, group_of_row, viewers, habits, records] = result;
-  std::vector<Box<double>> biases;
-  for (const auto& [bias, weight, evidence] : habits) {
-    biases.push_back({bias[0], bias[1], bias[2], bias[3]});
+// The kept or the dropped groups, in the order of the fields of Python's Groups.
+py::object group_columns(const Consensus& result, bool kept) {
+  std::vector<std::reference_wrapper<const Verdict>> verdicts;
+  std::vector<Box<double>> boxes;
+  std::vector<std::int32_t> renumbered(result.verdicts.size(), none);
+  for (std::size_t group = 0; group < renumbered.size(); ++group) {
+    if (result.verdicts[group].kept != kept) continue;
+    renumbered[group] = static_cast<std::int32_t>(verdicts.size());
+    verdicts.push_back(result.verdicts[group]);
+    boxes.push_back(result.boxes[group]);
   }
-  const py::ssize_t groups = std::ssize(boxes), rows = std::ssize(group_of_row);
-  return py::dict(
-      "boxes"_a = to_array<double>(std::move(result.boxes), {groups, 4}),
-      "images"_a = column(images, std::identity()), "labels"_a = column(verdicts, &Verdict::label),
-      "support"_a = column(verdicts, &Verdict::support),
-      "votes"_a = column(verdicts, &Verdict::votes),
-      "agreement"_a = column(verdicts, &Verdict::agreement),
-      "confidence"_a = column(verdicts, &Verdict::confidence),
-      "label_share"_a = column(verdicts, &Verdict::label_share),
-      "kept"_a = column(verdicts, &Verdict::kept),
-      "group"_a = to_array<std::int32_t>(std::move(result.group_of_row), {rows}),
-      "viewers"_a = column(viewers, std::identity()),
-      "bias"_a = to_array<double>(std::move(biases), {std::ssize(habits), 4}),
-      "variance"_a = column(habits, &Habit::variance),
-      "evidence"_a = column(habits, &Habit::evidence), "seen"_a = column(records, &Record::images),
-      "matched"_a = column(records, &Record::matched),
-      "missed"_a = column(records, &Record::missed), "extra"_a = column(records, &Record::extra));
+  Codes group_of_row(std::ssize(result.group_of_row));
+  std::transform(result.group_of_row.begin(), result.group_of_row.end(),
+                 group_of_row.mutable_data(),
+                 [&](std::int32_t group) { return group == none ? none : renumbered[group]; });
+  return py::make_tuple(to_array<double>(std::move(boxes), {std::ssize(verdicts), 4})) +
+         columns(verdicts, &Verdict::image, &Verdict::label, &Verdict::support, &Verdict::votes,
+                 &Verdict::agreement, &Verdict::confidence, &Verdict::label_share) +
+         py::make_tuple(group_of_row);
 }
 
-py::dict aggregate_columns(const Array<double>& boxes, const Codes& images, const Codes& people,
-                           const Codes& labels, const Codes& seen_images, const Codes& seen_people,
-                           const py::object& image_names, std::int32_t person_count,
-                           std::int32_t label_count, Grouping grouping, Fusion fusion,
-                           std::optional<double> min_support) {
+py::tuple as_columns(const Consensus& result) {
+  std::size_t votes = 0;
+  for (const Verdict& verdict : result.verdicts) votes += verdict.votes;
+  const std::size_t left_out = std::ranges::count(result.group_of_row, none);
+  return py::make_tuple(
+      group_columns(result, true), group_columns(result, false),
+      columns(result.people, &Standing::person, &Standing::score, &Standing::precision,
+              &Standing::bias_x1, &Standing::bias_y1, &Standing::bias_x2, &Standing::bias_y2,
+              &Standing::images, &Standing::matched, &Standing::missed, &Standing::extra),
+      columns(result.images, &Dispute::image, &Dispute::dispute, &Dispute::viewers, &Dispute::kept,
+              &Dispute::dropped),
+      left_out, result.group_of_row.size() - left_out - votes);
+}
+
+py::tuple aggregate_columns(const Array<double>& boxes, const Codes& images, const Codes& people,
+                            const Codes& labels, const Codes& seen_images, const Codes& seen_people,
+                            const py::object& image_names, std::int32_t person_count,
+                            std::int32_t label_count, Grouping grouping, Fusion fusion,
+                            std::optional<double> min_support) {
   const auto image_count = static_cast<std::int32_t>(py::len(image_names));
   const std::size_t rows = box_column(boxes).size(), viewings = seen_images.size();
   require(person_count > 0 || rows == 0 ||
@@ -103,8 +116,7 @@ py::tuple match_columns(const Array<double>& boxes, const Codes& images, std::in
   both.boxes = box_column(boxes);
   both.images = code_column(images, both.boxes.size(), 0, both.image_count = image_count);
   const auto matches = without_gil([&] { return match_boxes(both, first_truth); });
-  return py::make_tuple(column(matches, &Match::pred), column(matches, &Match::truth),
-                        column(matches, &Match::iou));
+  return columns(matches, &Match::pred, &Match::truth, &Match::iou);
 }
 
 }  // namespace

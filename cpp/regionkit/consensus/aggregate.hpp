@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "regionkit/consensus/fusion.hpp"
-#include "regionkit/consensus/voting.hpp"
+#include "regionkit/consensus/summaries.hpp"
 
 namespace regionkit::consensus {
 
@@ -17,13 +17,11 @@ struct Method {
 };
 
 struct Consensus {
-  std::vector<Box<double>> boxes;  // these three have an entry for each group, kept or not
-  std::vector<std::int32_t> images;
+  std::vector<Box<double>> boxes;  // these two have an entry for each group, kept or not
   std::vector<Verdict> verdicts;
   std::vector<std::int32_t> group_of_row;
-  std::vector<std::int32_t> viewers;  // of each image; empty for an anonymous crowd
-  std::vector<Habit> habits;          // of each person
-  std::vector<Record> records;
+  std::vector<Standing> people;
+  std::vector<Dispute> images;
 };
 
 // Grouping by overlap and weighted fusion need people. Throws Overcrowded.

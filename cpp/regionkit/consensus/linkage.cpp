@@ -1,6 +1,8 @@
 #include "regionkit/consensus/linkage.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 #include <stdexcept>
 
 #include "regionkit/consensus/overlaps.hpp"
@@ -35,7 +37,7 @@ std::span<const std::int32_t> OverlapLinkage::operator()(std::span<const Mark> m
     groups_.push_back({marks[i].box, 1, i});
     names_[i] = i;
   }
-  std::sort(pairs_.begin(), pairs_.end());
+  sort_pairs();
   for (const std::uint64_t pair : pairs_) {
     const std::int32_t a = names_[pair >> 16 & 0xFFFF], b = names_[pair & 0xFFFF];
     if (a != b) try_joining(a, b);
@@ -53,6 +55,22 @@ void OverlapLinkage::find_pairs(std::span<const Mark> marks) {
     const double factor = marks[i].label == marks[j].label ? 1 : across_labels;
     pairs_.push_back(packed(overlap * factor, i, j));
   });
+}
+
+// A counting sort on the leading bits leaves only short runs to compare.
+void OverlapLinkage::sort_pairs() {
+  if (pairs_.size() < 32) return std::sort(pairs_.begin(), pairs_.end());
+  const int bits = std::min(static_cast<int>(std::bit_width(pairs_.size())), 16);
+  ends_.assign((1 << bits) + 1, 0);
+  for (const std::uint64_t pair : pairs_) ++ends_[(pair >> (64 - bits)) + 1];
+  std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
+  unsorted_.assign(pairs_.begin(), pairs_.end());
+  for (const std::uint64_t pair : unsorted_) pairs_[ends_[pair >> (64 - bits)]++] = pair;
+  std::int32_t start = 0;
+  for (const std::int32_t end : ends_) {
+    if (end - start > 1) std::sort(pairs_.begin() + start, pairs_.begin() + end);
+    start = end;
+  }
 }
 
 // Numbers the people of this problem from 0, so that a set of them is a few words.

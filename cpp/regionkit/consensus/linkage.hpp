@@ -29,12 +29,13 @@ class OverlapLinkage {
   };
 
   void find_pairs(std::span<const Mark> marks);
+  void sort_pairs();
   void seat_people(std::span<const Mark> marks);
   void try_joining(std::int32_t a, std::int32_t b);
 
-  std::vector<std::uint64_t> pairs_;
+  std::vector<std::uint64_t> pairs_, unsorted_;
   std::vector<Group> groups_;
-  std::vector<std::int32_t> seats_, next_, names_;
+  std::vector<std::int32_t> ends_, seats_, next_, names_;
   std::vector<std::uint64_t> people_;  // for each group, `words_` words with a bit for each seat
   std::size_t words_ = 0;
 };

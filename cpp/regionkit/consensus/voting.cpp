@@ -1,13 +1,11 @@
 #include "regionkit/consensus/voting.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 namespace regionkit::consensus {
 namespace {
 
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 // Records are counted against the groups with this support.
 constexpr double provisional_support = 0.4;
 constexpr double sure_support = 0.5, least_confidence = 1.0 / 3;
@@ -102,23 +100,31 @@ void weigh_votes(const Groups& groups, const Lists<std::int32_t>& viewers,
 
 }  // namespace
 
+std::vector<std::int32_t> count_viewers(const Crowd& crowd, const Groups& groups,
+                                        const Lists<std::int32_t>& viewers) {
+  std::vector<std::int32_t> counts(crowd.image_count);
+  for (std::int32_t image = 0; image < viewers.size(); ++image) {
+    counts[image] = static_cast<std::int32_t>(viewers[image].size());
+  }
+  for (std::int32_t group = 0; group < groups.votes.size(); ++group) {
+    std::int32_t& count = counts[groups.images[group]];
+    count = std::max(count, static_cast<std::int32_t>(groups.votes[group].size()));
+  }
+  return counts;
+}
+
 std::vector<Verdict> judge_groups(const Crowd& crowd, const Groups& groups,
                                   const Lists<std::int32_t>& viewers, std::span<const Habit> habits,
                                   std::optional<double> min_support, Pacer& pacer) {
-  std::vector<std::size_t> electorates(crowd.image_count);
-  for (std::int32_t group = 0; group < groups.votes.size(); ++group) {
-    const std::int32_t image = groups.images[group];
-    electorates[image] = crowd.anonymous()
-                             ? std::max(electorates[image], groups.votes[group].size())
-                             : viewers[image].size();
-  }
+  const std::vector<std::int32_t> electorates = count_viewers(crowd, groups, viewers);
   std::vector<Verdict> verdicts(groups.votes.size());
   LabelBallot ballot(crowd.label_count, habits);
   for (std::int32_t group = 0; group < groups.votes.size(); ++group) {
     const std::span<const Mark> marks = groups.votes[group];
     Verdict& verdict = verdicts[group];
+    verdict.image = groups.images[group];
     verdict.votes = static_cast<std::int32_t>(marks.size());
-    verdict.support = verdict.votes / static_cast<double>(electorates[groups.images[group]]);
+    verdict.support = verdict.votes / static_cast<double>(electorates[verdict.image]);
     verdict.confidence = verdict.support;
     verdict.agreement = mean_pairwise_iou(marks);
     verdict.kept = verdict.support >= provisional_support;

@@ -1,6 +1,8 @@
-from typing import ClassVar
+from typing import ClassVar, TypeAlias
 
 from regionkit._arrays import Array
+
+_Columns: TypeAlias = tuple[Array, ...]
 
 class Grouping:
     __members__: ClassVar[dict[str, Grouping]]
@@ -21,7 +23,7 @@ def aggregate(
     grouping: Grouping,
     fusion: Fusion,
     min_support: float | None,
-) -> dict[str, Array]: ...
+) -> tuple[_Columns, _Columns, _Columns, _Columns, int, int]: ...
 def match(
     boxes: Array, images: Array, image_count: int, first_truth: int
 ) -> tuple[Array, Array, Array]: ...

@@ -1,6 +1,6 @@
 """`aggregate_boxes`: several people's boxes in, one set out."""
 
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -9,12 +9,12 @@ from regionkit._checks import one_of, real_number
 from regionkit._core import consensus as core
 from regionkit.consensus.columns import box_column, id_column, viewing_columns
 from regionkit.consensus.gold import corrected, fit_gold
-from regionkit.consensus.ids import MISSING, Ids, with_shared_names
-from regionkit.consensus.results import Consensus, GoldScore, Groups
-from regionkit.consensus.summaries import rank_annotators, review_images, select_groups
+from regionkit.consensus.ids import Ids, with_shared_names
+from regionkit.consensus.results import Annotators, Consensus, GoldScore, Groups, Review
 
 Grouping: TypeAlias = Literal["overlap", "corners"]
 Fusion: TypeAlias = Literal["weighted", "median", "mean"]
+GROUPINGS, FUSIONS = core.Grouping.__members__, core.Fusion.__members__
 NO_IDS = Ids(np.zeros(0, np.int32), np.zeros(0, object))
 
 
@@ -75,7 +75,7 @@ def aggregate_boxes(
         image_ids, seen_images = with_shared_names([image_ids, seen_images], "images with seen")
         people, seen_people = with_shared_names([people, seen_people], "annotators with seen")
 
-    found = core.aggregate(
+    kept, dropped, ranking, review, left_out, repeats = core.aggregate(
         boxes,
         image_ids.codes,
         people.codes,
@@ -85,23 +85,30 @@ def aggregate_boxes(
         image_ids.names,
         len(people.names),
         len(label_ids.names),
-        core.Grouping.__members__[grouping],
-        core.Fusion.__members__[fusion],
+        GROUPINGS[grouping],
+        FUSIONS[fusion],
         min_support,
     )
     score = None
     if gold is not None:
-        score = _score_on_gold(found, image_ids.names, gold, gold_images)
-        found["boxes"] = corrected(found["boxes"], score.offsets)
-    left_out = int(np.count_nonzero(found["group"] == MISSING))
+        score = _score_on_gold(kept[0], Ids(kept[1], image_ids.names), gold, gold_images)
+        for fused in kept[0], dropped[0]:
+            fused[:] = corrected(fused, score.offsets)
+
+    def named(fused: Array, image: Array, label: Array, *scores: Array) -> dict[str, Any]:
+        columns = fused, image_ids.names.take(image), Ids(label, label_ids.names).values(), *scores
+        return dict(zip(Groups.__match_args__, columns, strict=True))
+
     return Consensus(
-        **select_groups(found, found["kept"], image_ids.names, label_ids.names),
-        dropped=Groups(**select_groups(found, ~found["kept"], image_ids.names, label_ids.names)),
-        annotators=None if annotators is None else rank_annotators(found, people.names),
-        review=review_images(found, image_ids.names),
+        **named(*kept),
+        dropped=Groups(**named(*dropped)),
+        annotators=(
+            None if annotators is None else Annotators(people.names.take(ranking[0]), *ranking[1:])
+        ),
+        review=Review(image_ids.names.take(review[0]), *review[1:]),
         gold=score,
         left_out=left_out,
-        repeats=len(boxes) - left_out - int(found["votes"].sum()),
+        repeats=repeats,
         grouping=grouping,
         fusion=fusion,
         min_support=min_support,
@@ -115,8 +122,8 @@ def _choose_method(
         grouping = "overlap" if has_annotators else "corners"
     if fusion is None:
         fusion = "weighted" if has_annotators else "median"
-    one_of(grouping, "grouping", core.Grouping.__members__)
-    one_of(fusion, "fusion", core.Fusion.__members__)
+    one_of(grouping, "grouping", GROUPINGS)
+    one_of(fusion, "fusion", FUSIONS)
     if not has_annotators and (grouping == "overlap" or fusion == "weighted"):
         raise ValueError("grouping='overlap' and fusion='weighted' need annotators")
     return grouping, fusion
@@ -129,12 +136,12 @@ def _image_column(images: ArrayLike | None, name: str, rows: int) -> Ids:
 
 
 def _score_on_gold(
-    found: dict[str, Array], image_names: Array, gold: ArrayLike, gold_images: ArrayLike | None
+    boxes: Array, images: Ids, gold: ArrayLike, gold_images: ArrayLike | None
 ) -> GoldScore:
+    """Gold boxes on images that the crowd never saw say nothing about it."""
     gold = box_column(gold, "gold")
-    everything = Ids(np.arange(len(image_names), dtype=np.int32), image_names)
+    everything = Ids(np.arange(len(images.names), dtype=np.int32), images.names)
     columns = [everything, _image_column(gold_images, "gold_images", len(gold))]
     known, golden = with_shared_names(columns, "images with gold_images")
-    seen, kept = np.isin(golden.codes, known.codes), found["kept"]
-    images = known.codes[found["images"][kept]]
-    return fit_gold(found["boxes"][kept], images, gold[seen], golden.codes[seen])
+    seen = np.isin(golden.codes, known.codes)
+    return fit_gold(boxes, known.codes[images.codes], gold[seen], golden.codes[seen])

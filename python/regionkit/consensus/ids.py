@@ -1,7 +1,7 @@
 """Columns of ids of any type, as small integers."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Any, Self
 
@@ -11,6 +11,7 @@ from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
 from regionkit._core import consensus as core
 
 MISSING = -1
+_NONE = np.array([None])
 
 
 class Ids:
@@ -27,6 +28,8 @@ class Ids:
         if hasattr(column, "factorize"):  # pandas does this without making an object for each row
             codes, names = column.factorize()
             return cls.of(np.asarray(names), name).take(codes)
+        if hasattr(column, "to_list"):  # polars: NumPy would widen its text, and spell out nulls
+            column = column.to_list()
         if hasattr(column, "detach"):
             column = as_array(column, name)
         if not isinstance(column, list | tuple):
@@ -50,7 +53,9 @@ class Ids:
         """Make a column from codes into distinct `names` in any order."""
         if names.dtype.kind == "O":
             values = names.tolist()
-            present = [at for at, value in enumerate(values) if not _is_missing(value)]
+            present: Iterable[int] = range(len(values))
+            if set(map(type, values)) != {str} or "" in values:
+                present = [at for at in present if not _is_missing(values[at])]
             order = np.array(sorted(present, key=values.__getitem__), np.intp)
             names = _narrowed(names[order])
         else:
@@ -74,13 +79,13 @@ class Ids:
 
     def values(self) -> Array:
         """Return the id in each row, or None."""
-        if self.codes.min(initial=0) == MISSING:
-            return np.append(self.names.astype(object), np.array([None])).take(self.codes)
+        if MISSING in self.codes:
+            return np.concatenate([self.names, _NONE], dtype=object).take(self.codes)
         return self.names.take(self.codes)
 
     def complete(self, name: str) -> Self:
         """Return this column, if no row is missing."""
-        if self.codes.min(initial=0) == MISSING:
+        if MISSING in self.codes:
             raise ValueError(f"{name} has no id in row {self.codes.argmin()}")
         return self
 

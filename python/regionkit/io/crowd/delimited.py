@@ -10,7 +10,7 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._core import consensus as core
-from regionkit.consensus.ids import Ids
+from regionkit.consensus.ids import MISSING, Ids
 from regionkit.io.crowd.headers import NUMBER_ROLES, Roles
 from regionkit.io.spreadsheet import as_text, from_text
 
@@ -31,7 +31,7 @@ class Cells(NamedTuple):
     def filled(self, role: str) -> Ids:
         """Return a text column that must have no empty cell."""
         column = self.texts[role]
-        if column.codes.min(initial=0) < 0:
+        if MISSING in column.codes:
             raise ValueError(f"row {self.rows[column.codes.argmin()]}: has no {role}")
         return column
 
