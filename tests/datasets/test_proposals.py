@@ -90,6 +90,18 @@ def test_one_bad_photo_does_not_cost_the_rest(samples, out):
     assert "Left out 1: scene1" in str(part)
 
 
+@pytest.mark.parametrize("fault", [MemoryError, ZeroDivisionError])
+def test_any_fault_in_one_photo_is_that_photos_failure(monkeypatch, fault):
+    def read(path, upright):
+        if "scene1" in path:
+            raise fault
+        return read_photo(path, upright)
+
+    monkeypatch.setattr("regionkit.datasets.proposal_job.read_photo", read)
+    with pytest.raises(FailedPhotosError, match=f"1 of 4 .*scene1.jpg: {fault.__name__}"):
+        propose()
+
+
 def test_a_run_in_which_every_photo_fails_keeps_the_earlier_file(samples):
     propose("a.csv")
     (samples / "bad.jpg").write_bytes(b"")

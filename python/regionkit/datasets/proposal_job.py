@@ -44,8 +44,8 @@ class Search:
                 found = selective_search(photo, **self.options)
         except FileError as error:
             return str(error)
-        except MemoryError:
-            return f"{path}: needs more memory than there is"
+        except Exception as error:  # damage can make Pillow raise anything; or memory ran out
+            return f"{path}: {error!r}"
         size = photo.shape[1], photo.shape[0]
         return PhotoProposals(name, found.boxes, found.scores, size, usual_id(name))
 

@@ -29,7 +29,7 @@ class ProposalRun(Result):
         """Return the counts."""
         row = [self.num_images, self.num_reused, len(self.failures), self.num_boxes]
         title = f"Proposals in {self.out or 'memory'}"
-        return [Table(title, ["Photos", "Already done", "Failed", "New boxes"], [row])]
+        return [Table(title, ["Photos", "Already done", "Failed", "Boxes added"], [row])]
 
     def to_dict(self) -> dict[str, Any]:
         """Return every field but the proposals themselves."""
