@@ -43,6 +43,14 @@ def test_any_dtype(simd_target, dtype, level):
     assert rk.e_measure((PRED * level).astype(dtype), TRUTH.astype(np.int8)) == EXPECTED
 
 
+@pytest.mark.parametrize("dtype", ["u1", "u2", "u4", "u8", "f4", "f8"])
+def test_one_pixel_counts_wherever_it_is(simd_target, dtype):
+    for row in np.eye(130, dtype=dtype):
+        assert rk.e_measure([row], [row]) == pytest.approx(130 / 129)
+        with pytest.raises(ValueError, match="pred must be binary"):
+            rk.e_measure([2 * row], [row])
+
+
 def test_negative_zero_is_background(simd_target):
     assert rk.e_measure(np.where(PRED, 1, -0.0), TRUTH) == EXPECTED
 

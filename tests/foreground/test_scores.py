@@ -145,6 +145,14 @@ def test_an_all_black_prediction_has_no_foreground(dtype):
     assert result.e_adaptive == rk.e_measure(np.zeros((4, 4)), np.eye(4))
 
 
+@pytest.mark.parametrize("dtype", ["u1", "u2", "f4", "f8"])
+def test_one_pixel_sets_the_range_wherever_it_is(simd_target, dtype):
+    maps = np.eye(130, dtype=bool)[:, None]
+    for truths in maps, ~maps:
+        preds = (truths / 4 + 0.5 if dtype[0] == "f" else truths + 50).astype(dtype)
+        assert result_of(preds, truths, "mae").mae == 0
+
+
 def test_curves_run_from_threshold_0_to_255():
     result = result_of(np.uint8([[0, 100, 255]]), [[0, 1, 1]])
     assert result.recall_curve.tolist() == [1] * 101 + [0.5] * 155

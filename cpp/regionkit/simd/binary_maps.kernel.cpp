@@ -31,7 +31,10 @@ double pack_nonzero(const T* pixels, std::size_t size, std::uint64_t* words) {
     words[size / 64] = pack(padded);
   }
 
-  const T value = xsimd::reduce_max(in_any);
+  // Not xsimd::reduce_max, which misses some lanes of 64 bytes.
+  T lanes[Batch::size], value = 0;
+  in_any.store_unaligned(lanes);
+  for (const T lane : lanes) value = lane > value ? lane : value;
   const bool alike = xsimd::all((in_any == zero) | ((in_any == in_all) & (in_any == Batch(value))));
   return alike ? static_cast<double>(value) : __builtin_nan("");
 }

@@ -1,7 +1,7 @@
 // For .kernel.cpp files only.
 #pragma once
 
-// GCC 12 warns about its own AVX-512 header, wherever xsimd reduces a vector.
+// GCC 12 warns about its own AVX-512 header, from which xsimd takes undefined vectors.
 #pragma GCC diagnostic push
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
