@@ -155,7 +155,8 @@ def test_published_scores(real_data, key):
         json.loads((root / f"{name}_scores.json").read_text())[key]
         for name in ("pysodmetrics", "matlab")
     )
-    result = rk.evaluate_foreground(root / key, (root / key).with_name("gt"), per_image=True)[0]
+    pred, metrics = root / key, ["usual", "f_of_means"]
+    result = rk.evaluate_foreground(pred, pred.with_name("gt"), metrics=metrics, per_image=True)[0]
     names = {"s_measure": "sm", "weighted_f": "wfm", "mae": "mae"}
     for metric in "ef":
         for ours, theirs in ("adaptive", "adp"), ("mean", "mean"), ("max", "max"):
@@ -168,3 +169,8 @@ def test_published_scores(real_data, key):
             assert result.per_image[ours][order] == near(peer[theirs])
     assert result.s_measure == near(matlab.get("S_measure", matlab.get("Sm")))
     assert result.mae == near(matlab.get("MAE", matlab.get("mae")))
+    if key.startswith("SOD"):  # the other set's MATLAB output has no more than the means
+        order = [result.names.index(name.removesuffix(".png")) for name in matlab["names"]]
+        assert result.per_image["s_measure"][order] == near(matlab["S_measure_image"])
+        assert result.per_image["mae"][order] == near(matlab["MAE_image"])
+        assert result.f_of_means_max == near(matlab["MaxFmeasure"])
