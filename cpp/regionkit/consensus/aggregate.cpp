@@ -13,7 +13,7 @@ Consensus aggregate(const Crowd& crowd, const Method& method, Pacer& pacer) {
   result.boxes = mean_boxes(groups.votes);
   std::vector<Habit> habits;
   if (!crowd.anonymous()) {
-    habits = learn_habits(groups.votes, result.boxes, index.people_by_fingerprint(), pacer);
+    habits = learn_habits(groups.votes, result.boxes, crowd.person_count, pacer);
   }
   if (method.fusion == Fusion::median) result.boxes = median_boxes(groups.votes);
   if (method.fusion == Fusion::weighted) {

@@ -69,12 +69,4 @@ void CrowdIndex::read_marks(std::int32_t image, std::vector<Mark>& marks) const 
   });
 }
 
-std::vector<std::int32_t> CrowdIndex::people_by_fingerprint() const {
-  std::vector<std::int32_t> people(fingerprints_.size());
-  std::iota(people.begin(), people.end(), 0);
-  std::stable_sort(people.begin(), people.end(),
-                   [&](auto a, auto b) { return fingerprints_[a] < fingerprints_[b]; });
-  return people;
-}
-
 }  // namespace regionkit::consensus

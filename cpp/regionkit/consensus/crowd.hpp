@@ -41,8 +41,6 @@ class CrowdIndex {
   // For each image, everyone who drew on it or is said to have seen it.
   const Lists<std::int32_t>& viewers() const { return viewers_; }
 
-  std::vector<std::int32_t> people_by_fingerprint() const;
-
  private:
   const Crowd& crowd_;
   Lists<std::int32_t> rows_, viewers_;

@@ -75,25 +75,28 @@ void refit(std::vector<Habit>& habits, const std::vector<Residuals>& residuals, 
 
 // Only differences between biases can be seen. Zero is put among the people who err least, because
 // careless drawing is loose drawing; how much someone drew, past a few boxes, earns them no say.
-Edges common_bias(const std::vector<Habit>& habits, std::span<const std::int32_t> people) {
-  Edges moment{};
-  float total = 0;
-  for (const std::int32_t person : people) {
-    const Habit& habit = habits[person];
+Edges common_bias(const std::vector<Habit>& habits) {
+  const auto say = [](const Habit& habit) {
     const auto evidence = static_cast<float>(habit.evidence);
     const float error = habit.variance() + mean_of(habit.bias * habit.bias);
-    const float say = evidence / (evidence + prior_boxes) / (error * error);
-    moment += say * habit.bias;
-    total += say;
+    return evidence / (evidence + prior_boxes) / (error * error);
+  };
+  float most = 0;
+  for (const Habit& habit : habits) most = std::max(most, say(habit));
+  EdgeSum moment, total;
+  for (const Habit& habit : habits) {
+    const Edges share = Edges{} + say(habit) / most;
+    moment.add(share * habit.bias);
+    total.add(share);
   }
-  return moment / total;
+  return moment.value() / total.value();
 }
 
 }  // namespace
 
 std::vector<Habit> learn_habits(const Lists<Mark>& votes, std::span<const Box<double>> means,
-                                std::span<const std::int32_t> people, Pacer& pacer) {
-  std::vector<Habit> habits(people.size(), {Edges{}, Edges{} + 1 / first_variance, 0});
+                                std::int32_t person_count, Pacer& pacer) {
+  std::vector<Habit> habits(person_count, {Edges{}, Edges{} + 1 / first_variance, 0});
   Comparisons groups;
   groups.offsets.items.reserve(votes.items.size());
   groups.people.reserve(votes.items.size());
@@ -110,7 +113,7 @@ std::vector<Habit> learn_habits(const Lists<Mark>& votes, std::span<const Box<do
 
   for (int round = 0; round < rounds && !groups.people.empty(); ++round) {
     refit(habits, compare(groups, habits), static_cast<float>(groups.people.size()));
-    const Edges common = common_bias(habits, people);
+    const Edges common = common_bias(habits);
     for (Habit& habit : habits) {
       if (habit.evidence > 0) habit.bias -= common;
     }

@@ -20,8 +20,8 @@ struct Habit {
   float variance() const { return mean_of(1 / weight); }
 };
 
-// `means` holds each group's mean box. `people` lists everyone, in the order for summing over them.
+// `means` holds each group's mean box.
 std::vector<Habit> learn_habits(const Lists<Mark>& votes, std::span<const Box<double>> means,
-                                std::span<const std::int32_t> people, Pacer& pacer);
+                                std::int32_t person_count, Pacer& pacer);
 
 }  // namespace regionkit::consensus

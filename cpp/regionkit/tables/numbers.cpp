@@ -8,9 +8,28 @@
 namespace regionkit::tables {
 namespace {
 
+using namespace std::string_view_literals;
+
+constexpr std::size_t longest_respelled = 64;
+
 bool parse(std::string_view text, double& number) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   return error == std::errc() && end == text.data() + text.size() && std::isfinite(number);
+}
+
+// Drops thousands separators that cannot be decimal marks: spaces, or the first of two marks.
+void ungroup(std::string& text) {
+  const std::size_t point = text.find('.'), comma = text.find(',');
+  const std::string_view mark = std::max(point, comma) == text.npos ? " "
+                                : point < comma                     ? "."
+                                                                    : ",";
+  for (const std::string_view separator : {mark, " "sv, "\u00A0"sv, "\u202F"sv}) {
+    for (std::size_t at; (at = text.find(separator)) != text.npos;) {
+      const std::size_t group = at + separator.size();
+      if (std::min(text.find_first_not_of("0123456789", group), text.size()) != group + 3) break;
+      text.erase(at, separator.size());
+    }
+  }
 }
 
 }  // namespace
@@ -21,15 +40,21 @@ double NumberReader::read(std::string_view cell, std::int64_t row) {
     if (!marks_[0].decimal) note_marks(cell, row);
     return number;
   }
-  respelled_ = cell;
-  std::replace(respelled_.begin(), respelled_.end(), ',', '.');
-  std::string_view text = respelled_;
+  std::string_view text = cell.substr(0, cell.find_last_not_of(' ') + 1);
   text.remove_prefix(std::min(text.find_first_not_of(" +"), text.size()));
-  if (!parse(text.substr(0, text.find_last_not_of(' ') + 1), number)) {
-    throw std::invalid_argument("'" + std::string(cell.substr(0, 40)) + "' is not a finite number");
+  if (text.size() <= longest_respelled) {
+    plain_ = text;
+    if (parse_with_comma(number) || (ungroup(plain_), parse_with_comma(number))) {
+      note_marks(plain_, row);
+      return number;
+    }
   }
-  note_marks(cell, row);
-  return number;
+  throw std::invalid_argument("'" + std::string(cell.substr(0, 40)) + "' is not a finite number");
+}
+
+bool NumberReader::parse_with_comma(double& number) const {
+  char text[longest_respelled];
+  return parse({text, std::replace_copy(plain_.begin(), plain_.end(), text, ',', '.')}, number);
 }
 
 void NumberReader::note_marks(std::string_view cell, std::int64_t row) {

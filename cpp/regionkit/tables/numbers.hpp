@@ -24,11 +24,12 @@ class NumberReader {
     std::string doubt{};   // the first cell that does not, with its row
   };
 
+  bool parse_with_comma(double& number) const;
   void note_marks(std::string_view cell, std::int64_t row);
 
   std::array<Mark, 2> marks_{{{'.'}, {','}}};
   bool any_unmarked_ = false;
-  std::string respelled_;
+  std::string plain_;
 };
 
 }  // namespace regionkit::tables

@@ -7,9 +7,9 @@ from cyclopts import Parameter
 
 from regionkit.cli.output import JsonFlag, show
 from regionkit.consensus.aggregate import Fusion, Grouping
-from regionkit.io.crowd import read_crowd, write_table
+from regionkit.io.crowd import Crowd, read_crowd, write_table
 from regionkit.io.crowd.writing import check_format
-from regionkit.io.files import check_output
+from regionkit.io.files import FileError, check_output
 
 
 def consensus(
@@ -65,16 +65,25 @@ def consensus(
     if len({path.resolve() for path in outputs}) < len(outputs):
         raise ValueError("--out, --dropped, --ranking and --review need a file each")
 
-    crowd = read_crowd(*files, seen=seen, columns=_named_columns(columns or []))
+    named = _named_columns(columns or [])
+    crowd = read_crowd(*files, seen=seen, columns=named)
     if ranking and crowd.anonymous:
         raise ValueError("--ranking needs boxes that name their annotators")
-    truth = read_crowd(gold) if gold else None
+    truth = _read_gold(gold, named) if gold else None
     result = crowd.aggregate(truth, grouping=grouping, fusion=fusion, min_support=min_support)
     parts = result, result.dropped, result.annotators, result.review
     for target, part in zip((out, dropped, ranking, review), parts, strict=True):
         if target and part is not None:
             write_table(target, part, crowd)
     show(result, as_json)
+
+
+def _read_gold(path: Path, named: dict[str, str]) -> Crowd:
+    """Its columns have the crowd's names, or usual ones."""
+    try:
+        return read_crowd(path, columns=named | {"annotator": "", "label": ""})
+    except FileError:
+        return read_crowd(path, columns={"annotator": ""})
 
 
 def _named_columns(pairs: list[str]) -> dict[str, str]:

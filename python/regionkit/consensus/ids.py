@@ -32,6 +32,8 @@ class Ids:
             column = column.to_list()
         if hasattr(column, "detach"):
             column = as_array(column, name)
+        if hasattr(column, "mask"):  # a masked entry is a missing one
+            column = column.tolist()
         if not isinstance(column, list | tuple):
             column = np.asarray(column)
             if column.ndim != 1:

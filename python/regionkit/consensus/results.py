@@ -2,6 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ ROWS_SHOWN = 10
 
 
 class Columns(Result):
-    """A result whose fields are columns of one length, for `DataFrame(result.to_dict())`."""
+    """A result that is a table, with a field for each column."""
 
     def __len__(self) -> int:
         return len(getattr(self, dataclasses.fields(self)[0].name))
@@ -46,7 +47,14 @@ class Groups(Columns):
 
     def members(self, row: int) -> Array:
         """Return the input rows of the boxes in one group."""
-        return np.flatnonzero(self.group == whole_number(row, "row", 0, len(self) - 1))
+        row = whole_number(row, "row", 0, len(self) - 1)
+        order, starts = self._members
+        return order[starts[row] : starts[row + 1]].copy()
+
+    @cached_property
+    def _members(self) -> tuple[Array, Array]:
+        order = np.argsort(self.group, kind="stable")
+        return order, np.searchsorted(self.group[order], np.arange(len(self) + 1))
 
     def to_columns(self) -> dict[str, Any]:
         """Return flat columns, for `pandas.DataFrame` or `polars.DataFrame`."""
@@ -151,8 +159,9 @@ class Consensus(Groups):
             "left out": self.left_out,
         }
         title = f"Consensus ({self.grouping} grouping, {self.fusion} fusion)"
+        note = "No annotators are named, so each box is a vote." if self.annotators is None else ""
         parts = (part for part in (self.gold, self.annotators, self.review) if part is not None)
-        summary = Table(title, list(counts), [list(counts.values())])
+        summary = Table(title, list(counts), [list(counts.values())], note)
         return [summary, *(table for part in parts for table in part.tables())]
 
 

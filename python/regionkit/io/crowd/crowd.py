@@ -9,6 +9,7 @@ import numpy as np
 from regionkit._arrays import Array
 from regionkit.consensus import Consensus, aggregate_boxes
 from regionkit.consensus.ids import MISSING, Ids, concatenated
+from regionkit.io.names import photo_name
 
 # What a file says of each image or label, by name, under COCO's keys.
 Details: TypeAlias = dict[str, dict[str, Any]]
@@ -39,11 +40,24 @@ class Crowd:
         """Call `aggregate_boxes` with `options`. An image that `gold` only lists has no objects."""
         if gold is not None:
             options["gold"] = np.vstack([gold.boxes, np.zeros((len(gold.seen_images), 4))])
-            options["gold_images"] = concatenated([gold.images, gold.seen_images])
+            options["gold_images"] = self._in_our_names(
+                concatenated([gold.images, gold.seen_images])
+            )
         if not self.anonymous:
             options["annotators"] = self.annotators
             options["seen"] = self.seen_images, self.seen_annotators
         return aggregate_boxes(self.boxes, self.images, labels=self.labels, **options)
+
+    def _in_our_names(self, images: Ids) -> Ids:
+        """Bridge two tools of which one writes an image's extension and the other does not."""
+        ours = {*self.images.names, *self.seen_images.names}
+        if not ours.isdisjoint(images.names):
+            return images
+        by_stem = {photo_name(name): name for name in ours}
+        if len(by_stem) < len(ours):
+            return images
+        renamed = [by_stem.get(photo_name(name), name) for name in images.names]
+        return Ids.of(renamed, "gold_images").take(images.codes)
 
     def signed(self, annotator: str) -> "Crowd":
         """Return this work as one person's."""

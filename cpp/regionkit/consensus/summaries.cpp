@@ -1,0 +1,48 @@
+#include "regionkit/consensus/summaries.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace regionkit::consensus {
+
+std::vector<Standing> rank_people(std::span<const Habit> habits, std::span<const Record> records) {
+  std::vector<Standing> standings;
+  for (std::int32_t person = 0; person < std::ssize(habits); ++person) {
+    const auto& [bias, weight, evidence] = habits[person];
+    const auto [images, matched, missed, extra] = records[person];
+    // An edge that is off by e of the size costs about e of IoU, and mean |e| is 0.8 of its RMS.
+    const Edges squares = 1 / weight + bias * bias;
+    double loss = 0;
+    for (int edge = 0; edge < 4; ++edge) loss += 0.8 * std::sqrt(squares[edge]);
+    const double f1 = 2.0 * matched / (2.0 * matched + missed + extra);
+    const double known = evidence > 0 ? 1 : not_a_number;
+    standings.push_back({person, matched > 0 ? known * f1 / (1 + loss) : f1,
+                         known / std::sqrt(habits[person].variance()), known * bias[0],
+                         known * bias[1], known * bias[2], known * bias[3], images, matched, missed,
+                         extra});
+  }
+  std::stable_sort(standings.begin(), standings.end(), [](const Standing& a, const Standing& b) {
+    return std::fmax(a.score, -1) > std::fmax(b.score, -1);  // NaN comes last
+  });
+  return standings;
+}
+
+std::vector<Dispute> rank_images(std::span<const std::int32_t> electorates,
+                                 std::span<const Verdict> verdicts) {
+  std::vector<Dispute> disputes(electorates.size());
+  for (std::int32_t image = 0; image < std::ssize(disputes); ++image) {
+    disputes[image] = {image, 0, electorates[image], 0, 0};
+  }
+  for (const Verdict& verdict : verdicts) {
+    Dispute& image = disputes[verdict.image];
+    ++(verdict.kept ? image.kept : image.dropped);
+    if (image.viewers < 2) continue;
+    const double shared = verdict.votes > 1 ? (verdict.votes - 1) * verdict.agreement : 0;
+    image.dispute += verdict.support * (1 - shared / (image.viewers - 1));
+  }
+  std::stable_sort(disputes.begin(), disputes.end(),
+                   [](const Dispute& a, const Dispute& b) { return a.dispute > b.dispute; });
+  return disputes;
+}
+
+}  // namespace regionkit::consensus

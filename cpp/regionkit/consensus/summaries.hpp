@@ -1,0 +1,35 @@
+// What a labelling lead asks next: who can be trusted, and which images to look at.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "regionkit/consensus/voting.hpp"
+
+namespace regionkit::consensus {
+
+// Figures that would need a comparison with someone else are NaN if there was none.
+struct Standing {
+  std::int32_t person;
+  double score;      // F1 against the consensus, times the IoU to expect from noise and bias
+  double precision;  // 1 / the standard deviation of an edge, in object sizes
+  double bias_x1, bias_y1, bias_x2, bias_y2;
+  std::int32_t images, matched, missed, extra;
+};
+
+struct Dispute {
+  std::int32_t image;
+  // Over ordered pairs of viewers, the mean of one's boxes less their IoU with the other's.
+  double dispute;
+  std::int32_t viewers, kept, dropped;
+};
+
+// Best first.
+std::vector<Standing> rank_people(std::span<const Habit> habits, std::span<const Record> records);
+
+// Most disputed first.
+std::vector<Dispute> rank_images(std::span<const std::int32_t> electorates,
+                                 std::span<const Verdict> verdicts);
+
+}  // namespace regionkit::consensus

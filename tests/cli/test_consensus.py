@@ -1,0 +1,76 @@
+import csv
+import json
+import sys
+
+import pytest
+
+from regionkit.io.crowd import read_crowd
+
+
+@pytest.fixture(autouse=True)
+def _in_samples(samples, monkeypatch):
+    monkeypatch.chdir(samples)
+
+
+def rows(path):
+    with open(path, newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_writes_the_boxes_and_prints_the_ranking(command):
+    text = command("consensus", "crowd.csv", "--out", "merged.csv")
+    assert "Annotators, best first" in text
+    assert "Most disputed images" in text
+    merged = rows("merged.csv")
+    assert list(merged[0])[:7] == ["image", "x1", "y1", "x2", "y2", "label", "support"]
+    assert len(merged) == 24
+    assert [float(row["x1"]) for row in merged] == [
+        *read_crowd("crowd.csv").aggregate().boxes[:, 0]
+    ]
+
+
+def test_json_and_the_other_outputs(command):
+    others = "--dropped", "dropped.csv", "--ranking", "people.csv", "--review", "review.json"
+    result = command.json("consensus", "crowd.csv", "--out", "a.tsv", "--min-support", 1, *others)
+    assert set(result["support"]) == {1}
+    assert len(rows("dropped.csv")) == len(result["dropped"]["boxes"]) > 0
+    assert [row["annotator"] for row in rows("people.csv")] == result["annotators"]["annotator"]
+    with open("review.json") as file:
+        assert json.load(file) == result["review"]
+
+
+def test_named_columns_seen_and_gold(command, samples):
+    (samples / "odd.csv").write_text(
+        "Bild;Wer;x;y;w;h\na;p;0;0;10;10\na;q;0;0;10;10\nb;p;0;0;5;5\n"
+    )
+    (samples / "seen.csv").write_text("Bild;Wer\na;r\n")
+    (samples / "gold.csv").write_text("image,x1,y1,x2,y2\na,0,0,10,10\nb,,,,\n")
+    options = "--columns", "image=Bild", "annotator=Wer", "--seen", "seen.csv", "--gold", "gold.csv"
+    result = command.json("consensus", "odd.csv", "--out", "merged.json", *options)
+    assert result["support"] == [2 / 3, 1]
+    assert (result["gold"]["images"], result["gold"]["f1"]) == (2, pytest.approx(2 / 3))
+
+
+def test_csv_needs_no_pyarrow_and_parquet_says_that_it_does(command, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    monkeypatch.delitem(sys.modules, "regionkit.io.crowd.parquet", raising=False)
+    assert command("consensus", "crowd.csv", "--out", "merged.csv")
+    assert "'parquet' extra" in command.error("consensus", "crowd.csv", "--out", "merged.parquet")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("missing.csv --out a.csv", "missing.csv: No such file"),
+        ("crowd.csv --out crowd.csv", "is also an input"),
+        ("crowd.csv --out a.xlsx", "needs the extension"),
+        ("crowd.csv --out a.csv --dropped a.csv", "need a file each"),
+        ("crowd.csv --out a.csv --columns photo", "takes ROLE=NAME"),
+        ("crowd.csv --out a.csv --columns colour=c", "role must be one of"),
+        ("crowd.csv --out a.csv --columns annotator= --ranking r.csv", "name their annotators"),
+        ("crowd.csv --out a.csv --min-support 40", "min_support must be"),
+    ],
+)
+def test_bad_input_writes_nothing(command, samples, line, message):
+    assert message in command.error("consensus", *line.split())
+    assert not (samples / "a.csv").exists()
