@@ -8,6 +8,7 @@
 #include "regionkit/semantic/confusion.hpp"
 #include "regionkit/semantic/pairs.hpp"
 #include "regionkit/simd/argmax.hpp"
+#include "regionkit/simd/pack.hpp"
 
 namespace regionkit::bindings {
 namespace {
@@ -15,26 +16,38 @@ namespace {
 using namespace semantic;
 using Void = std::optional<std::int64_t>;
 
-// Colours come as opaque items of 3 or 4 bytes.
-LabelType type_of(const py::dtype& dtype) {
+// The type of an array that can be read where it lies. Colours come as opaque items of 3 or 4 bytes.
+std::optional<LabelType> type_of(const py::array& array) {
   using enum LabelType;
+  const py::dtype dtype = array.dtype();
   const char kind = dtype.kind();
   const auto bytes = static_cast<std::size_t>(dtype.itemsize());
+  if (!(array.flags() & py::array::c_style) || dtype.byteorder() == '>') return {};
   if (kind == 'b') return flag;
   if (kind == 'V' && (bytes == 3 || bytes == 4)) return bytes == 3 ? rgb : rgba;
-  require(kind == 'u' || kind == 'i', "labels are integers, bools or colours");
+  if ((kind != 'u' && kind != 'i') || std::uintptr_t(array.data()) % bytes) return {};
   constexpr LabelType integers[][2] = {{u8, i8}, {u16, i16}, {u32, i32}, {u64, i64}};
   return integers[std::countr_zero(bytes)][kind == 'i'];
 }
 
 Labels labels_of(const py::array& array) {
-  require(array.flags() & py::array::c_style, "labels are contiguous");
-  return {array.data(), static_cast<std::size_t>(array.size()), type_of(array.dtype())};
+  const auto type = type_of(array);
+  require(type.has_value(), "labels are a buffer of integers, bools or colours");
+  return {array.data(), static_cast<std::size_t>(array.size()), *type};
 }
 
 std::pair<Labels, Labels> labels_of(const py::array& pred, const py::array& truth) {
   require(pred.size() == truth.size(), "pred and truth have one size");
   return {labels_of(pred), labels_of(truth)};
+}
+
+// Whether two arrays need no conversion. On small masks, asking this in Python takes too long.
+bool are_ready(const py::array& pred, const py::array& truth) {
+  const auto is_ready = [](const py::array& array) {
+    return type_of(array).value_or(LabelType::rgb) < LabelType::rgb && array.size() > 0;
+  };
+  const auto shape = [](const py::array& array) { return std::span(array.shape(), array.ndim()); };
+  return is_ready(pred) && is_ready(truth) && std::ranges::equal(shape(pred), shape(truth));
 }
 
 Classes classes_of(py::ssize_t count, Void void_value) {
@@ -53,7 +66,7 @@ bool add_confusion(const py::array& pred, const py::array& truth, int count, Voi
 
 Array<std::int64_t> areas(Array<std::int64_t> cells, py::ssize_t count) {
   require(count >= 1 && cells.size() == py::ssize_t(cell_count(count)), "cells has C*C + C + 1");
-  Array<std::int64_t> result({py::ssize_t{3}, count});
+  Array<std::int64_t> result({py::ssize_t{4}, count});
   sum_areas(cells.data(), count, result.mutable_data());
   return result;
 }
@@ -89,6 +102,23 @@ Array<std::uint16_t> relabelled(const py::array& array, Array<std::int64_t> valu
   return result;
 }
 
+Array<std::uint8_t> packed(py::array_t<std::uint8_t, 0> bytes) {
+  require(bytes.ndim() == 3, "bytes is (images, rows, columns)");
+  const auto in = bytes.unchecked<3>();
+  const py::ssize_t step = bytes.strides(2), width = in.shape(2);
+  Array<std::uint8_t> result({in.shape(0), in.shape(1), width});
+  std::uint8_t* out = result.mutable_data();
+  const auto pack_row = simd::kernels<simd::PackKernels>().pack_row;
+  without_gil([&] {
+    for (py::ssize_t i = 0; i < in.shape(0); ++i) {
+      for (py::ssize_t y = 0; y < in.shape(1); ++y, out += width) {
+        pack_row(in.data(i, y, 0), step, width, out);
+      }
+    }
+  });
+  return result;
+}
+
 template <class Score, simd::BestClass<Score> simd::ArgmaxKernels::* kernel>
 Array<std::uint16_t> best_class(Array<Score> scores) {
   require(scores.ndim() == 3 && scores.shape(1) > 0, "scores is (images, classes, pixels)");
@@ -110,6 +140,8 @@ Array<std::uint16_t> best_class(Array<Score> scores) {
 void bind_semantic(py::module_ module) {
   module.def("add_confusion", &add_confusion, exact("pred"), exact("truth"), py::arg("classes"),
              py::arg("void"), exact("cells"));
+  module.def("are_ready", &are_ready);
+  module.def("packed", &packed, exact("bytes"));
   module.def("areas", &areas, exact("cells"), py::arg("classes"));
   module.def("best_class", &best_class<float, &simd::ArgmaxKernels::of_floats>, exact("scores"));
   module.def("best_class", &best_class<double, &simd::ArgmaxKernels::of_doubles>, exact("scores"));

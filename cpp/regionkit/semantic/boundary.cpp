@@ -58,11 +58,12 @@ class BandRows {
       }
       start = end;
     };
-    for_each_run(Labels(steady_.data(), width_, LabelType::u16), [&](auto value, auto length) {
+    const auto extend = [&](auto value, auto length) {
       if (value != code) finish_run();
       code = value;
       end += length;
-    });
+    };
+    for_each_run(extend, Labels(steady_.data(), width_, LabelType::u16));
     finish_run();
   }
 
@@ -79,13 +80,14 @@ bool count_bands(Labels pred, Labels truth, std::size_t width, std::size_t reach
   BandRows preds(pred, width, reach, classes), truths(truth, width, reach, classes);
   const int void_code = classes.count, stray = classes.count + 1;
   bool is_valid = true;
+  const auto add = [&](auto p, auto t, auto pixels) {
+    is_valid &= p != stray && t != stray;
+    if (t == void_code) return;
+    if (t < classes.count) in_either[t] += pixels;
+    if (p < classes.count) (p == t ? in_both : in_either)[p] += pixels;
+  };
   for (std::size_t first = 0; first < pred.size() && is_valid; first += width) {
-    for_each_run(preds.next(), truths.next(), [&](auto p, auto t, auto pixels) {
-      is_valid &= p != stray && t != stray;
-      if (t == void_code) return;
-      if (t < classes.count) in_either[t] += pixels;
-      if (p < classes.count) (p == t ? in_both : in_either)[p] += pixels;
-    });
+    for_each_run(add, preds.next(), truths.next());
   }
   return is_valid;
 }

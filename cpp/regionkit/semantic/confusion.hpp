@@ -15,7 +15,7 @@ constexpr std::size_t cell_count(std::size_t classes) { return classes * classes
 // a class nor void. A void value among the classes is void only as truth.
 bool count_confusion(Labels pred, Labels truth, Classes classes, std::int64_t* cells);
 
-// Writes three rows of C: each class's correct, true and predicted pixels.
+// Writes four rows of C: each class's intersection, true area, predicted area and union.
 void sum_areas(const std::int64_t* cells, std::size_t classes, std::int64_t* areas);
 
 }  // namespace regionkit::semantic

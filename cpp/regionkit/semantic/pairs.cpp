@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "regionkit/semantic/confusion.hpp"
+
 namespace regionkit::semantic {
 namespace {
 
@@ -44,21 +46,46 @@ class PairTable {
   std::vector<PairCount> pairs_;
 };
 
+// Noise would need a look-up for each pixel, but small values can go through a dense matrix.
+// Returns nothing if the arrays are not noise or their values are too large.
+std::vector<PairCount> count_noise(Labels pred, Labels truth) {
+  if (pred.size() < batch_size) return {};
+  for (std::size_t quarter = 1; quarter <= 3; ++quarter) {
+    const std::size_t first = pred.size() / 4 * quarter;
+    if (!starts_as_noise(pred.slice(first, block_size), truth.slice(first, block_size))) return {};
+  }
+  for (const std::int64_t side : {31, 256, 1024}) {
+    if (cell_count(side) > 4 * pred.size()) break;
+    std::vector<std::int64_t> cells(cell_count(side));
+    if (!count_confusion(pred, truth, {std::uint16_t(side), false, 0}, cells.data())) continue;
+    std::vector<PairCount> pairs;
+    for (std::int64_t t = 0; t < side; ++t) {
+      for (std::int64_t p = 0; p < side; ++p) {
+        if (const std::int64_t pixels = cells[t * side + p]) pairs.push_back({p, t, pixels});
+      }
+    }
+    return pairs;
+  }
+  return {};
+}
+
 }  // namespace
 
 std::vector<PairCount> count_pairs(Labels pred, Labels truth) {
+  if (auto pairs = count_noise(pred, truth); !pairs.empty()) return pairs;
   PairTable table;
-  for_each_run(pred, truth, [&](auto p, auto t, auto pixels) { table.add(p, t, pixels); });
+  for_each_run([&](auto p, auto t, auto pixels) { table.add(p, t, pixels); }, pred, truth);
   return table.take();
 }
 
 void relabel(Labels labels, std::span<const std::int64_t> values, const std::uint16_t* codes,
              std::uint16_t* out) {
-  for_each_run(labels, [&](std::int64_t value, std::int64_t length) {
+  const auto fill = [&](std::int64_t value, std::int64_t length) {
     const auto found = std::lower_bound(values.begin(), values.end(), value);
     if (found == values.end() || *found != value) throw std::invalid_argument("unknown label");
     out = std::fill_n(out, length, codes[found - values.begin()]);
-  });
+  };
+  for_each_run(fill, labels);
 }
 
 }  // namespace regionkit::semantic

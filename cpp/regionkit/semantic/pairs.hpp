@@ -14,7 +14,8 @@ struct PairCount {
   std::int64_t pred, truth, pixels;
 };
 
-// Each pair of values that occurs in two arrays of one size, in order of first appearance.
+// Each pair of values that occurs in two arrays of one size, once. The order is the same on
+// every CPU.
 std::vector<PairCount> count_pairs(Labels pred, Labels truth);
 
 // Writes codes[i] for each label that equals values[i]. `values` is sorted, and a label that is

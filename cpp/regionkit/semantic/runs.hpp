@@ -14,6 +14,9 @@ using simd::block_size;
 using simd::Classes;
 using simd::LabelType;
 
+// Runs, or the pixels of noise, go through each stage in batches that fit in the nearest cache.
+constexpr std::size_t batch_size = 2048;
+
 // Borrowed labels, contiguous and aligned.
 class Labels {
  public:
@@ -28,7 +31,12 @@ class Labels {
             reader_};
   }
 
-  void mark_changes(std::uint64_t* changes) const { reader_->mark_changes(data_, size_, changes); }
+  // Marks where these labels or the `other` change: in one pass, if they are equally wide.
+  void mark_changes(Labels other, std::uint64_t* changes) const {
+    const bool together = reader_->bytes == other.reader_->bytes;
+    reader_->mark_changes(data_, together ? other.data_ : data_, size_, changes);
+    if (!together) other.mark_changes(other, changes);
+  }
 
   void gather(const std::uint16_t* at, std::size_t count, std::int64_t* values) const {
     reader_->gather(data_, at, count, values);
@@ -53,49 +61,52 @@ class Labels {
   const simd::LabelReader* reader_;
 };
 
-// The stretches of a block in which none of some label arrays changes.
+// The stretches of a block in which neither of two label arrays changes.
 struct Runs {
   std::size_t count;
   std::uint16_t starts[block_size + simd::list_slack];
 
-  // The blocks have one size, from 1 to block_size. With more than `most` runs, only `count` is
-  // set.
-  template <class... More>
-  Runs(std::size_t most, Labels block, More... more) {
-    std::uint64_t changes[block_size / 64] = {1};
-    block.mark_changes(changes);
-    (more.mark_changes(changes), ...);
-    const std::size_t words = (block.size() + 63) / 64;
-    count = simd::kernels<simd::LabelKernels>().list_changes(changes, words, most, starts);
+  // The blocks have one size, from 1 to block_size. If `count` is over `most`, the list is not whole.
+  Runs(std::size_t most, Labels block, Labels other) {
+    alignas(64) std::uint64_t changes[block_size / 64] = {1};
+    block.mark_changes(other, changes);
+    count = simd::kernels<simd::LabelKernels>().list_changes(changes, block.size(), most, starts);
     starts[count] = static_cast<std::uint16_t>(block.size());
   }
 
   std::int64_t length(std::size_t run) const { return starts[run + 1] - starts[run]; }
 };
 
-// Calls visit(value, length) for each run, in order. A run may be reported in several pieces.
-template <class Visit>
-void for_each_run(Labels labels, Visit visit) {
-  std::int64_t values[block_size];
-  for (std::size_t first = 0; first < labels.size(); first += block_size) {
-    const Labels block = labels.slice(first, block_size);
-    const Runs runs(block_size, block);
-    block.gather(runs.starts, runs.count, values);
-    for (std::size_t i = 0; i < runs.count; ++i) visit(values[i], runs.length(i));
-  }
+// A block with more runs than one in this many pixels is noise, and is quicker to count by pixel.
+constexpr std::size_t pixels_per_run = 4;
+
+// Judges a block by its first few pixels, which spares noise the search for runs.
+inline bool starts_as_noise(Labels pred, Labels truth) {
+  constexpr std::size_t sample = 256, most = sample / pixels_per_run;
+  return Runs(most, pred.slice(0, sample), truth.slice(0, sample)).count > most;
 }
 
-// The same for two arrays of one size: visit(pred value, truth value, length).
-template <class Visit>
-void for_each_run(Labels pred, Labels truth, Visit visit) {
-  std::int64_t preds[block_size], truths[block_size];
-  for (std::size_t first = 0; first < pred.size(); first += block_size) {
-    const Labels pred_block = pred.slice(first, block_size);
-    const Labels truth_block = truth.slice(first, block_size);
-    const Runs runs(block_size, pred_block, truth_block);
-    pred_block.gather(runs.starts, runs.count, preds);
-    truth_block.gather(runs.starts, runs.count, truths);
-    for (std::size_t i = 0; i < runs.count; ++i) visit(preds[i], truths[i], runs.length(i));
+// Calls visit(values..., length) for each run of an array, or of two of one size, in order. A run may be
+// reported in several pieces.
+template <class Visit, class... More>
+void for_each_run(Visit visit, Labels labels, More... more) {
+  for (std::size_t first = 0; first < labels.size(); first += block_size) {
+    const Labels blocks[] = {labels.slice(first, block_size), more.slice(first, block_size)...};
+    const Runs runs(block_size, blocks[0], blocks[sizeof...(more)]);
+    for (std::size_t run = 0; run < runs.count; run += batch_size) {
+      const std::size_t count = std::min(batch_size, runs.count - run);
+      std::int64_t values[std::size(blocks)][batch_size];
+      for (std::size_t side = 0; side < std::size(blocks); ++side) {
+        blocks[side].gather(runs.starts + run, count, values[side]);
+      }
+      for (std::size_t i = 0; i < count; ++i) {
+        if constexpr (sizeof...(more) == 0) {
+          visit(values[0][i], runs.length(run + i));
+        } else {
+          visit(values[0][i], values[1][i], runs.length(run + i));
+        }
+      }
+    }
   }
 }
 

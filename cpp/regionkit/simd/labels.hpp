@@ -11,10 +11,10 @@ namespace regionkit::simd {
 // A flag is a byte whose every non-zero value means 1. A colour's value is 0xRRGGBB.
 enum class LabelType { flag, u8, i8, u16, i16, u32, i32, u64, i64, rgb, rgba, count };
 
-// The most labels in one call: few enough that every stage finds its input in the cache.
-constexpr std::size_t block_size = 4096;
+// The most labels in one search for changes: few enough that they are still cached afterwards.
+constexpr std::size_t block_size = 32768;
 // How far list_changes may write past the entries that it reports.
-constexpr std::size_t list_slack = 8;
+constexpr std::size_t list_slack = 4;
 
 // Values below `count` are their own code, the void value has code `count`, and any other value
 // has code `count + 1`. The void value may lie among the classes, and is then no class.
@@ -26,8 +26,9 @@ struct Classes {
 
 struct LabelReader {
   std::size_t bytes;
-  // Sets bit i of `changes` where label i differs from label i - 1, and leaves the others.
-  void (*mark_changes)(const void* labels, std::size_t size, std::uint64_t* changes);
+  // Sets bit i of `changes` where label i differs from label i - 1 in either of two arrays, and
+  // leaves the other bits.
+  void (*mark_changes)(const void* one, const void* other, std::size_t size, std::uint64_t* changes);
   void (*gather)(const void* labels, const std::uint16_t* at, std::size_t size,
                  std::int64_t* values);
   // Copies the labels at `at`, keeping their type.
@@ -37,8 +38,9 @@ struct LabelReader {
 
 struct LabelKernels {
   LabelReader readers[static_cast<int>(LabelType::count)];
-  // Lists the set bits in order and returns how many there are; lists none if they exceed `most`.
-  std::size_t (*list_changes)(const std::uint64_t* changes, std::size_t words, std::size_t most,
+  // Lists the set bits among the first `size` of a block's, and returns their number. Gives up once
+  // that is over `most`.
+  std::size_t (*list_changes)(const std::uint64_t* changes, std::size_t size, std::size_t most,
                               std::uint16_t* at);
 };
 

@@ -1,5 +1,6 @@
 #include "regionkit/simd/labels.hpp"
 
+#include <bit>
 #include <cstring>
 #include <limits>
 #include <type_traits>
@@ -7,6 +8,8 @@
 
 namespace regionkit::simd {
 namespace {
+
+static_assert(std::endian::native == std::endian::little);
 
 struct Flag {
   std::uint8_t byte;
@@ -25,6 +28,11 @@ std::uint8_t value_of(Flag label) { return label.byte != 0; }
 template <int channels>
 std::int32_t value_of(Colour<channels> label) {
   return label.channel[0] << 16 | label.channel[1] << 8 | label.channel[2];
+}
+
+// Blocks of two arrays take turns, and the processor's own prefetching stops at each turn.
+void fetch_ahead(const void* now) {
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(now) + 4096));
 }
 
 // Bit i tells whether lane i of the 64 at `now` differs from that at `before`.
@@ -56,20 +64,29 @@ std::uint64_t differing_labels(const std::uint8_t* now, const std::uint8_t* befo
 }
 
 template <std::size_t bytes>
-void mark_changes(const void* labels, std::size_t size, std::uint64_t* changes) {
-  const auto* data = static_cast<const std::uint8_t*>(labels);
-  const auto changes_from = [data](std::size_t i) {
-    return differing_labels<bytes>(data + i * bytes, data + (i - 1) * bytes);
+[[gnu::flatten]] void mark_changes(const void* one, const void* other, std::size_t size, std::uint64_t* changes) {
+  const std::uint8_t* const arrays[] = {static_cast<const std::uint8_t*>(one),
+                                        static_cast<const std::uint8_t*>(other)};
+  const auto changes_from = [&](std::size_t i) {
+    std::uint64_t bits = 0;
+    for (const std::uint8_t* data : arrays) {
+      for (std::size_t line = 0; line < bytes; ++line) fetch_ahead(data + i * bytes + 64 * line);
+      bits |= differing_labels<bytes>(data + i * bytes, data + (i - 1) * bytes);
+    }
+    return bits;
   };
   if (size <= 64) {
-    for (std::size_t i = 1; i < size; ++i) {
-      const bool differs = std::memcmp(data + i * bytes, data + (i - 1) * bytes, bytes) != 0;
-      changes[0] |= std::uint64_t{differs} << i;
+    for (const std::uint8_t* data : arrays) {
+      for (std::size_t i = 1; i < size; ++i) {
+        const bool differs = std::memcmp(data + i * bytes, data + (i - 1) * bytes, bytes) != 0;
+        changes[0] |= std::uint64_t{differs} << i;
+      }
     }
     return;
   }
   // The first and last words come from shifted loads, which stay inside the block.
   changes[0] |= changes_from(1) << 1;
+#pragma GCC unroll 4
   for (std::size_t word = 1; word < size / 64; ++word) changes[word] |= changes_from(64 * word);
   if (size % 64) changes[size / 64] |= changes_from(size - 64) >> (64 - size % 64);
 }
@@ -84,6 +101,7 @@ template <std::size_t bytes>
 void pick(const void* labels, const std::uint16_t* at, std::size_t size, void* picked) {
   const auto* from = static_cast<const char*>(labels);
   auto* to = static_cast<char*>(picked);
+#pragma GCC unroll 4
   for (std::size_t i = 0; i < size; ++i) std::memcpy(to + i * bytes, from + at[i] * bytes, bytes);
 }
 
@@ -101,6 +119,7 @@ void classify(const void* labels, std::size_t size, Classes classes, std::uint16
   const std::uint16_t void_code = has_void ? classes.count : 0, stray = classes.count + 1;
 
   const auto* data = static_cast<const T*>(labels);
+  for (std::size_t i = 0; i < size; i += 64 / sizeof(T)) fetch_ahead(data + i);
   for (std::size_t i = 0; i < size; ++i) {
     const auto value = static_cast<Unsigned>(value_of(data[i]));
     const std::uint16_t code = value <= last ? static_cast<std::uint16_t>(value) : stray;
@@ -108,31 +127,31 @@ void classify(const void* labels, std::size_t size, Classes classes, std::uint16
   }
 }
 
-std::size_t list_changes(const std::uint64_t* changes, std::size_t words, std::size_t most,
-                         std::uint16_t* at) {
-  // Whether a word is empty cannot be predicted, so the others are picked out without a branch.
-  std::uint8_t busy[block_size / 64];
-  std::size_t busy_words = 0, total = 0;
-  for (std::size_t word = 0; word < words; ++word) {
-    busy[busy_words] = static_cast<std::uint8_t>(word);
-    busy_words += changes[word] != 0;
-    total += __builtin_popcountll(changes[word]);
+[[gnu::flatten]] std::size_t list_changes(const std::uint64_t* changes, std::size_t size,
+                                          std::size_t most, std::uint16_t* at) {
+  alignas(64) static constexpr std::uint8_t zeros[64 * sizeof *changes] = {};
+  std::size_t count = 0;
+  for (std::size_t group = 0; 64 * group < size; group += 64) {
+    const auto* words = reinterpret_cast<const std::uint8_t*>(changes + group);
+    for (auto busy = differing<std::uint64_t>(words, zeros); busy; busy &= busy - 1) {
+      const std::size_t word = group + __builtin_ctzll(busy);
+      std::uint64_t bits = changes[word];
+      std::uint16_t* next = at + count;
+      count += __builtin_popcountll(bits);
+      if (count > most) return count;
+      // How many bits a word has cannot be predicted, so they are written in fours, and the next
+      // word overwrites the excess.
+      do {
+        std::uint64_t four = 64 * word * 0x0001000100010001;
+        for (int shift = 0; shift < 64; shift += 16, bits &= bits - 1) {
+          four += std::uint64_t(__builtin_ctzll(bits | 1ull << 63)) << shift;
+        }
+        std::memcpy(next, &four, sizeof four);
+        next += 4;
+      } while (bits);
+    }
   }
-  if (total > most) return total;
-
-  // Nor can its number of bits: they go in fours, and the next word overwrites the excess.
-  for (std::size_t i = 0; i < busy_words; ++i) {
-    std::uint64_t bits = changes[busy[i]];
-    const unsigned first = 64 * busy[i];
-    std::uint16_t* next = at;
-    at += __builtin_popcountll(bits);
-    do {
-      for (int turn = 0; turn < 4; ++turn, bits &= bits - 1) {
-        *next++ = static_cast<std::uint16_t>(first + __builtin_ctzll(bits | 1ull << 63));
-      }
-    } while (bits);
-  }
-  return total;
+  return count;
 }
 
 template <class T>

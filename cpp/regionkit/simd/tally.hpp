@@ -8,11 +8,15 @@
 
 namespace regionkit::simd {
 
+// Finds each pair's cell in the layout of semantic/confusion.hpp. Returns false, with the cells
+// unusable, if any code is neither a class nor void.
+template <class Cell>
+using FindCells = bool (*)(const std::uint16_t* pred, const std::uint16_t* truth, std::size_t size,
+                           std::uint16_t classes, Cell* cells);
+
 struct TallyKernels {
-  // Finds each pair's cell in the layout of semantic/confusion.hpp. Returns false, with the cells
-  // unusable, if any code is neither a class nor void.
-  bool (*find_cells)(const std::uint16_t* pred, const std::uint16_t* truth, std::size_t size,
-                     std::uint16_t classes, std::uint32_t* cells);
+  FindCells<std::uint16_t> find_short_cells;  // for fewer than 256 classes
+  FindCells<std::uint32_t> find_cells;
   // Moves down one row. `last` holds each column's latest code, and `repeats` how often it has
   // repeated, up to `needed`. `steady` gets that code where it has, and `otherwise` elsewhere.
   void (*track_columns)(const std::uint16_t* codes, std::size_t size, std::uint16_t needed,

@@ -3,14 +3,16 @@
 namespace regionkit::simd {
 namespace {
 
+template <class Cell>
 bool find_cells(const std::uint16_t* pred, const std::uint16_t* truth, std::size_t size,
-                std::uint16_t classes, std::uint32_t* cells) {
-  const std::uint32_t misses = std::uint32_t{classes} * classes;
+                std::uint16_t classes, Cell* cells) {
+  const auto misses = static_cast<Cell>(Cell{classes} * classes);
   std::uint16_t highest = 0;
   for (std::size_t i = 0; i < size; ++i) {
     const std::uint16_t p = pred[i], t = truth[i], higher = p > t ? p : t;
     highest = higher > highest ? higher : highest;
-    cells[i] = higher < classes ? std::uint32_t{t} * classes + p : misses + t;
+    const auto in_matrix = static_cast<Cell>(Cell{t} * classes + p);
+    cells[i] = higher < classes ? in_matrix : static_cast<Cell>(misses + t);
   }
   return highest <= classes;
 }
@@ -31,7 +33,7 @@ void track_columns(const std::uint16_t* __restrict codes, std::size_t size, std:
 
 template <>
 const TallyKernels& compiled<TallyKernels, Target::REGIONKIT_TARGET>() {
-  static constexpr TallyKernels table{find_cells, track_columns};
+  static constexpr TallyKernels table{find_cells<std::uint16_t>, find_cells<std::uint32_t>, track_columns};
   return table;
 }
 

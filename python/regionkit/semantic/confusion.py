@@ -1,7 +1,5 @@
 """The confusion matrix and mIoU of arrays, in one call."""
 
-import math
-
 import numpy as np
 
 from regionkit._arrays import Array, ArrayLike
@@ -14,6 +12,7 @@ from regionkit.semantic.inputs import (
     stray_error,
 )
 from regionkit.semantic.logits import best_class
+from regionkit.semantic.scores import mean_of_ratios
 
 
 def confusion_matrix(
@@ -49,11 +48,12 @@ def mean_iou(
     mean of several batches' mIoU is not the mIoU of them all.
     """
     count, void = classes_and_void(num_classes, ignore_index)
-    areas = core.areas(count_cells(pred, truth, count, void, class_axis), count).tolist()
+    both, _, _, union = core.areas(
+        count_cells(pred, truth, count, void, class_axis), count
+    ).tolist()
     if void is not None and 0 <= void < count:
-        areas[2][void] = 0
-    scores = [both / (t + p - both) for both, t, p in zip(*areas, strict=True) if t or p]
-    return math.fsum(scores) / len(scores) if scores else math.nan
+        union[void] = 0
+    return mean_of_ratios(both, union)
 
 
 def empty_cells(num_classes: int) -> Array:

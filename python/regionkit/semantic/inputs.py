@@ -7,6 +7,7 @@ import numpy as np
 
 from regionkit._arrays import Array, ArrayLike, as_buffer, as_pair
 from regionkit._checks import listing, whole_number
+from regionkit._core import semantic as core
 
 MOST_CLASSES = 10_000
 LABEL_RANGE = (-(2**63), 2**63 - 1)
@@ -27,7 +28,7 @@ def classes_and_void(num_classes: object, ignore_index: IgnoreIndex) -> tuple[in
 
 def each_pair(pred: ArrayLike, truth: ArrayLike) -> Iterable[tuple[ArrayLike, ArrayLike]]:
     """Pair up two lists of images, whose sizes may vary; any other input is a single pair."""
-    if not (_is_list_of_images(pred) or _is_list_of_images(truth)):
+    if type(pred) is type(truth) is np.ndarray or not any(map(_is_list_of_images, (pred, truth))):
         return ((pred, truth),)
     if len(pred) != len(truth):
         raise ValueError(f"pred has {len(pred)} images but truth has {len(truth)}")
@@ -48,6 +49,8 @@ def label_pair(pred: ArrayLike, truth: ArrayLike, keep_axes: bool = False) -> tu
     Counting does not mind the order of the pixels, so unless `keep_axes` is set, the axes are put
     in the order in which they lie in memory. That saves copying transposed arrays.
     """
+    if type(pred) is type(truth) is np.ndarray and core.are_ready(pred, truth):
+        return pred, truth
     pred, truth = as_pair(pred, truth)
     if not (keep_axes or truth.flags.c_contiguous or pred.flags.c_contiguous):
         order = sorted(range(truth.ndim), key=lambda axis: -abs(truth.strides[axis]))
@@ -63,6 +66,9 @@ def label_buffer(labels: Array, name: str) -> Array:
             f"{name} must hold integer labels, not {labels.dtype.name} values"
             + ("; for logits, give class_axis" if name == "pred" else "")
         )
+    if labels.itemsize == 1 and 0 < labels.ndim <= 3 and labels.strides[-1] in (-1, 2, 3, 4):
+        rows = labels.view(np.uint8)[(None,) * (3 - labels.ndim)]  # NumPy copies these bytewise
+        return core.packed(rows).view(labels.dtype).reshape(labels.shape)
     return as_buffer(labels).view(bool) if kind == "b" else as_buffer(labels)
 
 

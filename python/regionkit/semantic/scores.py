@@ -1,6 +1,7 @@
 """From pixel counts to scores."""
 
 import math
+from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -24,6 +25,12 @@ def mean(scores: Array) -> float:
     """Average the scores that are not NaN, with a sum that does not depend on their order."""
     known = scores[~np.isnan(scores)].tolist()
     return math.fsum(known) / len(known) if known else math.nan
+
+
+def mean_of_ratios(parts: Iterable[int], wholes: Iterable[int]) -> float:
+    """Return `mean(ratio(parts, wholes))`. On a few classes, plain numbers are quicker."""
+    ratios = [part / whole for part, whole in zip(parts, wholes, strict=True) if whole]
+    return math.fsum(ratios) / len(ratios) if ratios else math.nan
 
 
 def class_mean(scores: Array, true_pixels: Array, averaged: Array, absent: Absent) -> float:

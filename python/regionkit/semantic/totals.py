@@ -45,14 +45,15 @@ class Totals:
     def result(self, **extra: Any) -> SemanticResult:
         """Work out every score. `extra` gives further fields."""
         protocol, count = self.protocol, self.protocol.num_classes
-        correct, true, predicted = core.areas(self.cells, count)
-        predicted[~protocol.is_counted(np.arange(count))] = 0
+        correct, true, predicted, union = core.areas(self.cells, count)
+        is_void = ~protocol.is_counted(np.arange(count))
+        predicted[is_void] = union[is_void] = 0
         averaged = protocol.averaged()
 
         def average(scores: Array) -> float:
             return class_mean(scores, true, averaged, protocol.absent)
 
-        iou = ratio(correct, true + predicted - correct)
+        iou = ratio(correct, union)
         dice = ratio(2 * correct, true + predicted)
         precision, recall = ratio(correct, predicted), ratio(correct, true)
         weighed = averaged & (true > 0)

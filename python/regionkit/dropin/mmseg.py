@@ -1,0 +1,35 @@
+"""MMSegmentation's `intersect_and_union`."""
+
+from typing import Any
+
+import numpy as np
+
+from regionkit._arrays import ArrayLike
+from regionkit._core import semantic as core
+from regionkit.dropin._labels import lenient_cells, whole_labels
+from regionkit.semantic.inputs import classes_and_void
+
+__all__ = ["intersect_and_union"]
+
+LARGEST_EXACT_FLOAT32 = 2**24
+
+
+def intersect_and_union(
+    pred_label: ArrayLike, label: ArrayLike, num_classes: int, ignore_index: int | None
+) -> tuple[Any, Any, Any, Any]:
+    """Return each class's intersection, union, predicted area and true area.
+
+    They are CPU tensors if `pred_label` is a tensor, and arrays otherwise: float32, unless that
+    would round a count.
+    """
+    count, void = classes_and_void(num_classes, ignore_index)
+    pred, truth = whole_labels(pred_label, "pred_label"), whole_labels(label, "label")
+    areas: Any = core.areas(lenient_cells(pred, truth, count, void), count)
+    dtype = np.float32 if truth.size <= LARGEST_EXACT_FLOAT32 else np.float64
+    areas = areas.astype(dtype)
+    if hasattr(pred_label, "detach"):
+        import torch
+
+        areas = [torch.from_numpy(areas[row]) for row in range(4)]
+    both, true, predicted, union = areas
+    return both, union, predicted, true

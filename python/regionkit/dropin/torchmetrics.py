@@ -1,0 +1,84 @@
+"""TorchMetrics' `MulticlassJaccardIndex`: the peer's class, with our counting."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torchmetrics import classification
+
+from regionkit._arrays import Array, as_array
+from regionkit._core import semantic as core
+from regionkit.dropin._labels import lenient_cells, whole_labels
+from regionkit.semantic.inputs import classes_and_void
+from regionkit.semantic.logits import best_class
+from regionkit.semantic.scores import mean_of_ratios
+
+__all__ = ["MulticlassJaccardIndex"]
+
+
+class MulticlassJaccardIndex(classification.MulticlassJaccardIndex):  # type: ignore[misc]
+    """IoU for class labels, or for float logits with the classes along axis 1."""
+
+    def __init__(
+        self,
+        num_classes: int,
+        average: str | None = "macro",
+        ignore_index: int | None = None,
+        validate_args: bool = True,
+        zero_division: float = 0,
+        **kwargs: Any,
+    ) -> None:
+        count, void = classes_and_void(num_classes, ignore_index)
+        super().__init__(count, average, void, True, zero_division, **kwargs)
+        self.validate_args = validate_args  # our checks cost nothing, so they are always made
+        self.add_state("void_predictions", torch.zeros(count, dtype=torch.long), "sum")
+
+    def update(self, preds: torch.Tensor, target: torch.Tensor) -> None:
+        """Add a batch."""
+        count, truth = self.num_classes, whole_labels(target, "target")
+        is_logits = preds.ndim == truth.ndim + 1
+        pred = best_class(preds, 1, count) if is_logits else whole_labels(preds, "preds")
+        cells = lenient_cells(pred, truth, count, self.ignore_index)
+        _add(self.confmat, cells[: count * count].reshape(count, count))
+        if np.count_nonzero(misses := cells[count * count : -1]):
+            _add(self.void_predictions, misses)
+        self.__dict__["_batch"] = cells  # Module's own __setattr__ is slow
+
+    def forward(self, preds: torch.Tensor, target: torch.Tensor) -> torch.Tensor:
+        """Add a batch and return its own score, without the peer's saving and restoring."""
+        if self.dist_sync_on_step or self._is_synced or self._is_customised():
+            return super().forward(preds, target)
+        self.update(preds, target)
+        score = self.__dict__["_forward_cache"] = self._score(self._batch)
+        return score
+
+    def compute(self) -> torch.Tensor:
+        """Return the score of all the batches."""
+        states = as_array(self.confmat, "confmat").ravel(), as_array(self.void_predictions, "state")
+        return self._score(np.concatenate([*states, [0]]))
+
+    def _is_customised(self) -> bool:
+        """Whether this is a subclass, whose own `update` or `compute` may differ."""
+        return type(self) is not MulticlassJaccardIndex
+
+    def _score(self, cells: Array) -> torch.Tensor:
+        both, true, _, union = core.areas(cells, self.num_classes)
+        score: Any
+        if self.average in (None, "none"):
+            score = np.where(union > 0, both / np.maximum(union, 1), self.zero_division)
+        else:
+            if self.ignore_index is not None and 0 <= self.ignore_index < self.num_classes:
+                union[self.ignore_index] = 0
+            if self.average == "macro":
+                score = mean_of_ratios(both.tolist(), union.tolist())
+            elif self.average == "micro":
+                score = both.sum() / union.sum() if union.any() else self.zero_division
+            else:
+                weighted = both / np.maximum(union, 1) * true
+                score = weighted.sum() / true.sum() if true.any() else np.nan
+        return torch.from_numpy(np.array(score, np.float32)).to(self.confmat.device)
+
+
+def _add(state: torch.Tensor, counts: Array) -> None:
+    addend = torch.from_numpy(counts)
+    state.add_(addend if state.is_cpu else addend.to(state.device))
