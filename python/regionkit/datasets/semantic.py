@@ -116,6 +116,7 @@ def evaluate_semantic(
     for side, values in seen.items():
         _refuse_black_and_white(side, values)
     return totals.result(
+        read_masks=job.read_masks,
         pred_ids=pred_ids if dataset in AMBIGUOUS else None,
         predictions_without_truth=images.predictions_without_truth,
         **(weighted.fields() if weighted else {}),

@@ -13,13 +13,15 @@ from regionkit.io.class_tables import ColourTable
 from regionkit.io.files import blaming
 from regionkit.io.mask_type import Mask
 from regionkit.io.masks import read_mask
-from regionkit.semantic.boundary import decoded_boundary_counts
-from regionkit.semantic.encoding import COLOUR
+from regionkit.semantic.boundary import boundary_counts
+from regionkit.semantic.encoding import COLOUR, STRAY
+from regionkit.semantic.images import ImageScore
 from regionkit.semantic.inputs import label_buffer
 from regionkit.semantic.instances import check_instance_ids
 from regionkit.semantic.logits import best_class
 from regionkit.semantic.pairs import count_pairs
 from regionkit.semantic.protocol import Protocol
+from regionkit.semantic.relabel import as_classes
 
 GREY = 0x010101
 
@@ -56,32 +58,52 @@ class CountImage:
 
     def __call__(self, files: Files) -> Counted | Misfit:
         """Count one image."""
+        pred, truth = self._read_pair(files)
+        if pred.pixels.shape != truth.pixels.shape:
+            return Misfit(files.pred, pred.pixels.shape, truth.pixels.shape)
+        stored, pairs = self._count(files, pred, truth)
+        instance_pairs = bands = None
+        if files.instances:
+            instance_pairs = self._count_instances(files.instances, pred, files.pred)
+        if self.boundary:
+            check_values(files, pairs, self.protocol)
+            count = self.protocol.num_classes
+            with blaming(files.truth):
+                masks = as_classes(pred.pixels, truth.pixels, stored, pairs, self.protocol)
+                bands = boundary_counts(*masks, count, ignore_index=count)
+        return Counted(files, pairs, instance_pairs, bands)
+
+    def read_masks(self, image: ImageScore) -> tuple[Array, Array]:
+        """Read a scored image's prediction and truth again, as `as_classes` gives them."""
+        files = Files(image.name, str(image.pred_path), str(image.truth_path), None)
+        pred, truth = self._read_pair(files)
+        stored, pairs = self._count(files, pred, truth)
+        return as_classes(pred.pixels, truth.pixels, stored, pairs, self.protocol)
+
+    def _read_pair(self, files: Files) -> tuple[Mask, Mask]:
         pred, truth = self._read(files.pred, self.class_axis), self._read(files.truth)
-        pixels, shape = pred.pixels, truth.pixels.shape
-        if pixels.shape != shape:
-            if not (self.resize and pixels.ndim == len(shape)):
-                return Misfit(files.pred, pixels.shape, shape)
-            pixels = _resized(pixels, shape)
+        if self.resize and pred.pixels.ndim == truth.pixels.ndim:
+            pred = pred._replace(pixels=_resized(pred.pixels, truth.pixels.shape))
+        return pred, truth
+
+    def _count(self, files: Files, pred: Mask, truth: Mask) -> tuple[Array, Array]:
+        """Return the pairs as they are stored, and as the protocol knows them."""
         with blaming(files.name):
-            stored = count_pairs(pixels, truth.pixels)
+            stored = count_pairs(pred.pixels, truth.pixels)
         pairs = stored.copy()
         pairs[:, 0] = self._values(stored[:, 0], pred, files.pred)
         pairs[:, 1] = self._values(stored[:, 1], truth, files.truth)
+        return stored, pairs
 
-        instance_pairs = bands = None
-        if files.instances:
-            ids = self._read(files.instances).pixels
-            with blaming(files.instances):
-                if ids.shape != pixels.shape:
-                    raise ValueError(f"has shape {ids.shape}, but its labels have {pixels.shape}")
-                instance_pairs = count_pairs(pixels, ids)
-                check_instance_ids(instance_pairs[:, 1])
-            instance_pairs[:, 0] = self._values(instance_pairs[:, 0], pred, files.pred)
-        if self.boundary:
-            check_values(files, pairs, self.protocol)
-            with blaming(files.truth):
-                bands = decoded_boundary_counts(pixels, truth.pixels, stored, pairs, self.protocol)
-        return Counted(files, pairs, instance_pairs, bands)
+    def _count_instances(self, path: str, pred: Mask, pred_path: str) -> Array:
+        ids = self._read(path).pixels
+        with blaming(path):
+            if ids.shape != pred.pixels.shape:
+                raise ValueError(f"has shape {ids.shape}, but its labels have {pred.pixels.shape}")
+            pairs = count_pairs(pred.pixels, ids)
+            check_instance_ids(pairs[:, 1])
+        pairs[:, 0] = self._values(pairs[:, 0], pred, pred_path)
+        return pairs
 
     def _read(self, path: str, class_axis: int | None = None) -> Mask:
         """Read a mask as a label buffer, in which a colour is one item."""
@@ -103,10 +125,10 @@ class CountImage:
     def _values(self, stored: Array, mask: Mask, path: str) -> Array:
         """Turn stored numbers into plain labels or colours, as the kind of file requires."""
         if mask.pixels.dtype.kind == "V":
-            # With no table, a grey that was saved as RGB is still a label.
-            return np.where(
-                (stored % GREY > 0) | bool(self.colours), stored + COLOUR, stored // GREY
-            )
+            # A grey that was saved as RGB is still a label, unless it is a class's colour.
+            colour = stored + COLOUR
+            is_colour = (stored % GREY > 0) | (self.protocol.truth.look_up(colour) != STRAY)
+            return colour if self.colours else np.where(is_colour, colour, stored // GREY)
         if self.colours is None:
             return stored
         if mask.palette is not None:
@@ -135,7 +157,8 @@ def _as_colours(pixels: Array) -> Array:
 
 def _resized(pixels: Array, shape: tuple[int, ...]) -> Array:
     for axis in reversed(range(len(shape))):
-        pixels = pixels.take(_nearest(pixels.shape[axis], shape[axis]), axis)
+        if pixels.shape[axis] != shape[axis]:
+            pixels = pixels.take(_nearest(pixels.shape[axis], shape[axis]), axis)
     return pixels
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from regionkit._checks import listing
 from regionkit.io.class_tables import read_lines
-from regionkit.io.files import FileError, PathLike, blaming
-from regionkit.io.folders import Folder, _walk, without_suffix
+from regionkit.io.files import FileError, PathLike
+from regionkit.io.folders import Folder, without_suffix
 from regionkit.io.masks import MASK_SUFFIXES
 from regionkit.semantic.presets import Dataset, Ids
 
@@ -127,12 +127,9 @@ def _find_truth(root: PathLike, layout: Layout, wanted: Ids | None) -> tuple[Ids
     raise FileError(f"{folder}: has no masks that are named as this dataset's truth is")
 
 
-def _matching(root: PathLike, pattern: str) -> Folder | None:
+def _matching(root: PathLike, pattern: str) -> Folder:
     name_of = partial(_named_by, re.compile(pattern, re.IGNORECASE))
-    with blaming(root):
-        files = (file for file in _walk(os.fspath(root)) if file.lower().endswith(MASK_SUFFIXES))
-        exists = any(map(name_of, files))
-    return Folder(root, MASK_SUFFIXES, name_of) if exists else None
+    return Folder(root, MASK_SUFFIXES, name_of, required=False)
 
 
 def _named_by(pattern: re.Pattern[str], file: str) -> str:

@@ -1,6 +1,7 @@
 """The small text files that describe a semantic dataset: colour tables, label maps and lists."""
 
 import re
+from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ _COLOUR = rf"(?P<colour>#[0-9a-f]{{6}}|\d+{_GAP}+\d+{_GAP}+\d+)"
 _COLOUR_FIRST = re.compile(rf"{_GAP}*{_COLOUR}(?:{_GAP}+(?P<name>.*))?", re.IGNORECASE)
 _NAME_FIRST = re.compile(rf"(?P<name>.*?[^\d\s,;].*?){_GAP}+{_COLOUR}{_GAP}*", re.IGNORECASE)
 _CHANNEL = re.compile(r"\b(?:red|green|blue|[rgb]|bgr)\b", re.IGNORECASE)
-_MAPPING = re.compile(r"(-?\d+)[\s,;:=]+(-?\d+|void)", re.IGNORECASE)
+_MAPPING = re.compile(r'"?(-?\d+)[\s,;:="]+(-?\d+|void)"?', re.IGNORECASE)
 LONGEST_COLOUR_ROW = 300
 
 
@@ -57,13 +58,19 @@ def read_label_map(source: str) -> dict[int, int | None]:
     is_inline = _MAPPING.match(source) and not Path(source[:255]).is_file()
     entries = source.split(",") if is_inline else read_lines(source).values()
     label_map: dict[int, int | None] = {}
-    for entry in entries:
+    for entry in dropwhile(_is_heading, entries):
         if not (pair := _MAPPING.fullmatch(entry.strip())):
             raise ValueError(f"{source}: expected an old and a new value, not {entry!r}")
         new = None if pair[2].lower() == "void" else int(pair[2])
         if label_map.setdefault(int(pair[1]), new) != new:
             raise ValueError(f"{source}: maps {pair[1]} twice")
+    if not label_map:
+        raise ValueError(f"{source}: has no rows of an old and a new value")
     return label_map
+
+
+def _is_heading(line: str) -> bool:
+    return not re.match(r"\W*\d", line)
 
 
 def _parse_colour(text: str) -> int:
@@ -76,6 +83,7 @@ def _parse_colour(text: str) -> int:
 
 
 def _parse_name(text: str) -> str:
-    if re.match(rf"\d+{_GAP}+\w", text):
+    name = text.strip(" \t,;:|\"'")
+    if re.search(rf"^\d+({_GAP}|$)|[,;\t]\s*\d+$", name):
         raise ValueError("has four numbers: keep only R, G, B and the name")
-    return text.strip(" \t,;:|\"'")
+    return name

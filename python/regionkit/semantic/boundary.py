@@ -8,7 +8,6 @@ from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import real_number
 from regionkit._core import semantic as core
 from regionkit.semantic.inputs import IgnoreIndex, classes_and_void, label_pair, stray_error
-from regionkit.semantic.protocol import Protocol
 
 BAND_RATIO = 0.02
 
@@ -37,21 +36,3 @@ def boundary_counts(
     if not core.add_bands(pred, truth, min(width, *truth.shape), void, counts):
         raise stray_error(pred, truth, count, void)
     return counts
-
-
-def decoded_boundary_counts(
-    pred: Array, truth: Array, stored: Array, values: Array, protocol: Protocol
-) -> Array:
-    """Count the bands of two label buffers whose values `protocol` has yet to read as classes.
-
-    `stored` is their `count_pairs`, and `values` the same rows as the protocol knows them.
-    """
-    count = protocol.num_classes
-    sides = ("pred", pred, protocol.pred), ("truth", truth, protocol.truth)
-    decoded = []
-    for column, (name, labels, encoding) in enumerate(sides):
-        occurring, row = np.unique(stored[:, column], return_index=True)
-        codes = encoding.decode(values[row, column], name)
-        codes[~protocol.is_counted(codes)] = count
-        decoded.append(core.relabel(labels, occurring, codes.astype(np.uint16)))
-    return boundary_counts(decoded[0], decoded[1], count, ignore_index=count)

@@ -30,6 +30,8 @@ def each_pair(pred: ArrayLike, truth: ArrayLike) -> Iterable[tuple[ArrayLike, Ar
     """Pair up two lists of images, whose sizes may vary; any other input is a single pair."""
     if type(pred) is type(truth) is np.ndarray or not any(map(_is_list_of_images, (pred, truth))):
         return ((pred, truth),)
+    if np.isscalar(pred) or np.isscalar(truth):
+        raise ValueError("one of pred and truth is a list of images, but the other is one number")
     if len(pred) != len(truth):
         raise ValueError(f"pred has {len(pred)} images but truth has {len(truth)}")
     return zip(pred, truth, strict=True)

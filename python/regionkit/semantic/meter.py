@@ -9,7 +9,7 @@ import numpy as np
 
 from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import whole_number
-from regionkit.semantic.boundary import decoded_boundary_counts
+from regionkit.semantic.boundary import boundary_counts
 from regionkit.semantic.confusion import count_cells
 from regionkit.semantic.conventions import clearly_fits_better
 from regionkit.semantic.encoding import LabelMap
@@ -19,6 +19,7 @@ from regionkit.semantic.logits import best_class
 from regionkit.semantic.pairs import Pairs, count_pairs
 from regionkit.semantic.presets import AMBIGUOUS, Dataset, Ids
 from regionkit.semantic.protocol import Protocol, Side, make_protocol
+from regionkit.semantic.relabel import as_classes
 from regionkit.semantic.result import SemanticResult
 from regionkit.semantic.scores import Absent
 from regionkit.semantic.totals import Totals
@@ -151,11 +152,12 @@ class SemanticMeter:
             yield from zip(one_pred.reshape(shape), one_truth.reshape(shape), strict=True)
 
     def _update_by_pairs(self, images: Iterable[tuple[Array, Array]]) -> None:
-        counted, bands = [], []
+        count, counted, bands = self._protocol.num_classes, [], []
         for pred, truth in images:
             counted.append(rows := count_pairs(pred, truth))
             if self._boundary:
-                bands.append(decoded_boundary_counts(pred, truth, rows, rows, self._protocol))
+                masks = as_classes(pred, truth, rows, rows, self._protocol)
+                bands.append(boundary_counts(*masks, count, ignore_index=count))
         decoded = self._protocol.decode(Pairs.stack(counted))
         with _ADDING:
             first = self._totals.images.count if self._totals.images else 0

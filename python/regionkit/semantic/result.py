@@ -1,6 +1,7 @@
 """The scores of a semantic evaluation, and how they are shown."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from regionkit._arrays import Array
 from regionkit._results import Result
@@ -74,6 +75,10 @@ class SemanticResult(Result):
     predictions_without_truth: int = 0
     interval: Interval | None = None
     difference: Interval | None = None  # this mIoU less a baseline's
+    # Reads an image's prediction and truth again, as classes with len(class_names) for void.
+    read_masks: Callable[[ImageScore], tuple[Array, Array]] | None = field(
+        default=None, repr=False, compare=False
+    )
 
     def __repr__(self) -> str:
         shown = "miou", "pixel_accuracy", "mean_accuracy", "mean_dice"

@@ -1,0 +1,63 @@
+import pytest
+
+from regionkit.io.class_tables import read_colour_table, read_label_map
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(text):
+        (tmp_path / "table.txt").write_bytes(text.encode())
+        return str(tmp_path / "table.txt")
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0 0 0\tVoid\n128 64 1\t\troad 2\n",
+        "\ufeffR;G;B;Name\r\n0;0;0;Void\r\n;;;\r\n128;64;1;road 2;\r\n",
+        'name,r,g,b\nVoid, 0, 0, 0\n"road 2",128,64,1',
+        "Colours, exported 2024-01-02\n\n(0, 0, 0) Void\n(128, 64, 1) road 2",
+        "# label:color_rgb:parts:actions\nVoid:0,0,0::\nroad 2:128,64,1::",
+        "#000000 Void\n#804001 road 2",
+        '"0","0","0","Void"\n"128","64","1","road 2"',
+    ],
+)
+def test_a_colour_table_as_people_save_it(written, text):
+    assert read_colour_table(written(text)) == (["Void", "road 2"], {0: 0, 0x804001: 1})
+
+
+def test_rows_with_one_name_are_one_class(written):
+    table = read_colour_table(written("0 0 1 car\n0 0 2\n0 0 3 car"))
+    assert table == (["car", "#000002"], {1: 0, 2: 1, 3: 0})
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0 0 0 a\n0 0 0 b", "line 2: another class"),
+        ("0 0 256 a", "line 1: .* up to 255"),
+        ("0 0 a\n1 1 1 b", "line 1: expected"),
+        ("0 0 0 a\nsky", "line 2: expected"),
+        ("0 128 64 128 road", "four numbers"),
+        ("128 64 128 255", "four numbers"),
+        ("road,128,64,128,255", "four numbers"),
+        ("B,G,R,name\n1,2,3,a", "order R, G, B"),
+        ("", "no rows"),
+        ("a" * 1000, "longer than"),
+    ],
+)
+def test_a_doubtful_colour_table_is_refused(written, text, message):
+    with pytest.raises(ValueError, match=f"table.txt.*{message}"):
+        read_colour_table(written(text))
+
+
+def test_label_maps(written):
+    expected = {255: 1, -1: None}
+    assert read_label_map("255:1, -1:void") == expected
+    assert read_label_map(written("old;new\n255;1\n\n-1\tVoid\n")) == expected
+    with pytest.raises(ValueError, match="maps 1 twice"):
+        read_label_map("1:2,1:3")
+    with pytest.raises(ValueError, match="expected an old and a new value"):
+        read_label_map("1:2,3")

@@ -1,0 +1,222 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+import regionkit as rk
+from regionkit.reference import semantic as reference
+from regionkit.semantic.pairs import count_pairs
+
+DTYPES = ["?", "u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", ">u2", ">i4", ">i8"]
+# Either side of a word, a batch and a block of the core.
+SIZES = [1, 2, 63, 64, 65, 129, 2047, 2049, 5000, 32768, 32769, 32840, 70001]
+
+
+def labels(rng, size, classes, void, dtype, length):
+    highest = 1 if dtype == "?" else np.iinfo(dtype).max
+    lowest = 0 if dtype == "?" else np.iinfo(dtype).min
+    values = [v for v in {*range(classes), void} if v is not None and lowest <= v <= highest]
+    count = size // max(length // 2, 1) + 1
+    runs = rng.choice(values, count).repeat(rng.integers(1, length + 1, count))
+    return np.resize(runs, size).astype(dtype)
+
+
+@given(
+    size=st.sampled_from(SIZES),
+    classes=st.sampled_from([1, 2, 8, 9, 21, 40]),
+    void=st.sampled_from([255, None, 0, -1, 65535]),
+    dtypes=st.tuples(st.sampled_from(DTYPES), st.sampled_from(DTYPES)),
+    length=st.sampled_from([1, 6, 16, 300]),
+    seed=st.integers(0, 1000),
+)
+def test_equals_the_reference(simd_target, size, classes, void, dtypes, length, seed):
+    rng = np.random.default_rng(seed)
+    pred, truth = (labels(rng, size, classes, void, dtype, length) for dtype in dtypes)
+    matrix = rk.confusion_matrix(pred, truth, classes, ignore_index=void)
+    assert matrix.dtype == np.int64
+    assert np.array_equal(matrix, reference.confusion_matrix(pred, truth, classes, void))
+    expected = reference.mean_iou(pred, truth, classes, void)
+    score = rk.mean_iou(pred, truth, classes, ignore_index=void)
+    assert score == pytest.approx(expected, abs=1e-14, nan_ok=True)
+
+
+@given(
+    size=st.sampled_from(SIZES),
+    classes=st.sampled_from([2, 31, 32, 300, 5000]),
+    dtypes=st.tuples(st.sampled_from(DTYPES[:9]), st.sampled_from(DTYPES[:9])),
+    void=st.sampled_from([None, -1]),
+    length=st.sampled_from([1, 6, 300]),
+    seed=st.integers(0, 1000),
+)
+def test_pairs_equal_the_reference(simd_target, size, classes, dtypes, void, length, seed):
+    rng = np.random.default_rng(seed)
+    pred, truth = (labels(rng, size, classes, void, dtype, length) for dtype in dtypes)
+    rows = count_pairs(pred, truth).tolist()
+    expected = reference.count_pixels(pred, truth, None)
+    assert sorted(rows) == sorted([p, t, pixels] for (t, p), pixels in expected.items())
+
+
+@pytest.mark.parametrize("channels", [3, 4])
+@pytest.mark.parametrize("size", [5, 64, 65, 1000, 40000])
+def test_colours_are_counted_as_one_value(simd_target, channels, size):
+    rng = np.random.default_rng(size)
+    pixels = np.stack([labels(rng, size, 2, 255, "u1", 9) for _ in range(channels)], 1)
+    values = pixels[:, :3].astype(int) @ [1 << 16, 1 << 8, 1]
+    colours = pixels.view(f"V{channels}")[:, 0]
+    rows = count_pairs(colours, colours[::-1].copy()).tolist()
+    assert {(t, p): n for p, t, n in rows} == reference.count_pixels(values, values[::-1], None)
+
+
+@pytest.mark.parametrize("classes", [4, 150, 255, 256, 300])
+def test_noise_and_runs_may_alternate(simd_target, classes):
+    rng = np.random.default_rng(classes)
+    pred, truth = (
+        np.concatenate([labels(rng, 500_000, classes, None, "u2", n) for n in (1, 99, 1, 5, 1)])
+        for _ in range(2)
+    )
+    expected = np.bincount(truth.astype(int) * classes + pred, minlength=classes**2)
+    assert np.array_equal(rk.confusion_matrix(pred, truth, classes).ravel(), expected)
+
+
+def unaligned(array):
+    moved = np.empty(array.nbytes + 1, np.uint8)[1:].view(array.dtype).reshape(array.shape)
+    moved[...] = array
+    return moved
+
+
+VIEWS = {
+    "fortran": np.asfortranarray,
+    "transposed": lambda x: x.transpose(1, 2, 0),
+    "reversed": lambda x: x[:, ::-1, ::-1],
+    "every other": lambda x: x[..., ::2],
+    "every third": lambda x: x[0, :, 1::3],
+    "every fourth": lambda x: x[0, 0, ::4],
+    "every fifth": lambda x: x[..., ::5],
+    "broadcast": lambda x: np.broadcast_to(x[:, :1], x.shape),
+    "unaligned": unaligned,
+    "no axes": lambda x: x[0, 0, 0],
+    "nested lists": lambda x: x[0].tolist(),
+}
+
+
+@pytest.mark.parametrize("view", VIEWS.values(), ids=VIEWS)
+@pytest.mark.parametrize("dtype", [np.uint8, np.int32, bool])
+def test_any_layout(simd_target, view, dtype):
+    masks = np.random.default_rng(0).integers(5, size=(2, 3, 7, 401)).astype(dtype)
+    masks.flags.writeable = False
+    pred, truth = map(view, masks)
+    expected = reference.confusion_matrix(pred, truth, 5)
+    assert np.array_equal(rk.confusion_matrix(pred, truth, 5), expected)
+    assert np.array_equal(rk.confusion_matrix(pred, np.array(truth, order="C"), 5), expected)
+
+
+def test_a_true_byte_of_pillow_is_class_1():
+    image = Image.new("1", (100, 3), 1)
+    assert rk.confusion_matrix(image, np.asarray(image), 2).tolist() == [[0, 0], [0, 300]]
+
+
+def test_lists_of_images_of_different_sizes():
+    pred, truth = [np.zeros((2, 2), int), [[1, 1, 1]]], [np.eye(2, dtype=bool), [[1, 1, 0]]]
+    assert rk.confusion_matrix(pred, truth, 2).tolist() == [[2, 1], [2, 2]]
+    with pytest.raises(ValueError, match="pred has 1 images but truth has 2"):
+        rk.confusion_matrix(pred[:1], truth, 2)
+
+
+@pytest.mark.parametrize("axis", [0, 1, -1])
+@pytest.mark.parametrize("dtype", ["f2", "f4", ">f4", "f8", "i2"])
+def test_logits(simd_target, axis, dtype):
+    scores = np.random.default_rng(0).integers(-3, 3, (5, 5, 2100, 5)).astype(dtype)  # with ties
+    if scores.dtype.kind == "f":
+        scores[scores == -3] = -np.inf
+    best = scores.argmax(axis)
+    assert rk.confusion_matrix(scores, best, 5, class_axis=axis).trace() == best.size
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+@pytest.mark.parametrize("at", [(0, 0), (2, 2)])
+def test_nan_logits_are_refused(simd_target, axis, at):
+    scores = np.zeros((3, 3), np.float32)
+    scores[at] = np.nan
+    with pytest.raises(ValueError, match="pred holds NaN"):
+        rk.mean_iou(scores, [0, 1, 2], 3, class_axis=axis)
+
+
+def test_tensors():
+    torch = pytest.importorskip("torch")
+    logits = torch.rand(2, 4, 5, 6, generator=torch.Generator().manual_seed(0), requires_grad=True)
+    assert rk.mean_iou(logits, logits.argmax(1), 4, class_axis=1) == 1
+
+    class OnDevice(torch.Tensor):
+        is_cpu = False
+
+    assert rk.mean_iou(logits.as_subclass(OnDevice), logits.argmax(1), 4, class_axis=1) == 1
+
+
+def test_bytes_do_not_wrap_with_many_classes():
+    masks = np.full(10, 200, np.uint8)
+    assert rk.confusion_matrix(masks, masks, 201)[200, 200] == 10
+
+
+def test_counts_stay_exact_past_what_32_bits_hold():
+    chunk = np.zeros(2**24 + 1, np.uint8)
+    assert rk.confusion_matrix([chunk] * 257, [chunk] * 257, 1)[0, 0] == 257 * (2**24 + 1)
+
+
+def test_255_is_void_unless_it_is_a_class():
+    masks = np.array([0, 255], np.uint8)
+    assert rk.confusion_matrix(masks, masks, 255).sum() == 1
+    assert rk.confusion_matrix(masks, masks, 256).sum() == 2
+
+
+def test_a_void_prediction_is_a_miss():
+    assert rk.mean_iou([0, 255], [0, 0], 2) == 0.5
+    assert math.isnan(rk.mean_iou([0], [255], 2))
+
+
+@pytest.mark.parametrize(
+    ("value", "dtype"),
+    [(3, "u1"), (-1, "i1"), (256, "i2"), (65536, "i4"), (2**32 + 255, "i8"), (-(2**63), "i8")],
+)
+@pytest.mark.parametrize("length", [1, 500])
+def test_a_value_outside_the_classes_is_named(simd_target, value, dtype, length):
+    good = labels(np.random.default_rng(0), 50_000, 3, None, dtype, length)
+    bad = good.copy()
+    bad[-7] = value
+    with pytest.raises(ValueError, match=f"pred holds {value}, but the classes are 0 to 2"):
+        rk.confusion_matrix(bad, good, 3)
+    with pytest.raises(ValueError, match=f"truth holds {value},"):
+        rk.mean_iou(good, bad, 3)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "u8"])
+def test_the_largest_unsigned_value_is_not_minus_one(dtype):
+    masks = np.array([np.iinfo(dtype).max], dtype)
+    with pytest.raises(ValueError, match=f"holds {masks[0]}"):
+        rk.confusion_matrix(masks, masks, 3, ignore_index=-1)
+    with pytest.raises(ValueError, match=f"holds {masks[0]}"):
+        rk.SemanticMeter(3, ignore_index=-1, per_image=True).update(masks, masks)
+
+
+@pytest.mark.parametrize(
+    ("pred", "truth", "options", "error", "message"),
+    [
+        (np.zeros((2, 3), int), np.zeros((3, 2), int), {}, ValueError, "pred has shape"),
+        (np.zeros(0, int), np.zeros(0, int), {}, ValueError, "empty"),
+        (np.array([np.nan]), np.array([0]), {}, TypeError, "pred must hold integer.*class_axis"),
+        (np.zeros(1, "V3"), np.zeros(1, "V3"), {}, TypeError, "pred must hold real numbers"),
+        (["a"], ["b"], {}, TypeError, "pred must hold real numbers"),
+        ([np.zeros(1, int)], 0, {}, ValueError, "list of images"),
+        ([0], [0], {"num_classes": 0}, ValueError, "num_classes must be from 1 to 10000"),
+        ([0], [0], {"num_classes": 10**9}, ValueError, "num_classes must be from 1 to 10000"),
+        ([0], [0], {"ignore_index": 1.5}, TypeError, "ignore_index"),
+        ([[0.1, 0.9]], [0], {"class_axis": 1}, ValueError, "2 scores along axis 1"),
+        ([[0.1, 0.9]], [0], {"class_axis": 2}, ValueError, "class_axis"),
+        (np.zeros((3, 0)), np.zeros(0, int), {"class_axis": 0}, ValueError, "empty"),
+    ],
+)
+def test_bad_input(pred, truth, options, error, message):
+    with pytest.raises(error, match=message):
+        rk.confusion_matrix(pred, truth, **{"num_classes": 3, **options})
