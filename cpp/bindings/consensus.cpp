@@ -11,8 +11,6 @@
 
 namespace regionkit::bindings {
 
-void bind_tables(py::module_ module);
-
 namespace {
 
 using namespace consensus;
@@ -135,7 +133,6 @@ void bind_consensus(py::module_ module) {
              py::arg("fusion"), py::arg("min_support"));
   module.def("match", match_columns, exact("boxes"), exact("images"), py::arg("image_count"),
              py::arg("first_truth"));
-  bind_tables(module);
 }
 
 }  // namespace regionkit::bindings

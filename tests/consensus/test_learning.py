@@ -40,6 +40,13 @@ def test_one_persons_bias_is_found_and_does_not_move_the_crowd(own_noise):
     assert_allclose(result.boxes.mean(axis=0), TRUTH, atol=0.6)
 
 
+def test_a_few_people_with_unrelated_biases_do_better_than_their_median():
+    biases = np.random.default_rng(1).normal(0, 0.04, (20, 5, 4))
+    crowds = [draw([0.03] * 5, bias, images=100) for bias in biases]
+    learnt = sum(error(rk.aggregate_boxes(*columns)) for columns in crowds)
+    assert learnt < sum(error(rk.aggregate_boxes(*columns, fusion="median")) for columns in crowds)
+
+
 def test_two_equal_people_meet_halfway():
     result = rk.aggregate_boxes([[0, 0, 100, 100], [4, 8, 104, 108]], annotators=[1, 2])
     assert_allclose(result.boxes, [[2, 4, 102, 104]], atol=1e-3)

@@ -11,6 +11,7 @@ constexpr float degrees_of_freedom = 3;
 constexpr float prior_boxes = 5;
 // ... and with this many in which their four edges differ in precision as the crowd's do.
 constexpr float prior_shape_boxes = 20;
+constexpr float few_people = 12;
 constexpr float first_variance = 0.05f * 0.05f, least_variance = 0.001f * 0.001f;
 
 // The groups of two or more, packed so that a round reads little memory.
@@ -73,12 +74,26 @@ void refit(std::vector<Habit>& habits, const std::vector<Residuals>& residuals, 
   }
 }
 
+// Among a few people, two may share a bias by chance. This much added to everyone's squared error
+// evens out their say, though not that of one whose bias is far above the median.
+float doubt_about_zero(const std::vector<Habit>& habits) {
+  std::vector<float> squares;
+  for (const Habit& habit : habits) {
+    if (habit.evidence > 0) squares.push_back(mean_of(habit.bias * habit.bias));
+  }
+  const auto median = squares.begin() + std::ssize(squares) / 2;
+  std::nth_element(squares.begin(), median, squares.end());
+  const float fewness = few_people / static_cast<float>(squares.size());
+  return *median * fewness * fewness;
+}
+
 // Only differences between biases can be seen. Zero is put among the people who err least, because
 // careless drawing is loose drawing; how much someone drew, past a few boxes, earns them no say.
 Edges common_bias(const std::vector<Habit>& habits) {
-  const auto say = [](const Habit& habit) {
+  const float doubt = doubt_about_zero(habits);
+  const auto say = [&](const Habit& habit) {
     const auto evidence = static_cast<float>(habit.evidence);
-    const float error = habit.variance() + mean_of(habit.bias * habit.bias);
+    const float error = habit.variance() + mean_of(habit.bias * habit.bias) + doubt;
     return evidence / (evidence + prior_boxes) / (error * error);
   };
   float most = 0;

@@ -27,15 +27,3 @@ def aggregate(
 def match(
     boxes: Array, images: Array, image_count: int, first_truth: int
 ) -> tuple[Array, Array, Array]: ...
-def number_rows(rows: Array) -> tuple[Array, Array]: ...
-def read_table(
-    text: bytes,
-    body_start: int,
-    separator: str,
-    header: list[str],
-    header_row: int,
-    texts: list[int],
-    numbers: list[int],
-    /,
-) -> tuple[Array, list[tuple[Array, list[str]]], Array]: ...
-def format_rows(columns: list[Array | list[str]], separator: str, /) -> bytes: ...

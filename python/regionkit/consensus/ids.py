@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
-from regionkit._core import consensus as core
+from regionkit._core import tables as core
 
 MISSING = -1
 _NONE = np.array([None])

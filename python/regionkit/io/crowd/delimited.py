@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 
 from regionkit._arrays import Array
-from regionkit._core import consensus as core
+from regionkit._core import tables as core
 from regionkit.consensus.ids import MISSING, Ids
 from regionkit.io.crowd.headers import NUMBER_ROLES, Roles
 from regionkit.io.spreadsheet import as_text, from_text
