@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+import warnings
 from functools import cache, partial
 from pathlib import Path
 
@@ -220,3 +221,39 @@ def bench_folders():
         table = root / "label_colors.txt"
         reader = {"Pillow + look-up": partial(read_colours, lookup=colour_lookup(table))}
         yield folder_case("960x720 RGB PNGs", root, reader, colors=table)
+
+
+def bench_cityscapes():
+    official = installed("cityscapesscripts.evaluation.evalPixelLevelSemanticLabeling")
+    if not (official and hasattr(np, "in1d")):
+        return
+    label_ids = np.random.default_rng(0).permutation(np.arange(2, 34, dtype=np.uint8))
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch)
+        (root / "pred").mkdir()
+        (root / "truth").mkdir()
+        for number, (pred, truth) in enumerate(converted(masks(2048, 1024), label_ids.take)):
+            instances = np.where(
+                truth >= 24, truth * np.uint16(1000) + np.arange(2048) // 700, truth
+            )
+            for name, pixels in {
+                "pred/{}.png": pred,
+                "truth/{}_gtFine_labelIds.png": truth,
+                "truth/{}_gtFine_instanceIds.png": instances.astype(np.uint16),
+            }.items():
+                Image.fromarray(pixels).save(root / name.format(f"ulm_00000{number}_000019"))
+        files = [sorted(map(str, root.glob(name))) for name in ("pred/*", "truth/*labelIds.png")]
+        official.args.quiet, official.args.exportFile = True, str(root / "official.json")
+
+        def theirs():
+            with warnings.catch_warnings(action="ignore"):
+                return official.evaluateImgLists(*files, official.args)["averageScoreInstClasses"]
+
+        folders = root / "pred", root / "truth"
+        yield Case(
+            "`evaluate_semantic`, Cityscapes with iIoU",
+            DATA,
+            lambda: rk.evaluate_semantic(*folders, dataset="cityscapes", workers=1).iiou,
+            [Rival("cityscapesScripts", theirs, np.isclose)],
+            items=len(files[0]),
+        )

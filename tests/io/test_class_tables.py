@@ -28,6 +28,11 @@ def test_a_colour_table_as_people_save_it(written, text):
     assert read_colour_table(written(text)) == (["Void", "road 2"], {0: 0, 0x804001: 1})
 
 
+def test_a_name_may_hold_a_comma(written):
+    text = '0 0 0 wall, brick\n0,0,1,"wall, stone"'
+    assert read_colour_table(written(text)).names == ["wall, brick", "wall, stone"]
+
+
 def test_rows_with_one_name_are_one_class(written):
     table = read_colour_table(written("0 0 1 car\n0 0 2\n0 0 3 car"))
     assert table == (["car", "#000002"], {1: 0, 2: 1, 3: 0})
@@ -43,6 +48,8 @@ def test_rows_with_one_name_are_one_class(written):
         ("0 128 64 128 road", "four numbers"),
         ("128 64 128 255", "four numbers"),
         ("road,128,64,128,255", "four numbers"),
+        ("0 0 0\tVoid\tchecked", "too many columns"),
+        ("0,0,0,wall,brick", "too many columns"),
         ("B,G,R,name\n1,2,3,a", "order R, G, B"),
         ("", "no rows"),
         ("a" * 1000, "longer than"),

@@ -23,7 +23,7 @@ from regionkit.semantic.scores import Absent
 from regionkit.semantic.totals import Totals
 
 # Images are added up in batches, so that NumPy's cost for a call is shared among them.
-BATCH_IMAGES = 64
+BATCH_IMAGES, BATCH_PAIRS = 64, 50_000
 # After a prediction of the wrong size, this many more images are looked at, to list others too.
 MISFIT_SEARCH = 200
 
@@ -99,11 +99,10 @@ def evaluate_semantic(
     weighted = InstanceTotals(protocol) if has_instances else None
     job = CountImage(protocol, table, resize, class_axis, boundary)
     parts = run(job, images, len(images), workers=workers, executor=executor, progress=progress)
-    counted = _fitting(parts)
     is_binary = protocol.num_classes == 2 and ignore_index == "auto"
     maps = {"truth": truth_map, "pred": pred_map}
     seen: dict[str, set[int]] = {side: set() for side in maps if is_binary and maps[side] is None}
-    while batch := list(islice(counted, BATCH_IMAGES)):
+    for batch in _batches(_fitting(parts)):
         pairs = Pairs.stack([image.pairs for image in batch])
         if ids_matter and pred_ids:
             refuse_other_ids(batch, pairs, protocol, pred_ids)
@@ -147,6 +146,18 @@ def _fitting(parts: Iterator[Counted | Misfit]) -> Iterator[Counted]:
                 "To resize them, give --resize (resize=True)"
             )
         yield part
+
+
+def _batches(images: Iterable[Counted]) -> Iterator[list[Counted]]:
+    batch, pairs = [], 0
+    for image in images:
+        batch.append(image)
+        pairs += len(image.pairs)
+        if len(batch) == BATCH_IMAGES or pairs > BATCH_PAIRS:
+            yield batch
+            batch, pairs = [], 0
+    if batch:
+        yield batch
 
 
 def _add(totals: Totals, batch: Sequence[Counted], pairs: Pairs) -> None:

@@ -3,8 +3,8 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from regionkit._checks import listing
@@ -18,6 +18,8 @@ from regionkit.semantic.presets import Dataset, Ids
 _FRAME = r"([^_]+_\d+_\d+)"
 _ANY_NAME = r"(?!.*_labelTrainIds$)(.+?)(?:_pred|_prediction)?"
 _MARKER = re.compile(r"(?:_(?:L|P|(?i:gt|truth|mask|labels?|pred|prediction)))*\.[^.]*$")
+# A folder is searched by bisection, which asks for the names of the same few files again and again.
+NAMES_CACHED = 128
 
 
 class Layout(NamedTuple):
@@ -68,7 +70,7 @@ class Pairing:
         self._instances: Folder | None = None
         self.truth_ids = truth_ids
         if dataset is None:
-            self._name_of = without_suffix
+            self._name_of: Callable[[str], str] = without_suffix
             self._truth, self._pred = Folder(truth, MASK_SUFFIXES), Folder(pred, MASK_SUFFIXES)
             if next(iter(self._truth)) not in self._pred:
                 self._name_of = _without_marker
@@ -76,7 +78,7 @@ class Pairing:
                 self._pred = Folder(pred, MASK_SUFFIXES, self._name_of)
         else:
             layout = LAYOUTS[dataset]
-            self._name_of = partial(_named_by, re.compile(layout.prediction, re.IGNORECASE))
+            self._name_of = _namer(layout.prediction)
             self.truth_ids, self._truth = _find_truth(truth, layout, truth_ids)
             self._pred = Folder(pred, MASK_SUFFIXES, self._name_of)
 
@@ -128,15 +130,22 @@ def _find_truth(root: PathLike, layout: Layout, wanted: Ids | None) -> tuple[Ids
 
 
 def _matching(root: PathLike, pattern: str) -> Folder:
-    name_of = partial(_named_by, re.compile(pattern, re.IGNORECASE))
-    return Folder(root, MASK_SUFFIXES, name_of, required=False)
+    return Folder(root, MASK_SUFFIXES, _namer(pattern), required=False)
 
 
-def _named_by(pattern: re.Pattern[str], file: str) -> str:
-    match = pattern.fullmatch(file, file.rfind("/") + 1, file.rfind("."))
-    return match[1] if match else ""
+def _namer(pattern: str) -> Callable[[str], str]:
+    """Return a function from a file's path to the name that `pattern` finds in it, or ""."""
+    fullmatch = re.compile(pattern, re.IGNORECASE).fullmatch
+
+    @lru_cache(NAMES_CACHED)
+    def name_of(file: str) -> str:
+        match = fullmatch(file, file.rfind("/") + 1, file.rfind("."))
+        return match[1] if match else ""
+
+    return name_of
 
 
+@lru_cache(NAMES_CACHED)
 def _without_marker(file: str) -> str:
     """Drop the extension, and an ending such as `_L` or `_pred` that marks the kind of file."""
     return _MARKER.sub("", file, count=1)

@@ -40,7 +40,7 @@ def read_colour_table(path: PathLike) -> ColourTable:
             if len(line) > LONGEST_COLOUR_ROW:
                 raise ValueError(f"is longer than {LONGEST_COLOUR_ROW} characters")
             if row := _COLOUR_FIRST.fullmatch(line) or _NAME_FIRST.fullmatch(line):
-                colour, name = _parse_colour(row["colour"]), _parse_name(row["name"] or "")
+                colour, name = _parse_colour(row["colour"]), _parse_name(row["name"] or "", line)
                 label = names.setdefault(name or f"#{colour:06x}", len(names))
                 if classes.setdefault(colour, label) != label:
                     raise ValueError(f"another class already has the colour {row['colour']}")
@@ -82,8 +82,11 @@ def _parse_colour(text: str) -> int:
     return int.from_bytes(channels)
 
 
-def _parse_name(text: str) -> str:
+def _parse_name(text: str, line: str) -> str:
     name = text.strip(" \t,;:|\"'")
     if re.search(rf"^\d+({_GAP}|$)|[,;\t]\s*\d+$", name):
         raise ValueError("has four numbers: keep only R, G, B and the name")
+    separators = {"\t"} | {mark for mark in ",;" if mark in line.replace(name, "")}
+    if f'"{name}"' not in line and separators & set(name):
+        raise ValueError("has too many columns: keep only R, G, B and the name")
     return name
