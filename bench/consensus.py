@@ -141,8 +141,7 @@ def peers(crowd):
 
 def bench_corner_clustering():
     for crowd in map(load, ("pedestrians", "braylan")):
-        usable = (crowd.boxes[:, 2:] > crowd.boxes[:, :2]).all(axis=1)
-        scenes = [crowd.boxes[rows[usable[rows]]].tolist() for rows in split(crowd.images).values()]
+        scenes = [crowd.boxes[rows].tolist() for rows in split(crowd.images).values()]
 
         def same_boxes(ours, theirs):
             # Decimal coordinates can tie, and a mean's last bit then decides a merge.

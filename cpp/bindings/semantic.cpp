@@ -16,7 +16,8 @@ namespace {
 using namespace semantic;
 using Void = std::optional<std::int64_t>;
 
-// The type of an array that can be read where it lies. Colours come as opaque items of 3 or 4 bytes.
+// The type of an array that can be read where it lies. Colours come as opaque items of 3 or 4
+// bytes.
 std::optional<LabelType> type_of(const py::array& array) {
   using enum LabelType;
   const py::dtype dtype = array.dtype();

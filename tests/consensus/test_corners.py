@@ -11,7 +11,7 @@ from regionkit.datasets.synthetic import make_crowd
 from regionkit.reference import consensus as reference
 
 # Whole numbers on a small grid give many ties, and sums that are exact in any order.
-corner, size = st.integers(0, 12), st.integers(1, 16)
+corner, size = st.integers(0, 12), st.integers(-2, 16)
 box = st.builds(lambda x, y, w, h: (x, y, x + w, y + h), corner, corner, size, size)
 
 

@@ -47,6 +47,14 @@ def test_a_few_people_with_unrelated_biases_do_better_than_their_median():
     assert learnt < sum(error(rk.aggregate_boxes(*columns, fusion="median")) for columns in crowds)
 
 
+@pytest.mark.parametrize("sliver", [[0, 0, 5e-324, 1e12], [0.3, 0, 0.1 + 0.2, 9]])
+def test_a_sliver_is_left_out_and_spoils_nothing(sliver):
+    boxes, images, people = draw([0.02, 0.05], images=20)
+    result = rk.aggregate_boxes([*boxes, sliver, sliver], [*images, 0, 0], [*people, 0, 1])
+    assert result.left_out == 2
+    assert result.annotators == rk.aggregate_boxes(boxes, images, people).annotators
+
+
 def test_two_equal_people_meet_halfway():
     result = rk.aggregate_boxes([[0, 0, 100, 100], [4, 8, 104, 108]], annotators=[1, 2])
     assert_allclose(result.boxes, [[2, 4, 102, 104]], atol=1e-3)

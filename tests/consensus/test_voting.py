@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
@@ -40,6 +40,7 @@ rows = st.lists(st.tuples(edge, edge, edge, edge, st.integers(0, 1), number, edg
 
 
 @either_grouping
+@settings(max_examples=200)
 @given(rows, st.randoms(use_true_random=True))
 def test_row_order_and_names_change_nothing(grouping, rows, random):
     def summary(table, images, people):

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -13,12 +14,20 @@ Box<double> upright(const Box<double>& box) {
           std::max(box.y1, box.y2)};
 }
 
+// A side as short as a rounding error counts as none: sizes are divided by.
+bool has_area(const Box<double>& box) {
+  constexpr double rounding = 1e-14;
+  return box.width() > rounding * (1 + std::abs(box.x1)) &&
+         box.height() > rounding * (1 + std::abs(box.y1));
+}
+
 std::uint64_t mixed(std::uint64_t bits) {
   bits = (bits ^ bits >> 32) * 0x9E3779B97F4A7C15;
   return bits ^ bits >> 29;
 }
 
-std::uint64_t fingerprint(const Box<double>& box) {
+std::uint64_t fingerprint(const Box<double>& drawn) {
+  const Box<double> box = upright(drawn);
   std::uint64_t print = 1;
   for (const double edge : {box.x1, box.y1, box.x2, box.y2}) {
     print = mixed(print + std::bit_cast<std::uint64_t>(edge + 0.0));  // -0 becomes 0
@@ -40,15 +49,18 @@ CrowdIndex::CrowdIndex(const Crowd& crowd) : crowd_(crowd), fingerprints_(crowd.
       if (std::exchange(last_seen[person], image) != image) viewers_.items.push_back(person);
     };
     std::uint64_t whole_image = 1;
+    for (const std::int32_t row : rows_[image]) whole_image += fingerprint(crowd.boxes[row]);
     for (const std::int32_t row : rows_[image]) {
-      const std::uint64_t print = fingerprint(upright(crowd.boxes[row]));
-      whole_image += print;
-      fingerprints_[crowd.people[row]] += print;
+      const std::uint64_t print = mixed(whole_image + fingerprint(crowd.boxes[row]));
+      Fingerprint& own = fingerprints_[crowd.people[row]];
+      own.boxes += print;
+      if (!crowd.labels.empty()) own.labels += mixed(print + crowd.labels[row]);
       add_viewer(crowd.people[row]);
     }
     for (const std::int32_t row : viewings[image]) add_viewer(crowd.seen_people[row]);
     viewers_.close();
-    for (const std::int32_t person : viewers_[image]) fingerprints_[person] += mixed(whole_image);
+    for (const std::int32_t person : viewers_[image])
+      fingerprints_[person].boxes += mixed(whole_image);
   }
 }
 
@@ -56,13 +68,14 @@ void CrowdIndex::read_marks(std::int32_t image, std::vector<Mark>& marks) const 
   marks.clear();
   for (const std::int32_t row : rows_[image]) {
     const Box<double> box = upright(crowd_.boxes[row]);
-    if (box.area() == 0) continue;
+    if (!has_area(box)) continue;
     marks.push_back({box, crowd_.anonymous() ? none : crowd_.people[row],
                      crowd_.labels.empty() ? none : crowd_.labels[row], row});
   }
   const auto tie_break = [&](const Mark& mark) {
-    const std::uint64_t print = mark.person == none ? 0 : fingerprints_[mark.person];
-    return std::tuple(mark.box.y1, mark.box.x2, mark.box.y2, print, mark.label, mark.person);
+    const Fingerprint own = mark.person == none ? Fingerprint{} : fingerprints_[mark.person];
+    return std::tuple(mark.box.y1, mark.box.x2, mark.box.y2, own.boxes, own.labels, mark.label,
+                      mark.person);
   };
   std::sort(marks.begin(), marks.end(), [&](const Mark& a, const Mark& b) {
     return a.box.x1 != b.box.x1 ? a.box.x1 < b.box.x1 : tie_break(a) < tie_break(b);

@@ -42,9 +42,14 @@ class CrowdIndex {
   const Lists<std::int32_t>& viewers() const { return viewers_; }
 
  private:
+  // Labels are numbered by name, so they decide only between people who drew the same.
+  struct Fingerprint {
+    std::uint64_t boxes, labels;
+  };
+
   const Crowd& crowd_;
   Lists<std::int32_t> rows_, viewers_;
-  std::vector<std::uint64_t> fingerprints_;
+  std::vector<Fingerprint> fingerprints_;
 };
 
 }  // namespace regionkit::consensus

@@ -114,7 +114,8 @@ bool count_confusion(Labels pred, Labels truth, Classes classes, std::int64_t* c
       Counter counter(classes, find_cells, cells);
       return counter.count(pred.slice(first, most), truth.slice(first, most));
     };
-    if (!(classes.count < 256 ? count(tally.find_short_cells) : count(tally.find_cells))) return false;
+    if (!(classes.count < 256 ? count(tally.find_short_cells) : count(tally.find_cells)))
+      return false;
   }
   return true;
 }

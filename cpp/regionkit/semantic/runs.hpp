@@ -66,7 +66,8 @@ struct Runs {
   std::size_t count;
   std::uint16_t starts[block_size + simd::list_slack];
 
-  // The blocks have one size, from 1 to block_size. If `count` is over `most`, the list is not whole.
+  // The blocks have one size, from 1 to block_size. If `count` is over `most`, the list is not
+  // whole.
   Runs(std::size_t most, Labels block, Labels other) {
     alignas(64) std::uint64_t changes[block_size / 64] = {1};
     block.mark_changes(other, changes);
@@ -86,8 +87,8 @@ inline bool starts_as_noise(Labels pred, Labels truth) {
   return Runs(most, pred.slice(0, sample), truth.slice(0, sample)).count > most;
 }
 
-// Calls visit(values..., length) for each run of an array, or of two of one size, in order. A run may be
-// reported in several pieces.
+// Calls visit(values..., length) for each run of an array, or of two of one size, in order. A run
+// may be reported in several pieces.
 template <class Visit, class... More>
 void for_each_run(Visit visit, Labels labels, More... more) {
   for (std::size_t first = 0; first < labels.size(); first += block_size) {

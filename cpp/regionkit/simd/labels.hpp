@@ -28,7 +28,8 @@ struct LabelReader {
   std::size_t bytes;
   // Sets bit i of `changes` where label i differs from label i - 1 in either of two arrays, and
   // leaves the other bits.
-  void (*mark_changes)(const void* one, const void* other, std::size_t size, std::uint64_t* changes);
+  void (*mark_changes)(const void* one, const void* other, std::size_t size,
+                       std::uint64_t* changes);
   void (*gather)(const void* labels, const std::uint16_t* at, std::size_t size,
                  std::int64_t* values);
   // Copies the labels at `at`, keeping their type.

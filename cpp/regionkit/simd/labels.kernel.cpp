@@ -64,7 +64,8 @@ std::uint64_t differing_labels(const std::uint8_t* now, const std::uint8_t* befo
 }
 
 template <std::size_t bytes>
-[[gnu::flatten]] void mark_changes(const void* one, const void* other, std::size_t size, std::uint64_t* changes) {
+[[gnu::flatten]] void mark_changes(const void* one, const void* other, std::size_t size,
+                                   std::uint64_t* changes) {
   const std::uint8_t* const arrays[] = {static_cast<const std::uint8_t*>(one),
                                         static_cast<const std::uint8_t*>(other)};
   const auto changes_from = [&](std::size_t i) {

@@ -33,7 +33,8 @@ void track_columns(const std::uint16_t* __restrict codes, std::size_t size, std:
 
 template <>
 const TallyKernels& compiled<TallyKernels, Target::REGIONKIT_TARGET>() {
-  static constexpr TallyKernels table{find_cells<std::uint16_t>, find_cells<std::uint32_t>, track_columns};
+  static constexpr TallyKernels table{find_cells<std::uint16_t>, find_cells<std::uint32_t>,
+                                      track_columns};
   return table;
 }
 

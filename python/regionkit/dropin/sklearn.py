@@ -194,6 +194,8 @@ def _indicator_areas(
 def _warn_undefined() -> None:
     """Warn in the peer's own category if it is installed, so that callers' filters still apply."""
     has_peer = find_spec("sklearn") is not None
-    category = import_module("sklearn.exceptions").UndefinedMetricWarning if has_peer else UserWarning
+    category = (
+        import_module("sklearn.exceptions").UndefinedMetricWarning if has_peer else UserWarning
+    )
     message = "Jaccard is ill-defined and being set to 0.0 where nothing is true or predicted"
     warnings.warn(f"{message}. Use `zero_division` to choose the value.", category, stacklevel=3)

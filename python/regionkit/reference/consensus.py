@@ -14,9 +14,11 @@ FUSIONS: dict[str, Callable[[Iterable[float]], float]] = {"median": median, "mea
 def aggregate_boxes(boxes: Iterable[Box], fusion: str = "median") -> list[list[float]]:
     """Cluster corners within each set of linked boxes, and fuse each group edge by edge."""
     fuse = FUSIONS[fusion]
+    upright = [(min(a, c), min(b, d), max(a, c), max(b, d)) for a, b, c, d in boxes]
+    usable = sorted(box for box in upright if box[0] < box[2] and box[1] < box[3])
     return [
         [fuse(linked[i][edge] for i in group) for edge in range(4)]
-        for linked in linked_sets(sorted(map(tuple, boxes)))
+        for linked in linked_sets(usable)
         for group in cluster_corners(linked)
     ]
 
