@@ -99,21 +99,22 @@ def evaluate_semantic(
     weighted = InstanceTotals(protocol) if has_instances else None
     job = CountImage(protocol, table, resize, class_axis, boundary)
     parts = run(job, images, len(images), workers=workers, executor=executor, progress=progress)
-    is_binary = protocol.num_classes == 2 and ignore_index == "auto"
-    maps = {"truth": truth_map, "pred": pred_map}
-    seen: dict[str, set[int]] = {side: set() for side in maps if is_binary and maps[side] is None}
+    has_void_truth = False
     for batch in _batches(_fitting(parts)):
         pairs = Pairs.stack([image.pairs for image in batch])
         if ids_matter and pred_ids:
             refuse_other_ids(batch, pairs, protocol, pred_ids)
         _add(totals, batch, pairs)
-        for side, values in seen.items():
-            values.update(getattr(pairs, side).tolist())
+        has_void_truth |= 255 in pairs.truth
         if weighted:
             _add_instances(weighted, batch, pairs)
 
-    for side, values in seen.items():
-        _refuse_black_and_white(side, values)
+    if protocol.num_classes == 2 and ignore_index == "auto":
+        _, true, predicted, _ = totals.areas()
+        if has_void_truth and truth_map is None and not true[1]:
+            raise _black_and_white("truth")
+        if totals.void_predictions.any() and pred_map is None and not predicted[1]:
+            raise _black_and_white("pred")
     return totals.result(
         read_masks=job.read_masks,
         pred_ids=pred_ids if dataset in AMBIGUOUS else None,
@@ -176,10 +177,9 @@ def _add_instances(weighted: InstanceTotals, batch: Sequence[Counted], pairs: Pa
     weighted.add(pairs, Pairs.stack(found))
 
 
-def _refuse_black_and_white(side: str, values: set[int]) -> None:
+def _black_and_white(side: str) -> ValueError:
     """In two-class masks of 0 and 255, the default void would hide the whole second class."""
-    if 255 in values and 1 not in values:
-        raise ValueError(
-            f"the {side} masks hold 255 but never 1. If 255 is the second class, give "
-            f"--{side}-map 255:1 ({side}_map); if it is void, give --ignore-index 255"
-        )
+    return ValueError(
+        f"the {side} masks hold 255 but never 1. If 255 is the second class, give "
+        f"--{side}-map 255:1 ({side}_map); if it is void, give --ignore-index 255"
+    )

@@ -46,7 +46,7 @@ class MulticlassJaccardIndex(classification.MulticlassJaccardIndex):  # type: ig
 
     def forward(self, preds: torch.Tensor, target: torch.Tensor) -> torch.Tensor:
         """Add a batch and return its own score, without the peer's saving and restoring."""
-        if self.dist_sync_on_step or self._is_synced or self._is_customised():
+        if self.dist_sync_on_step or self._is_synced or self._is_subclass():
             return super().forward(preds, target)
         self.update(preds, target)
         score = self.__dict__["_forward_cache"] = self._score(self._batch)
@@ -57,7 +57,7 @@ class MulticlassJaccardIndex(classification.MulticlassJaccardIndex):  # type: ig
         states = as_array(self.confmat, "confmat").ravel(), as_array(self.void_predictions, "state")
         return self._score(np.concatenate([*states, [0]]))
 
-    def _is_customised(self) -> bool:
+    def _is_subclass(self) -> bool:
         """Whether this is a subclass, whose own `update` or `compute` may differ."""
         return type(self) is not MulticlassJaccardIndex
 
@@ -80,5 +80,7 @@ class MulticlassJaccardIndex(classification.MulticlassJaccardIndex):  # type: ig
 
 
 def _add(state: torch.Tensor, counts: Array) -> None:
-    addend = torch.from_numpy(counts)
-    state.add_(addend if state.is_cpu else addend.to(state.device))
+    if state.is_cpu:
+        np.add(totals := state.numpy(), counts, out=totals)
+    else:
+        state.add_(torch.from_numpy(counts).to(state.device))

@@ -31,6 +31,15 @@ class Totals:
         count = self.protocol.num_classes
         return self.cells[: count * count].reshape(count, count)
 
+    @property
+    def void_predictions(self) -> Array:
+        """The cells for void predictions, by true class, as a view."""
+        return self.cells[self.protocol.num_classes**2 : -1]
+
+    def areas(self) -> Array:
+        """Return four rows: each class's intersection, true area, predicted area and union."""
+        return core.areas(self.cells, self.protocol.num_classes)
+
     def add(self, decoded: Pairs, bands: Sequence[Array], sources: Sequence[Source]) -> None:
         """Add images: their pairs as `Protocol.decode` gives them, and any boundary counts."""
         if self.bands is not None:
@@ -45,7 +54,7 @@ class Totals:
     def result(self, **extra: Any) -> SemanticResult:
         """Work out every score. `extra` gives further fields."""
         protocol, count = self.protocol, self.protocol.num_classes
-        correct, true, predicted, union = core.areas(self.cells, count)
+        correct, true, predicted, union = self.areas()
         is_void = ~protocol.is_counted(np.arange(count))
         predicted[is_void] = union[is_void] = 0
         averaged = protocol.averaged()
@@ -73,7 +82,7 @@ class Totals:
             recall=recall,
             accuracy=recall,
             true_pixels=true,
-            void_predictions=self.cells[count * count : -1].copy(),
+            void_predictions=self.void_predictions.copy(),
             confusion=self.confusion.copy(),
             dataset=protocol.dataset,
             ignore_index=protocol.void,
