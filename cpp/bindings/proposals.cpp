@@ -2,45 +2,69 @@
 #include <pybind11/stl.h>
 
 #include "bindings/bindings.hpp"
-#include "regionkit/proposals/merging.hpp"
-#include "regionkit/proposals/segmentation.hpp"
-#include "regionkit/proposals/shrink.hpp"
-#include "regionkit/proposals/texture.hpp"
-#include "regionkit/simd/color.hpp"
+#include "regionkit/proposals/search.hpp"
 
 namespace regionkit::bindings {
 namespace {
 
 using namespace proposals;
-using simd::ColorSpace;
 using std::int32_t;
 using Bytes = Array<std::uint8_t>;
-using Unlocked = py::call_guard<py::gil_scoped_release>;
 
 template <class T>
 ImageView<const T> checked_view(const Array<T>& image) {
   const auto view = image_view(image);
-  require(image.size() > 0 && view.pixels() <= most_pixels, "the image is empty or too large");
+  require(image.size() > 0 && view.pixels() <= most_pixels &&
+              std::max(view.height, view.width) <= longest_side,
+          "the image is empty or too large");
   return view;
 }
 
-PictureView view_over(const Segmentation& segmentation, const Bytes& picture) {
-  const PictureView view = image_view(picture);
-  require(view.height == segmentation.height && view.width == segmentation.width && view.channels,
-          "the picture's shape is not the segmentation's");
-  return view;
+// An array over pixels that `owner` keeps alive.
+template <class T, class Owner>
+Array<T> borrowed(std::shared_ptr<Owner> owner, const T* data, std::vector<py::ssize_t> shape) {
+  using Holder = std::shared_ptr<Owner>;
+  return Array<T>(shape, data, py::capsule(new Holder(std::move(owner)), [](void* p) {
+                    delete static_cast<Holder*>(p);
+                  }));
 }
 
-// Runs a function from one picture to another.
-template <class Work>
-Bytes transformed(const Bytes& picture, Work work) {
-  const PictureView view = checked_view(picture);
-  Picture result = without_gil([&] { return work(view); });
-  return to_array<std::uint8_t>(std::move(result.bytes),
-                                {result.height, result.width, result.channels});
+Array<int32_t> labels_of(const std::shared_ptr<Segmentation>& regions) {
+  return borrowed(regions, regions->labels.begin(), {regions->height, regions->width});
 }
 
-void bind_pictures(py::module_& module) {
+// A vector of plain structs of T, as a table with one row each.
+template <class T, class Row>
+Array<T> to_table(std::vector<Row> rows) {
+  const py::ssize_t count = std::ssize(rows);
+  return to_array<T>(std::move(rows), {count, sizeof(Row) / sizeof(T)});
+}
+
+template <class T>
+void bind_segment(py::module_& module) {
+  module.def(
+      "segment",
+      [](const Array<T>& image, double gain, double sigma, int radius, bool repeats_edge,
+         bool diagonals, float k, int32_t min_size, bool strict) {
+        const auto view = checked_view(image);
+        require(radius == 0 || (radius > 0 && sigma > 0), "the blur is not valid");
+        return labels_of(without_gil([&] {
+          const PixelGraph graph(BlurredRows(view, {sigma, radius, repeats_edge, gain}), diagonals);
+          return std::make_shared<Segmentation>(segment(graph, k, min_size, strict));
+        }));
+      },
+      exact("image"), py::arg("gain"), py::arg("sigma"), py::arg("radius"), py::arg("repeats_edge"),
+      py::arg("diagonals"), py::arg("k"), py::arg("min_size"), py::arg("strict"));
+}
+
+Bytes shrunk(const Bytes& photo, double factor) {
+  const PictureView view = checked_view(photo);
+  require(view.channels == 1 || view.channels == 3, "the photo is neither grey nor RGB");
+  const auto small = without_gil([&] { return std::make_shared<Picture>(shrink(view, factor)); });
+  return borrowed(small, small->row(0), {small->height, small->width, small->channels});
+}
+
+void bind_strategy(py::module_& module) {
   py::native_enum<ColorSpace>(module, "ColorSpace", "enum.Enum")
       .value("rgb", ColorSpace::rgb)
       .value("hsv", ColorSpace::hsv)
@@ -50,115 +74,90 @@ void bind_pictures(py::module_& module) {
       .value("hue", ColorSpace::hue)
       .value("intensity", ColorSpace::intensity)
       .finalize();
-  module.def(
-      "convert",
-      [](const Bytes& picture, ColorSpace space) {
-        return transformed(picture, [&](PictureView rgb) {
-          require(rgb.channels == 3, "the picture is not RGB");
-          Picture result(rgb.height, rgb.width, space < ColorSpace::hue ? 3 : 1);
-          simd::kernels<simd::ColorKernels>().convert(rgb.data, rgb.pixels(), space, result.row(0));
-          return result;
-        });
-      },
-      exact("picture"), py::arg("space"));
-  module.def(
-      "shrink",
-      [](const Bytes& picture, py::ssize_t height, py::ssize_t width) {
-        return transformed(picture, [&](PictureView view) {
-          require(0 < height && height <= view.height && 0 < width && width <= view.width,
-                  "the new shape is empty or larger");
-          return shrink(view, height, width);
-        });
-      },
-      exact("picture"), py::arg("height"), py::arg("width"));
-  for (const auto& [name, function] : {std::pair{"gaussian_derivatives", &gaussian_derivatives},
-                                       {"local_binary_patterns", &local_binary_patterns}}) {
-    module.def(
-        name, [work = function](const Bytes& picture) { return transformed(picture, work); },
-        exact("picture"));
+  py::native_enum<Texture>(module, "Texture", "enum.Enum")
+      .value("gaussian", Texture::gaussian)
+      .value("lbp", Texture::lbp)
+      .finalize();
+  py::class_<Weights>(module, "Weights").def(py::init<double, double, double, double, double>());
+  py::class_<Strategy>(module, "Strategy")
+      .def(py::init<double, ColorSpace, double, bool, float, int32_t, ColorSpace, Texture,
+                    Weights>());
+}
+
+// Lets Ctrl-C stop the search of a large photo. A small one is not worth waiting for the GIL.
+void allow_interrupt(std::ptrdiff_t pixels) {
+  if (pixels < 1 << 20) return;
+  const py::gil_scoped_acquire held;
+  if (PyErr_CheckSignals()) throw py::error_already_set();
+}
+
+Search make_search(const Bytes& photo, std::vector<Strategy> strategies, int32_t height,
+                   int32_t width, int32_t min_side, double max_aspect) {
+  const PictureView view = checked_view(photo);
+  require(view.channels == 3, "the photo is not RGB");
+  require(
+      view.height <= height && view.width <= width && std::int64_t{height} * width <= most_pixels,
+      "the original shape is not valid");
+  return {view, std::move(strategies), {{height, width}, min_side, max_aspect}, nullptr, [view] {
+            allow_interrupt(view.pixels());
+          }};
+}
+
+py::tuple ranked(Search search, bool keep_trees, auto rank) {
+  std::vector<KeptTree> kept;
+  if (keep_trees) search.trees = &kept;
+  Proposals found = without_gil([&] { return rank(search); });
+  py::list trees;
+  for (KeptTree& tree : kept) {
+    trees.append(py::make_tuple(labels_of(tree.start), to_table<int32_t>(std::move(tree.children)),
+                                to_table<int32_t>(std::move(tree.boxes))));
   }
+  const py::ssize_t count = std::ssize(found.scores);
+  return py::make_tuple(to_table<int32_t>(std::move(found.boxes)),
+                        to_array<float>(std::move(found.scores), {count}),
+                        to_table<int32_t>(std::move(found.sources)), trees);
 }
 
-template <class T>
-void accept_pixels(py::class_<PixelGraph>& graph) {
-  graph.def(py::init([](const Array<T>& image, double gain, double sigma, int radius,
-                        bool repeats_edge, bool diagonals) {
-              const auto view = checked_view(image);
-              require(radius == 0 || (radius > 0 && sigma > 0), "the blur is not valid");
-              const Blur blur{sigma, radius, repeats_edge, gain};
-              return without_gil(
-                  [&] { return std::make_unique<PixelGraph>(BlurredRows(view, blur), diagonals); });
-            }),
-            exact("image"), py::arg("gain"), py::arg("sigma"), py::arg("radius"),
-            py::arg("repeats_edge"), py::arg("diagonals"));
+py::tuple candidates(const Search& search) {
+  std::vector<Box<int32_t>> boxes;
+  std::vector<Features> features = without_gil([&] {
+    const CandidatePool pool = search.pool();
+    for (const Candidate& candidate : pool.candidates()) boxes.push_back(candidate.box);
+    return describe(pool, search.photo);
+  });
+  return py::make_tuple(to_table<int32_t>(std::move(boxes)), to_table<float>(std::move(features)));
 }
 
-void bind_segmentation(py::module_& module) {
-  module.attr("MOST_PIXELS") = most_pixels;
-  py::class_<Segmentation>(module, "Segmentation")
-      .def_property_readonly("labels", [](py::object self) {
-        const auto& segmentation = self.cast<const Segmentation&>();
-        return Array<int32_t>({segmentation.height, segmentation.width},
-                              segmentation.labels.begin(), self);
-      });
-  py::class_<PixelGraph> graph(module, "PixelGraph");
-  accept_pixels<std::uint8_t>(graph);
-  accept_pixels<std::uint16_t>(graph);
-  accept_pixels<float>(graph);
-  accept_pixels<double>(graph);
-  graph.def("segment", &segment, py::arg("k"), py::arg("min_size"), py::arg("strict"), Unlocked());
-}
-
-void bind_merging(py::module_& module) {
-  py::class_<Histograms>(module, "Histograms")
-      .def(py::init([](const Segmentation& segmentation, const Bytes& picture, int bins) {
-             const PictureView view = view_over(segmentation, picture);
-             require(0 < bins && bins <= 256, "bins must be from 1 to 256");
-             return without_gil([&] { return Histograms(segmentation, view, bins); });
-           }),
-           py::arg("segmentation"), exact("picture"), py::arg("bins"));
-  py::class_<MergeTree>(module, "MergeTree")
-      .def("regions",
-           [](const MergeTree& tree) {
-             std::vector<std::int64_t> rows;
-             for (const Region& r : tree.regions)
-               rows.insert(rows.end(), {r.box.x1, r.box.y1, r.box.x2, r.box.y2, r.size, r.on_frame,
-                                        r.outline.length, r.outline.strength});
-             return to_array<std::int64_t>(std::move(rows), {std::ssize(tree.regions), 8});
+void bind_search(py::module_& module) {
+  py::class_<Search>(module, "Search")
+      .def(py::init(&make_search), exact("photo"), py::arg("strategies"), py::arg("height"),
+           py::arg("width"), py::arg("min_side"), py::arg("max_aspect"), py::keep_alive<1, 2>())
+      .def("candidates", &candidates)
+      .def("fitted",
+           [](const Search& search, const Features& coefficients, size_t considered, size_t count,
+              bool keep_trees) {
+             return ranked(search, keep_trees, [&](const Search& s) {
+               return s.fitted(coefficients, considered, count);
+             });
            })
-      .def("merges", [](const MergeTree& tree) {
-        std::vector<std::int64_t> rows;
-        for (const Merge& m : tree.merges)
-          rows.insert(rows.end(), {m.children[0], m.children[1], m.seam.length, m.seam.strength});
-        return to_array<std::int64_t>(std::move(rows), {std::ssize(tree.merges), 4});
+      .def("random", [](const Search& search, std::uint32_t seed, size_t count, bool keep_trees) {
+        return ranked(search, keep_trees, [&](const Search& s) { return s.random(seed, count); });
       });
-  py::class_<RegionGraph>(module, "RegionGraph")
-      .def(py::init([](const Segmentation& segmentation, const Bytes& contours) {
-             const PictureView view = view_over(segmentation, contours);
-             require(view.channels == 1, "contours have one channel");
-             return without_gil([&] { return RegionGraph(segmentation, view); });
-           }),
-           py::arg("segmentation"), exact("contours"))
-      .def(
-          "merge",
-          [](const RegionGraph& graph, std::array<double, 5> weights, const Histograms* colors,
-             const Histograms* textures) {
-            for (const Histograms* histograms : {colors, textures}) {
-              require(!histograms || histograms->regions() == std::ssize(graph.regions),
-                      "the histograms are of other regions");
-            }
-            const auto [color, texture, size, fill, boundary] = weights;
-            return merge_regions(graph, {color, texture, size, fill, boundary, colors, textures});
-          },
-          py::arg("weights"), py::arg("colors"), py::arg("textures"), Unlocked());
 }
 
 }  // namespace
 
 void bind_proposals(py::module_ module) {
-  bind_pictures(module);
-  bind_segmentation(module);
-  bind_merging(module);
+  module.attr("MOST_PIXELS") = most_pixels;
+  module.attr("LONGEST_SIDE") = longest_side;
+  module.attr("FEATURES") = feature_names;
+  bind_segment<std::uint8_t>(module);
+  bind_segment<std::uint16_t>(module);
+  bind_segment<float>(module);
+  bind_segment<double>(module);
+  module.def("shrink", &shrunk, exact("photo"), py::arg("factor"));
+  bind_strategy(module);
+  bind_search(module);
 }
 
 }  // namespace regionkit::bindings

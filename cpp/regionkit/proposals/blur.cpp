@@ -94,4 +94,28 @@ void BlurredRows::blur_across(ptrdiff_t y) {
   }
 }
 
+void visit_slopes(BlurredRows rows,
+                  const std::function<void(ptrdiff_t, const float*, const float*)>& visit) {
+  const ptrdiff_t width = rows.width, size = rows.channels * width;
+  std::vector<double> row(size);
+  rows.next(row.data());
+  std::vector<double> above = row, below = row;
+  std::vector<float> dx(size), dy(size);
+  for (ptrdiff_t y = 0; y < rows.height; ++y) {
+    if (y + 1 < rows.height) {
+      rows.next(below.data());
+    } else {
+      below = row;
+    }
+    for (ptrdiff_t at = 0; at < size; ++at) dy[at] = below[at] - above[at];
+    for (ptrdiff_t at = 1; at + 1 < size; ++at) dx[at] = row[at + 1] - row[at - 1];
+    for (ptrdiff_t first = 0, last = width - 1; first < size; first += width, last += width) {
+      dx[first] = row[std::min(first + 1, last)] - row[first];
+      dx[last] = row[last] - row[std::max(last - 1, first)];
+    }
+    visit(y, dx.data(), dy.data());
+    above.swap(row), row.swap(below);
+  }
+}
+
 }  // namespace regionkit::proposals

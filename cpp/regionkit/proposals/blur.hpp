@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <variant>
 #include <vector>
 
@@ -42,5 +43,10 @@ class BlurredRows {
   std::vector<const double*> window_;
   std::ptrdiff_t rows_read_ = 0, rows_done_ = 0;
 };
+
+// Calls visit(y, dx, dy) for each row, with planes of the differences between the blurred pixels
+// on either side. Beyond the image, its edge pixels repeat.
+void visit_slopes(BlurredRows rows,
+                  const std::function<void(std::ptrdiff_t, const float*, const float*)>& visit);
 
 }  // namespace regionkit::proposals

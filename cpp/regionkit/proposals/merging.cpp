@@ -24,17 +24,19 @@ struct Group {
 
 class Merger {
  public:
-  Merger(const RegionGraph& graph, const Similarity& similarity)
-      : weights_(similarity),
+  Merger(const RegionGraph& graph, const Weights& weights, const Histograms* colors,
+         const Histograms* textures)
+      : weights_(weights),
         per_pixel_(1.0 / graph.height / graph.width),
-        tree_{graph.height, graph.width, graph.regions, {}},
+        tree_{graph.regions, {}, {}},
         borders_(graph.borders),
         next_end_(2 * borders_.size()),
         border_with_(graph.regions.size(), none),
         queue_(borders_.size()) {
-    if (similarity.colors) colors_ = *similarity.colors;
-    if (similarity.textures) textures_ = *similarity.textures;
+    if (colors) colors_ = *colors;
+    if (textures) textures_ = *textures;
     tree_.regions.reserve(2 * graph.regions.size());
+    tree_.pairs.reserve(4 * borders_.size());
     for (int32_t node = 0; node < std::ssize(graph.regions); ++node) groups_.push_back({node});
     for (int32_t border = 0; border < std::ssize(borders_); ++border) {
       link(2 * border), link(2 * border + 1);
@@ -80,6 +82,7 @@ class Merger {
     sum += weights_.size * (1 - size * per_pixel_);
     sum += weights_.fill * (1 - gaps * per_pixel_);
     sum += weights_.boundary * (1 - borders_[border].outline.mean_strength());
+    tree_.pairs.push_back({groups_[a].node, groups_[b].node, borders_[border].outline});
     queue_.set(border, static_cast<float>(sum));
   }
 
@@ -122,19 +125,16 @@ class Merger {
   }
 
   void add_node(int32_t kept, int32_t gone, const Outline& seam) {
-    const Region &a = region(kept), &b = region(gone);
-    Region both{enclosing(a.box, b.box), a.size + b.size, a.on_frame + b.on_frame, a.outline};
-    both.outline += b.outline;
-    both.outline += {-2 * seam.length, -2 * seam.strength};
+    const Region both = united(region(kept), region(gone), seam);
     if (colors_) colors_->absorb(kept, gone, both.size);
     if (textures_) textures_->absorb(kept, gone, both.size);
     const auto [lower, higher] = std::minmax(groups_[kept].node, groups_[gone].node);
-    tree_.merges.push_back({{lower, higher}, seam});
+    tree_.children.push_back({lower, higher});
     groups_[kept].node = static_cast<int32_t>(tree_.regions.size());
     tree_.regions.push_back(both);
   }
 
-  const Similarity weights_;
+  const Weights weights_;
   const double per_pixel_;
   MergeTree tree_;
   std::optional<Histograms> colors_, textures_;
@@ -148,8 +148,9 @@ class Merger {
 
 }  // namespace
 
-MergeTree merge_regions(const RegionGraph& graph, const Similarity& similarity) {
-  return Merger(graph, similarity).run();
+MergeTree merge_regions(const RegionGraph& graph, const Weights& weights, const Histograms* colors,
+                        const Histograms* textures) {
+  return Merger(graph, weights, colors, textures).run();
 }
 
 }  // namespace regionkit::proposals

@@ -6,6 +6,7 @@
 //   boundary          1 - the mean contour strength along their border
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -14,25 +15,29 @@
 
 namespace regionkit::proposals {
 
-struct Similarity {
-  double color, texture, size, fill, boundary;  // weights, none negative
-  const Histograms *colors, *textures;          // of the graph's regions; null if the weight is 0
+// None is negative.
+struct Weights {
+  double color, texture, size, fill, boundary;
 };
 
-struct Merge {
-  std::int32_t children[2];  // the lower first
-  Outline seam;              // where they touched
+// Two regions that were compared, and where they touched.
+struct Pair {
+  std::int32_t first, second;
+  Outline seam;
 };
 
 // The n starting regions come first, and merge i makes region n + i.
 struct MergeTree {
-  std::int32_t height, width;
   std::vector<Region> regions;
-  std::vector<Merge> merges;
+  std::vector<std::array<std::int32_t, 2>> children;  // of each merge, the lower first
+  std::vector<Pair> pairs;
 };
 
+// The histograms are of the graph's regions, or null where their weight is 0.
+//
 // Ties go to the earliest of the graph's borders. A region with more than 128 neighbours is
 // compared with them all only once in (neighbours / 128) merges, which keeps the time near-linear.
-MergeTree merge_regions(const RegionGraph& graph, const Similarity& similarity);
+MergeTree merge_regions(const RegionGraph& graph, const Weights& weights, const Histograms* colors,
+                        const Histograms* textures);
 
 }  // namespace regionkit::proposals

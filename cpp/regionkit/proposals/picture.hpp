@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
+#include "regionkit/base/buffer.hpp"
 #include "regionkit/base/image_view.hpp"
+#include "regionkit/simd/color.hpp"
 
 namespace regionkit::proposals {
 
+using simd::ColorSpace;
 using PictureView = ImageView<const std::uint8_t>;
 
 // An image of bytes that owns its pixels.
@@ -15,10 +17,16 @@ struct Picture {
       : height(rows), width(columns), channels(depth), bytes(rows * columns * depth) {}
 
   std::uint8_t* row(std::ptrdiff_t y) { return &bytes[y * width * channels]; }
-  PictureView view() const { return {bytes.data(), height, width, channels}; }
+  operator PictureView() const { return {bytes.begin(), height, width, channels}; }
 
   std::ptrdiff_t height, width, channels;
-  std::vector<std::uint8_t> bytes;
+  Buffer<std::uint8_t> bytes;
 };
+
+inline Picture converted(PictureView rgb, ColorSpace space) {
+  Picture result(rgb.height, rgb.width, space < ColorSpace::hue ? 3 : 1);
+  simd::kernels<simd::ColorKernels>().convert(rgb.data, rgb.pixels(), space, result.row(0));
+  return result;
+}
 
 }  // namespace regionkit::proposals

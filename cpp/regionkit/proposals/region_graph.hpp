@@ -28,6 +28,15 @@ struct Region {
   Outline outline;            // shared with other regions
 };
 
+// Two regions as one; the seam is where they touch.
+inline Region united(const Region& a, const Region& b, const Outline& seam) {
+  return {enclosing(a.box, b.box),
+          a.size + b.size,
+          a.on_frame + b.on_frame,
+          {a.outline.length + b.outline.length - 2 * seam.length,
+           a.outline.strength + b.outline.strength - 2 * seam.strength}};
+}
+
 struct Border {
   std::int32_t regions[2];
   Outline outline;

@@ -1,36 +1,53 @@
 #include "regionkit/proposals/shrink.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 namespace regionkit::proposals {
+namespace {
 
 using std::ptrdiff_t;
 
-Picture shrink(PictureView picture, ptrdiff_t height, ptrdiff_t width) {
-  const ptrdiff_t channels = picture.channels;
-  std::vector<ptrdiff_t> lefts(width + 1);
-  for (ptrdiff_t x = 0; x <= width; ++x) lefts[x] = cell_start(x, width, picture.width);
-
-  Picture small(height, width, channels);
-  std::vector<std::uint64_t> columns(picture.width * channels);
-  for (ptrdiff_t y = 0; y < height; ++y) {
-    const ptrdiff_t top = cell_start(y, height, picture.height);
-    const ptrdiff_t bottom = cell_start(y + 1, height, picture.height);
-    std::ranges::fill(columns, 0);
-    for (ptrdiff_t source = top; source < bottom; ++source) {
+template <int channels>
+void average_cells(PictureView picture, Picture& small) {
+  std::vector<ptrdiff_t> lefts(small.width + 1);
+  for (ptrdiff_t x = 0; x <= small.width; ++x) lefts[x] = cell_start(x, small.width, picture.width);
+  std::vector<std::uint32_t> columns(picture.width * channels);
+  std::vector<std::int64_t> before(columns.size() +
+                                   channels);  // the sum of the columns to the left
+  for (ptrdiff_t y = 0; y < small.height; ++y) {
+    const ptrdiff_t top = cell_start(y, small.height, picture.height);
+    const ptrdiff_t bottom = cell_start(y + 1, small.height, picture.height);
+    std::copy_n(picture.row(top), columns.size(), columns.begin());
+    for (ptrdiff_t source = top + 1; source < bottom; ++source) {
       std::transform(columns.begin(), columns.end(), picture.row(source), columns.begin(),
                      std::plus());
     }
+    for (std::size_t at = 0; at < columns.size(); ++at)
+      before[at + channels] = before[at] + columns[at];
     std::uint8_t* out = small.row(y);
-    for (ptrdiff_t x = 0; x < width; ++x) {
-      const std::uint64_t area = (bottom - top) * (lefts[x + 1] - lefts[x]);
-      for (ptrdiff_t c = 0; c < channels; ++c) {
-        std::uint64_t sum = area / 2;
-        for (ptrdiff_t at = lefts[x]; at < lefts[x + 1]; ++at) sum += columns[at * channels + c];
-        *out++ = static_cast<std::uint8_t>(sum / area);
-      }
+    for (ptrdiff_t x = 0, width = small.width; x < width; ++x) {
+      const std::int64_t *left = &before[lefts[x] * channels],
+                         *right = &before[lefts[x + 1] * channels];
+      const double area = (bottom - top) * (lefts[x + 1] - lefts[x]);
+      for (int c = 0; c < channels; ++c)
+        *out++ = static_cast<int>((right[c] - left[c]) / area + 0.5);
     }
+  }
+}
+
+}  // namespace
+
+Picture shrink(PictureView picture, double factor) {
+  const auto divided = [&](ptrdiff_t side) {
+    return std::max<ptrdiff_t>(side / std::max(factor, 1.0), 1);
+  };
+  Picture small(divided(picture.height), divided(picture.width), picture.channels);
+  if (factor <= 1) {
+    std::copy_n(picture.data, small.bytes.size(), small.row(0));
+  } else {
+    (picture.channels == 1 ? average_cells<1> : average_cells<3>)(picture, small);
   }
   return small;
 }

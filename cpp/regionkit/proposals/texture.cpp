@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 #include <numbers>
-#include <vector>
 
 #include "regionkit/proposals/blur.hpp"
 
@@ -29,27 +28,23 @@ constexpr auto pattern_bytes = [] {
 }  // namespace
 
 Picture gaussian_derivatives(PictureView picture) {
-  const auto [data, height, width, channels] = picture;
-  Picture responses(height, width, 8 * channels);
-  BlurredRows rows(picture, {.sigma = 1, .radius = 4, .gain = 1.0 / 8});  // differences in bins
-  std::vector<double> row(channels * width);
-  rows.next(row.data());
-  std::vector<double> above = row, below = row;
-  for (ptrdiff_t y = 0; y < height; ++y, above.swap(row), row = below) {
-    if (y + 1 < height) rows.next(below.data());
+  const ptrdiff_t width = picture.width, size = picture.channels * width;
+  Picture responses(picture.height, width, 8 * picture.channels);
+  const Blur blur{.sigma = 1, .radius = 4, .gain = 1.0 / 8};  // makes a difference of 1 one bin
+  visit_slopes(BlurredRows(picture, blur), [&](ptrdiff_t y, const float* dx, const float* dy) {
     uint8_t* out = responses.row(y);
     for (ptrdiff_t x = 0; x < width; ++x) {
-      for (ptrdiff_t at = x; at < channels * width; at += width) {
-        const double dx = row[at + (x + 1 < width)] - row[at - (x > 0)], dy = below[at] - above[at];
-        constexpr double diagonal = std::numbers::sqrt2 / 2;
-        for (const double slope : {dx, dy, (dx + dy) * diagonal, (dx - dy) * diagonal}) {
+      for (ptrdiff_t at = x; at < size; at += width) {
+        constexpr float diagonal = std::numbers::sqrt2_v<float> / 2;
+        for (const float slope :
+             {dx[at], dy[at], (dx[at] + dy[at]) * diagonal, (dx[at] - dy[at]) * diagonal}) {
           const int bin = static_cast<int>(slope);
-          *out++ = bin_width * std::clamp(bin, 0, 9);
-          *out++ = bin_width * std::clamp(-bin, 0, 9);
+          *out++ = bin_width * std::clamp(bin, 0, texture_bins - 1);
+          *out++ = bin_width * std::clamp(-bin, 0, texture_bins - 1);
         }
       }
     }
-  }
+  });
   return responses;
 }
 

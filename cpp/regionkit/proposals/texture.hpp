@@ -6,6 +6,8 @@
 
 namespace regionkit::proposals {
 
+constexpr int texture_bins = 10;
+
 // For each channel, blurred with sigma 1, the positive part of its slope in eight directions
 // (Uijlings et al., 2013). A bin is 4 grey levels per pixel wide, and the last is open.
 Picture gaussian_derivatives(PictureView picture);

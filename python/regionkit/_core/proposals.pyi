@@ -1,11 +1,30 @@
 from collections.abc import Sequence
 from enum import Enum
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+_Ints: TypeAlias = NDArray[np.int32]
+# Boxes, scores, sources, and each tree's labels, children and boxes.
+_Ranked: TypeAlias = tuple[_Ints, NDArray[np.float32], _Ints, list[tuple[_Ints, _Ints, _Ints]]]
+
 MOST_PIXELS: int
+LONGEST_SIDE: int
+FEATURES: list[str]
+
+def segment(
+    image: NDArray[Any],
+    gain: float,
+    sigma: float,
+    radius: int,
+    repeats_edge: bool,
+    diagonals: bool,
+    k: float,
+    min_size: int,
+    strict: bool,
+) -> _Ints: ...
+def shrink(photo: NDArray[np.uint8], factor: float) -> NDArray[np.uint8]: ...
 
 class ColorSpace(Enum):
     rgb = 0
@@ -16,37 +35,42 @@ class ColorSpace(Enum):
     hue = 5
     intensity = 6
 
-def convert(picture: NDArray[np.uint8], space: ColorSpace) -> NDArray[np.uint8]: ...
-def shrink(picture: NDArray[np.uint8], height: int, width: int) -> NDArray[np.uint8]: ...
-def gaussian_derivatives(picture: NDArray[np.uint8]) -> NDArray[np.uint8]: ...
-def local_binary_patterns(picture: NDArray[np.uint8]) -> NDArray[np.uint8]: ...
+class Texture(Enum):
+    gaussian = 0
+    lbp = 1
 
-class Segmentation:
-    @property
-    def labels(self) -> NDArray[np.int32]: ...
+class Weights:
+    def __init__(
+        self, color: float, texture: float, size: float, fill: float, boundary: float, /
+    ) -> None: ...
 
-class PixelGraph:
+class Strategy:
     def __init__(
         self,
-        image: NDArray[Any],
-        gain: float,
+        shrink: float,
+        color_space: ColorSpace,
         sigma: float,
-        radius: int,
-        repeats_edge: bool,
         diagonals: bool,
+        k: float,
+        min_size: int,
+        histogram_space: ColorSpace,
+        texture: Texture,
+        weights: Weights,
+        /,
     ) -> None: ...
-    def segment(self, k: float, min_size: int, strict: bool) -> Segmentation: ...
 
-class Histograms:
+class Search:
     def __init__(
-        self, segmentation: Segmentation, picture: NDArray[np.uint8], bins: int
+        self,
+        photo: NDArray[np.uint8],
+        strategies: Sequence[Strategy],
+        height: int,
+        width: int,
+        min_side: int,
+        max_aspect: float,
     ) -> None: ...
-
-class MergeTree:
-    def regions(self) -> NDArray[np.int64]: ...
-
-class RegionGraph:
-    def __init__(self, segmentation: Segmentation, contours: NDArray[np.uint8]) -> None: ...
-    def merge(
-        self, weights: Sequence[float], colors: Histograms | None, textures: Histograms | None
-    ) -> MergeTree: ...
+    def candidates(self) -> tuple[_Ints, NDArray[np.float32]]: ...
+    def fitted(
+        self, coefficients: Sequence[float], considered: int, count: int, keep_trees: bool, /
+    ) -> _Ranked: ...
+    def random(self, seed: int, count: int, keep_trees: bool, /) -> _Ranked: ...

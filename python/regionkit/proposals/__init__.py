@@ -1,7 +1,17 @@
 """Region proposals: graph segmentation and selective search."""
 
 from regionkit.proposals.recall import RecallResult, proposal_recall
-from regionkit.proposals.search import Proposals, selective_search
+from regionkit.proposals.results import MergeTree, Proposals
+from regionkit.proposals.search import selective_search
 from regionkit.proposals.segmentation import felzenszwalb
+from regionkit.proposals.strategy import Strategy
 
-__all__ = ["Proposals", "RecallResult", "felzenszwalb", "proposal_recall", "selective_search"]
+__all__ = [
+    "MergeTree",
+    "Proposals",
+    "RecallResult",
+    "Strategy",
+    "felzenszwalb",
+    "proposal_recall",
+    "selective_search",
+]

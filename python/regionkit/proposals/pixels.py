@@ -14,8 +14,11 @@ def as_image(value: ArrayLike, name: str = "image") -> Array:
     if image.ndim not in (2, 3) or image.size == 0:
         raise ValueError(f"{name} must be (H, W) or (H, W, C) and not empty, not {image.shape}")
     height, width = image.shape[:2]
-    if height * width > core.MOST_PIXELS:
-        raise ValueError(f"{name} is {width}x{height}; the limit is {core.MOST_PIXELS:,} pixels")
+    if height * width > core.MOST_PIXELS or max(height, width) > core.LONGEST_SIDE:
+        raise ValueError(
+            f"{name} is {width}x{height}, but the limit is {core.MOST_PIXELS:,} pixels, "
+            f"and {core.LONGEST_SIDE:,} on a side"
+        )
     return image if image.ndim == 3 else image[..., None]
 
 

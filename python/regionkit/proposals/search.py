@@ -1,77 +1,88 @@
 """Selective search (Uijlings et al., 2013)."""
 
-from dataclasses import dataclass
-
-import numpy as np
+import math
+from collections.abc import Iterable
 
 from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import one_of, real_number, whole_number
 from regionkit._core import proposals as core
-from regionkit._results import Result
+from regionkit.proposals.coefficients import COEFFICIENTS
 from regionkit.proposals.pixels import as_photo
-from regionkit.proposals.segmentation import pixel_graph
+from regionkit.proposals.recipes import Ranking, Recipe, recipe_of
+from regionkit.proposals.results import MergeTree, Proposals
+from regionkit.proposals.strategy import Strategy
 
-SINGLE = (["hsv"], [100], ["CTSF"])
-FAST = (["hsv", "lab"], [50, 100], ["CTSF", "TSF"])
-QUALITY = (
-    ["hsv", "lab", "rgi", "hue", "intensity"],
-    [50, 100, 150, 300],
-    ["CTSF", "TSF", "F", "S"],
-)
-MODES = {"single": SINGLE, "fast": FAST, "quality": QUALITY}
-MODES |= {f"paper-{name}": recipe for name, recipe in MODES.items()}
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Proposals(Result):
-    """Boxes that may hold an object, best first."""
-
-    boxes: Array
-    scores: Array
+USUAL_MIN_SIDE = {"fitted": 10, "random": 20}
+WORKING_SIZE = 640
+CONSIDERED_PER_BOX = 4  # less likely candidates than these would hardly ever be picked
+EVERY_BOX = 2**31 - 1
 
 
 def selective_search(
     image: ArrayLike,
-    mode: str = "fast",
+    mode: str | Iterable[Strategy] = "fast",
     max_boxes: int | None = None,
     *,
     min_side: int | None = None,
     max_aspect: float | None = None,
-    working_size: int | None = 800,
+    working_size: int | None = WORKING_SIZE,
+    ranking: Ranking | None = None,
     seed: int = 0,
+    trees: bool = False,
 ) -> Proposals:
-    """Propose boxes that may hold an object, by merging the regions of several segmentations."""
-    spaces, ks, similarities = MODES[one_of(mode, "mode", MODES)]
-    photo = as_photo(image)
-    height, width = photo.shape[:2]
-    if working_size is not None:
-        ratio = min(1, whole_number(working_size, "working_size", 1) / (height * width) ** 0.5)
-        photo = core.shrink(photo, max(1, int(height * ratio)), max(1, int(width * ratio)))
-    if photo.shape[2] == 1:
-        photo = photo.repeat(3, 2)
-    rng, found, ranks = np.random.default_rng(whole_number(seed, "seed")), [], []
-    for space in spaces:
-        picture = core.convert(photo, core.ColorSpace[space])
-        graph, texture = pixel_graph(picture, 0.8, 8), core.gaussian_derivatives(picture)
-        for k in ks:
-            regions = graph.segment(k, k, strict=True)
-            colors, textures = (
-                core.Histograms(regions, picture, 25),
-                core.Histograms(regions, texture, 10),
-            )
-            touching = core.RegionGraph(regions, np.zeros(photo.shape[:2], np.uint8))
-            for letters in similarities:
-                weights = [float(letter in letters) for letter in "CTSFB"]
-                found.append(touching.merge(weights, colors, textures).regions()[:, :4])
-                ranks.append(rng.random(len(found[-1])) * np.arange(len(found[-1]), 0, -1))
-    boxes = np.concatenate(found)[np.argsort(np.concatenate(ranks), kind="stable")]
-    boxes = boxes[np.sort(np.unique(boxes, axis=0, return_index=True)[1])]
-    boxes = boxes * ((width, height) * 2) // (photo.shape[1::-1] * 2)
-    short, long = np.sort(boxes[:, 2:] - boxes[:, :2]).T
-    keep = short >= (
-        min(20, height, width) if min_side is None else whole_number(min_side, "min_side")
+    """Propose boxes that may hold an object, best first, by merging similar regions.
+
+    Args:
+        image: Grey (H, W), RGB or RGBA, in the units of `felzenszwalb`. Alpha is not used.
+        mode: "single", "fast" or "quality", which give up to 1,000, 4,000 and 12,000 boxes; the
+            published "paper-single", "paper-fast" or "paper-quality"; or a list of `Strategy`.
+        max_boxes: Keeps only this many of the best.
+        min_side: No box is narrower. It is 10 pixels, or 20 with the random ranking, unless given.
+        max_aspect: No box is more than this many times longer than it is wide.
+        working_size: A photo with more pixels than a square of this side is shrunk to that many.
+            Boxes and masks are always in the original pixels. None works at full size.
+        ranking: "fitted", or the paper's "random", which the paper modes use unless told.
+        seed: Of the random ranking.
+        trees: Also return each strategy's merge tree, which gives each box's mask.
+    """
+    recipe = recipe_of(mode)
+    ranking = recipe.ranking if ranking is None else one_of(ranking, "ranking", USUAL_MIN_SIDE)
+    count = (
+        EVERY_BOX if max_boxes is None else min(whole_number(max_boxes, "max_boxes", 1), EVERY_BOX)
     )
-    if max_aspect is not None:
-        keep &= long <= short * real_number(max_aspect, "max_aspect", 1)
-    boxes = boxes[keep][: None if max_boxes is None else whole_number(max_boxes, "max_boxes", 1)]
-    return Proposals(boxes.astype(np.int32), 1 / np.arange(1, len(boxes) + 1, dtype=np.float32))
+    seed = whole_number(seed, "seed", 0, 2**32 - 1)
+    photo = as_photo(image)
+    if min_side is None:
+        min_side = min(USUAL_MIN_SIDE[ranking], *photo.shape[:2])
+    search = prepared(photo, recipe, min_side, max_aspect, working_size)
+
+    if ranking == "random":
+        boxes, scores, sources, grown = search.random(seed, count, bool(trees))
+    else:
+        boxes, scores, sources, grown = search.fitted(
+            [COEFFICIENTS[name] for name in core.FEATURES],
+            CONSIDERED_PER_BOX * recipe.most_boxes,
+            min(count, recipe.most_boxes),
+            bool(trees),
+        )
+    if not trees:
+        return Proposals(boxes, scores)
+    kept = zip(recipe.strategies, grown, strict=True)
+    return Proposals(boxes, scores, tuple(MergeTree(s, *tree) for s, tree in kept), sources)
+
+
+def prepared(
+    photo: Array, recipe: Recipe, min_side: int, max_aspect: float | None, working_size: int | None
+) -> core.Search:
+    """Return the search of a photo from `as_photo`, ready to be ranked."""
+    height, width = photo.shape[:2]
+    min_side = min(whole_number(min_side, "min_side"), core.LONGEST_SIDE + 1)
+    max_aspect = math.inf if max_aspect is None else real_number(max_aspect, "max_aspect", 1)
+    if (
+        working_size is not None
+        and height * width > whole_number(working_size, "working_size", 1) ** 2
+    ):
+        photo = core.shrink(photo, math.sqrt(height * width) / working_size)
+    if photo.shape[2] == 1:
+        photo = photo.repeat(3, axis=2)
+    return core.Search(photo, recipe.compiled, height, width, min_side, max_aspect)

@@ -40,7 +40,7 @@ def felzenszwalb(
     if image.shape[0] <= 4 and min(image.shape[1:]) > 32:
         raise ValueError(f"image has shape {image.shape}: its channels must come last")
     pixels, white = with_white(image)
-    return segment(pixels, 255 / white, k, sigma, min_size, connectivity, convention).labels
+    return segment(pixels, 255 / white, k, sigma, min_size, connectivity, convention)
 
 
 def segment(
@@ -51,12 +51,21 @@ def segment(
     min_size: int,
     connectivity: int,
     convention: Convention,
-) -> core.Segmentation:
+) -> NDArray[np.int32]:
     """Segment a buffer of finite pixels, whose values times `gain` are in the units of `k`."""
     k, sigma, min_size, connectivity = checked_settings(k, sigma, min_size, connectivity)
-    one_of(convention, "convention", ("skimage", "opencv"))
-    graph = pixel_graph(pixels, sigma, connectivity, gain, convention)
-    return graph.segment(k, min_size, strict=convention == "skimage")
+    is_skimage = one_of(convention, "convention", ("skimage", "opencv")) == "skimage"
+    return core.segment(
+        pixels,
+        gain,
+        sigma,
+        radius=int(4 * sigma + 0.5) if is_skimage else round(8 * sigma + 1) // 2,
+        repeats_edge=is_skimage,
+        diagonals=connectivity == 8,
+        k=k,
+        min_size=min_size,
+        strict=is_skimage,
+    )
 
 
 def checked_settings(
@@ -68,19 +77,4 @@ def checked_settings(
         real_number(sigma, "sigma", 0, LARGEST_SIGMA),
         min(whole_number(min_size, "min_size"), core.MOST_PIXELS),
         int(one_of(connectivity, "connectivity", (4, 8))),
-    )
-
-
-def pixel_graph(
-    pixels: Array,
-    sigma: float,
-    connectivity: int,
-    gain: float = 1,
-    convention: Convention = "skimage",
-) -> core.PixelGraph:
-    """Blur the pixels and sort the edges between them."""
-    is_skimage = convention == "skimage"
-    radius = int(4 * sigma + 0.5) if is_skimage else round(8 * sigma + 1) // 2
-    return core.PixelGraph(
-        pixels, gain, sigma, radius, repeats_edge=is_skimage, diagonals=connectivity == 8
     )

@@ -1,0 +1,33 @@
+// Selective search from end to end: grows the strategies' trees, and ranks their boxes.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "regionkit/proposals/features.hpp"
+#include "regionkit/proposals/proposal.hpp"
+#include "regionkit/proposals/strategies.hpp"
+
+namespace regionkit::proposals {
+
+// A tree as it is handed to the caller.
+struct KeptTree {
+  std::shared_ptr<Segmentation> start;
+  std::vector<std::array<std::int32_t, 2>> children;
+  std::vector<Box<std::int32_t>> boxes;  // in the photo
+};
+
+struct Search {
+  PictureView photo;  // RGB; smaller than `limits.photo` if that was shrunk to a working size
+  std::vector<Strategy> strategies;
+  BoxLimits limits;
+  std::vector<KeptTree>* trees;   // gets one per strategy, unless it is null
+  std::function<void()> between;  // called after each tree; it may throw to stop the search
+
+  CandidatePool pool() const;
+  Proposals fitted(const Features& coefficients, std::size_t considered, std::size_t count) const;
+  Proposals random(std::uint32_t seed, std::size_t count) const;
+};
+
+}  // namespace regionkit::proposals

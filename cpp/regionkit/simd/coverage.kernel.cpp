@@ -1,0 +1,63 @@
+#include "regionkit/simd/coverage.hpp"
+
+// GCC 12 warns about the undefined vectors within its own AVX-512 header.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+#include <xsimd/xsimd.hpp>
+#pragma GCC diagnostic pop
+
+namespace regionkit::simd {
+namespace {
+
+using Floats = xsimd::batch<float>;
+using std::size_t;
+
+constexpr size_t batches = coverage_lanes / Floats::size;
+
+Floats load(const float* values) { return Floats::load_unaligned(values); }
+
+Floats shared_length(float start, float end, const float* starts, const float* ends) {
+  return max(min(load(ends), Floats(end)) - max(load(starts), Floats(start)), Floats(0));
+}
+
+Floats overlaps(Box<float> box, const Targets& targets, size_t at) {
+  const Floats shared = shared_length(box.x1, box.x2, targets.x1 + at, targets.x2 + at) *
+                        shared_length(box.y1, box.y2, targets.y1 + at, targets.y2 + at);
+  return shared / (load(targets.area + at) + (box.x2 - box.x1) * (box.y2 - box.y1) - shared);
+}
+
+[[gnu::flatten]] float gain(Box<float> box, Targets targets, Range range) {
+  Floats sums[batches] = {};
+  for (size_t at = range.first; at < range.last;) {
+    for (Floats& sum : sums) {
+      const Floats added = overlaps(box, targets, at) - load(targets.covered + at);
+      sum += load(targets.weight + at) * max(added, Floats(0));
+      at += Floats::size;
+    }
+  }
+  float parts[coverage_lanes];
+  for (size_t i = 0; i < batches; ++i) sums[i].store_unaligned(parts + i * Floats::size);
+  for (size_t half = coverage_lanes / 2; half > 0; half /= 2) {
+    for (size_t i = 0; i < half; ++i) parts[i] += parts[half + i];
+  }
+  return parts[0];
+}
+
+[[gnu::flatten]] void cover(Box<float> box, Targets targets, Range range) {
+  for (size_t at = range.first; at < range.last; at += Floats::size) {
+    max(overlaps(box, targets, at), load(targets.covered + at))
+        .store_unaligned(targets.covered + at);
+  }
+}
+
+}  // namespace
+
+template <>
+const CoverageKernels& compiled<CoverageKernels, Target::REGIONKIT_TARGET>() {
+  static constexpr CoverageKernels table{gain, cover};
+  return table;
+}
+
+}  // namespace regionkit::simd

@@ -1,0 +1,27 @@
+"""The log2 odds that a box is an object, per feature. Written by scripts/fit_ranking.py."""
+
+COEFFICIENTS = {
+    "constant": -9.7088,
+    "outline": -0.6478,
+    "outline * side": 6.9621,
+    "fill": 1.7969,
+    "fill * side": -2.9392,
+    "remaining": -0.6586,
+    "log votes": 0.1356,
+    "log area": -0.4186,
+    "log area squared": -0.0764,
+    "log aspect": -0.6633,
+    "log aspect squared": 0.0114,
+    "off centre": -1.0887,
+    "depth": 1.3825,
+    "depth squared": -3.3792,
+    "log contrast": 0.573,
+    "log contrast * side": -0.7457,
+    "darkness": 0.0146,
+    "darkness around": -0.0123,
+    "contour": -0.0402,
+    "slant": 0.1027,
+    "detail": 0.0531,
+    "detail around": -0.0373,
+    "detail step": 0.0145,
+}

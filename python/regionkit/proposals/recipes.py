@@ -1,0 +1,102 @@
+"""The strategies and the ranking behind each mode of selective search."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import cycle, islice, product
+from typing import Literal, NamedTuple
+
+from regionkit._checks import one_of
+from regionkit._core import proposals as core
+from regionkit.proposals.strategy import Strategy, compiled
+
+Ranking = Literal["fitted", "random"]
+
+# Colour spaces, values of k and similarities, from table 5 of Uijlings et al. (2013).
+PAPER = {
+    "paper-single": (["hsv"], [100], ["CTSF"]),
+    "paper-fast": (["hsv", "lab"], [50, 100], ["CTSF", "TSF"]),
+    "paper-quality": (
+        ["hsv", "lab", "rgi", "hue", "intensity"],
+        [50, 100, 150, 300],
+        ["CTSF", "TSF", "F", "S"],
+    ),
+}
+MODES = ("single", "fast", "quality", *PAPER)
+MOST_BOXES = {"single": 1000, "fast": 4000, "quality": 12000}
+
+# Variety finds more objects than resolution does, so most segmentations are of small copies.
+# Each row has a shrink, the values of k, a min_size and the colour spaces.
+FAST = [
+    (4, [80], 6, "lab hsv"),
+    (3, [100], 8, "rgb hsv opponent rgi"),
+    (2.2, [110], 15, "lab hsv rgi rgb"),
+    (1.5, [170], 35, "opponent hsv"),
+]
+QUALITY = [
+    (4, [40, 90], 4, "lab hsv rgi rgb"),
+    (3, [50, 120], 8, "rgb hsv opponent rgi lab hue"),
+    (2.2, [60, 140], 12, "lab hsv rgi rgb opponent intensity"),
+    (1.5, [80, 200], 25, "opponent hsv rgi lab"),
+    (1, [200], 50, "lab hsv rgi"),
+]
+MERGES = ["C+0.5S+F", "0.5S+F+B", "C+0.3S+4F+2B", "C+S+2B", "C+0.5S+F+3B"]
+MERGES_PER_SEGMENTATION = 3
+# Colour distances are larger in some spaces than in others, and k follows them.
+SPREAD = {
+    "rgb": 1,
+    "hsv": 1.2,
+    "lab": 0.5,
+    "rgi": 0.6,
+    "opponent": 0.5,
+    "hue": 0.7,
+    "intensity": 0.6,
+}
+
+
+class Recipe(NamedTuple):
+    """What a mode stands for."""
+
+    strategies: Sequence[Strategy]
+    compiled: Sequence[core.Strategy]
+    ranking: Ranking
+    most_boxes: int  # that the fitted ranking returns
+
+
+def recipe_of(mode: str | Iterable[Strategy]) -> Recipe:
+    """Return the recipe for a mode's name, or for a list of strategies."""
+    if isinstance(mode, str):
+        return _named_recipe(one_of(mode, "mode", MODES))
+    strategies = list(mode) if isinstance(mode, Iterable) else []
+    if not strategies or not all(isinstance(strategy, Strategy) for strategy in strategies):
+        raise TypeError(f"mode must be a name or a list of one or more Strategy, not {mode!r}")
+    return Recipe(strategies, list(map(compiled, strategies)), "fitted", MOST_BOXES["quality"])
+
+
+@cache
+def _named_recipe(mode: str) -> Recipe:
+    if mode in PAPER:
+        strategies = [Strategy(*choice) for choice in product(*PAPER[mode])]
+        return recipe_of(strategies)._replace(ranking="random")
+    if mode == "single":
+        strategies = [Strategy("hsv", 100, "C+S+F+B", min_size=50, connectivity=4)]
+    else:
+        strategies = _varied(FAST if mode == "fast" else QUALITY)
+    return recipe_of(strategies)._replace(most_boxes=MOST_BOXES[mode])
+
+
+def _varied(rows: Sequence[tuple[float, list[int], int, str]]) -> list[Strategy]:
+    merges = cycle(MERGES)
+    return [
+        Strategy(
+            space,
+            round(k * SPREAD[space]),
+            merge,
+            sigma=0.6,
+            min_size=min_size,
+            connectivity=4,
+            shrink=shrink,
+        )
+        for shrink, ks, min_size, spaces in rows
+        for space, k in product(spaces.split(), ks)
+        for merge in islice(merges, MERGES_PER_SEGMENTATION)
+    ]

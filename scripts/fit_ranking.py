@@ -1,0 +1,99 @@
+"""Fits the score that ranks selective search's boxes, and rewrites proposals/coefficients.py.
+
+    python scripts/fit_ranking.py PHOTOS ANNOTATIONS
+
+It fits on every other photo, in name order, and reports on the rest.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+import regionkit as rk
+from regionkit._arrays import Array
+from regionkit._core import proposals as core
+from regionkit.io.annotations import read_annotations
+from regionkit.io.files import writing
+from regionkit.io.folders import Folder
+from regionkit.io.images import PHOTO_SUFFIXES, read_photo
+from regionkit.proposals import coefficients
+from regionkit.proposals.pixels import as_photo
+from regionkit.proposals.recipes import recipe_of
+from regionkit.proposals.search import USUAL_MIN_SIDE, WORKING_SIZE, prepared
+
+SHARPNESS = 4  # how strongly an object's weight goes to its closest candidates
+RIDGE = 0.003  # per object, on features of unit variance
+MISSES_PER_SAMPLE = 20  # candidates that match no object are many and alike
+
+
+def overlaps(objects: Array, boxes: Array) -> Array:
+    """Return the IoU of each object with each box."""
+    a, b = objects[:, None], boxes[None]
+    shared = (
+        (np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])).clip(0).prod(-1)
+    )
+    return shared / (
+        (a[..., 2:] - a[..., :2]).prod(-1) + (b[..., 2:] - b[..., :2]).prod(-1) - shared
+    )
+
+
+def examples(photo: Array, objects: Array) -> tuple[Array, Array, Array]:
+    """Return features of a photo's candidates, their chances of being an object, and weights."""
+    search = prepared(
+        as_photo(photo), recipe_of("fast"), USUAL_MIN_SIDE["fitted"], None, WORKING_SIZE
+    )
+    boxes, features = search.candidates()
+    # Each object is shared among its candidates, so a large one, which has many, counts no more.
+    closeness = (2 * overlaps(objects, boxes) - 1).clip(0) ** SHARPNESS
+    chances = (closeness / (closeness.sum(axis=1, keepdims=True) + 0.05)).sum(axis=0).clip(0, 1)
+    kept = (chances > 0) | (np.arange(len(boxes)) % MISSES_PER_SAMPLE == 0)
+    return features[kept], chances[kept], np.where(chances[kept] > 0, 1, MISSES_PER_SAMPLE)
+
+
+def logistic_fit(features: Array, chances: Array, weights: Array) -> Array:
+    """Return the coefficients of the log2 odds, by Newton's method. The first feature is 1."""
+    features = features.astype(float)
+    ridge = np.diag(RIDGE * chances.sum() * features.var(axis=0))
+    fitted = np.zeros(features.shape[1])
+    fitted[0] = np.log(np.average(chances, weights=weights))
+    for _ in range(50):
+        predicted = 1 / (1 + np.exp(-features @ fitted))
+        curvature = features.T * (weights * predicted * (1 - predicted)) @ features + ridge
+        step = np.linalg.solve(
+            curvature, features.T @ (weights * (chances - predicted)) - ridge @ fitted
+        )
+        change = np.abs(features @ step).max()
+        if change < 1e-4:
+            return fitted / np.log(2)
+        fitted += step / max(1, change / 5)
+    raise SystemExit("the fit did not converge: give it more photos")
+
+
+def main() -> None:
+    """Fit, write and report."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("photos", type=Path)
+    parser.add_argument("annotations", type=Path, help="a folder of VOC XML, or COCO JSON")
+    parser.add_argument("--out", type=Path, default=coefficients.__file__)
+    options = parser.parse_args()
+    paths = dict(Folder(options.photos, PHOTO_SUFFIXES).items())
+    truth = {name: found.boxes for name, found in read_annotations(options.annotations).items()}
+    names = sorted(paths.keys() & truth.keys())
+    fitting, held_out = names[::2], names[1::2]
+
+    parts = [examples(read_photo(paths[name]), truth[name]) for name in fitting]
+    fitted = logistic_fit(*map(np.concatenate, zip(*parts, strict=True)))
+    coefficients.COEFFICIENTS.update(zip(core.FEATURES, fitted.round(4).tolist(), strict=True))
+    rows = "".join(f'    "{name}": {coefficients.COEFFICIENTS[name]},\n' for name in core.FEATURES)
+    title = "The log2 odds that a box is an object, per feature. Written by scripts/fit_ranking.py."
+    with writing(options.out) as file:
+        file.write(f'"""{title}"""\n\nCOEFFICIENTS = {{\n{rows}}}\n'.encode())
+
+    for title, group in ("Fitted on", fitting), ("Held out", held_out):
+        found = (rk.selective_search(read_photo(paths[name])) for name in group)
+        print(f"{title}: {rk.proposal_recall(found, (truth[name] for name in group))}\n")
+
+
+if __name__ == "__main__":
+    main()
