@@ -1,11 +1,14 @@
 """What a caller's image means: its layout, and the units of its values."""
 
+import math
+
 import numpy as np
 
 from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
 from regionkit._core import proposals as core
 
 OVERSHOOT = 0.25  # resizing and sharpening push floats a little outside 0..1
+LARGEST_VALUE = 1e14  # squared distances must fit in a float32
 
 
 def as_image(value: ArrayLike, name: str = "image") -> Array:
@@ -29,22 +32,23 @@ def with_white(image: Array) -> tuple[Array, int]:
         return as_buffer(image), 256**size - 1
     if kind == "b":
         return as_buffer((as_buffer(image) != 0) * np.uint8(255)), 255
-    low, high = image.min(), image.max()
     if kind == "f":
-        if not (np.isfinite(low) and np.isfinite(high)):
-            raise ValueError("image has NaN or infinite values")
-        if low < -OVERSHOOT or high > 1 + OVERSHOOT:
-            raise ValueError(
-                f"image holds floats from {low:g} to {high:g}, but floats run from 0 to 1: "
-                "rescale it, or convert it to uint8"
-            )
-        return as_buffer(image.astype(np.float32 if size <= 4 else np.float64, copy=False)), 1
+        advice = "but floats run from 0 to 1: rescale it, or convert it to uint8"
+        return _as_floats(image, -OVERSHOOT, 1 + OVERSHOOT, advice), 1
+    low, high = image.min(), image.max()
     if low < 0 or high > 255:
         raise ValueError(
             f"image holds {image.dtype.name} values from {low} to {high}, but these run from 0 to "
             "255: convert it to uint16, or to floats from 0 to 1"
         )
     return image.astype(np.uint8, order="C"), 255
+
+
+def without_units(image: Array) -> Array:
+    """Return `image` as a buffer of uint8, uint16, float32 or float64, whatever its range."""
+    if image.dtype.kind == "u" and image.dtype.itemsize <= 2:
+        return as_buffer(image)
+    return _as_floats(image, -LARGEST_VALUE, LARGEST_VALUE, "which is too large")
 
 
 def as_photo(value: ArrayLike) -> Array:
@@ -59,3 +63,13 @@ def as_photo(value: ArrayLike) -> Array:
     scaled = pixels.astype(np.float32)
     scaled *= 255 / white
     return np.rint(scaled.clip(0, 255, out=scaled), out=scaled).astype(np.uint8)
+
+
+def _as_floats(image: Array, lowest: float, highest: float, advice: str) -> Array:
+    is_narrow = image.dtype.itemsize <= (4 if image.dtype.kind == "f" else 2)
+    low, high = float(image.min()), float(image.max())
+    if not (math.isfinite(low) and math.isfinite(high)):
+        raise ValueError("image has NaN or infinite values")
+    if low < lowest or high > highest:
+        raise ValueError(f"image holds values from {low:g} to {high:g}, {advice}")
+    return as_buffer(image.astype(np.float32 if is_narrow else np.float64, copy=False))

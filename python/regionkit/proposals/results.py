@@ -1,6 +1,8 @@
 """What selective search returns."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
+from operator import add
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,28 +21,36 @@ class MergeTree(Result):
     children: NDArray[np.int32]  # (n - 1, 2): the nodes that each merge joined
     boxes: NDArray[np.int32]  # (2n - 1, 4): each node's box in the image
 
-    def leaves(self, node: int) -> list[int]:
-        """Return the starting regions that make up a node."""
-        count = len(self.children) + 1
-        leaves, pending = [], [whole_number(node, "node", 0, len(self.boxes) - 1)]
-        while pending:
-            if (node := pending.pop()) < count:
-                leaves.append(node)
-            else:
-                pending += self.children[node - count].tolist()
-        return sorted(leaves)
+    def leaves(self, *nodes: int) -> NDArray[np.intp]:
+        """Return the starting regions that make up the nodes, in order."""
+        places, starts, ends = self._spans
+        chosen = np.zeros(len(places), bool)
+        for node in nodes:
+            node = whole_number(node, "node", 0, len(self.boxes) - 1)
+            chosen[starts[node] : ends[node]] = True
+        return chosen[places].nonzero()[0]
 
     def mask(self, *nodes: int) -> NDArray[np.bool_]:
         """Return which of the image's pixels belong to any of the nodes."""
         chosen = np.zeros(len(self.children) + 1, bool)
-        for node in nodes:
-            chosen[self.leaves(node)] = True
+        chosen[self.leaves(*nodes)] = True
         mask = chosen[self.labels]
         width, height = self.boxes[-1, 2:].tolist()
         for axis, pixels in (1, width), (0, height):
             cells = mask.shape[axis]
             mask = mask.repeat(np.diff(np.arange(cells + 1) * pixels // cells), axis)
         return mask
+
+    @cached_property
+    def _spans(self) -> tuple[NDArray[np.intp], list[int], list[int]]:
+        """Each leaf's place in depth-first order, and the span of places under each node."""
+        leaves, children = len(self.children) + 1, self.children.tolist()
+        counts, starts = [1] * leaves, [0] * len(self.boxes)
+        for first, second in children:
+            counts.append(counts[first] + counts[second])
+        for node, (first, second) in reversed(list(enumerate(children, leaves))):
+            starts[first], starts[second] = starts[node], starts[node] + counts[first]
+        return np.array(starts[:leaves]), starts, list(map(add, starts, counts))
 
 
 @dataclass(frozen=True, repr=False, eq=False)

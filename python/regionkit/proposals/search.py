@@ -12,7 +12,7 @@ from regionkit.proposals.recipes import Ranking, Recipe, recipe_of
 from regionkit.proposals.results import MergeTree, Proposals
 from regionkit.proposals.strategy import Strategy
 
-USUAL_MIN_SIDE = {"fitted": 10, "random": 20}
+USUAL_MIN_SIDE: dict[Ranking, int] = {"fitted": 10, "random": 20}
 WORKING_SIZE = 640
 CONSIDERED_PER_BOX = 4  # less likely candidates than these would hardly ever be picked
 EVERY_BOX = 2**31 - 1
@@ -46,7 +46,7 @@ def selective_search(
         trees: Also return each strategy's merge tree, which gives each box's mask.
     """
     recipe = recipe_of(mode)
-    ranking = recipe.ranking if ranking is None else one_of(ranking, "ranking", USUAL_MIN_SIDE)
+    ranking = one_of(recipe.ranking if ranking is None else ranking, "ranking", USUAL_MIN_SIDE)
     count = (
         EVERY_BOX if max_boxes is None else min(whole_number(max_boxes, "max_boxes", 1), EVERY_BOX)
     )

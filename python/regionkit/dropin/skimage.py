@@ -1,0 +1,40 @@
+"""`skimage.segmentation.felzenszwalb`."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regionkit._arrays import ArrayLike, as_array
+from regionkit._checks import real_number
+from regionkit.proposals.pixels import as_image, with_white, without_units
+from regionkit.proposals.segmentation import segment
+
+__all__ = ["felzenszwalb"]
+
+
+def felzenszwalb(
+    image: ArrayLike,
+    scale: float = 1,
+    sigma: float = 0.8,
+    min_size: int = 20,
+    *,
+    channel_axis: int | None = -1,
+) -> NDArray[np.intp]:
+    """Return scikit-image's labels. Integers of 32 or 64 bits may also run from 0 to 255."""
+    image = as_array(image, "image")
+    if channel_axis is None and image.ndim > 2:
+        raise ValueError(f"channel_axis is None, but image has shape {image.shape}")
+    if channel_axis not in (None, -1):
+        if image.ndim != 3:
+            raise ValueError(f"channel_axis is {channel_axis}, but image has shape {image.shape}")
+        image = np.moveaxis(image, channel_axis, -1)
+    image = as_image(np.atleast_3d(image))
+
+    kind, size = image.dtype.kind, image.dtype.itemsize
+    if kind == "f":
+        pixels, white = without_units(image), 1
+    elif (kind == "i" and size <= 2) or (size > 2 and image.max() >= 2**16):
+        pixels, white = without_units(np.maximum(image / np.iinfo(image.dtype).max, -1)), 1
+    else:
+        pixels, white = with_white(image)
+    k = real_number(scale, "scale")
+    return segment(pixels, 255 / white, k, sigma, min_size, 8, "skimage").astype(np.intp)

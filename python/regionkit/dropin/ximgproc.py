@@ -1,0 +1,119 @@
+"""`cv2.ximgproc.segmentation`: the graph segmenter, and selective search with its three presets."""
+
+import sys
+from itertools import product
+from typing import NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regionkit._arrays import Array, ArrayLike
+from regionkit._checks import real_number, whole_number
+from regionkit.proposals import Strategy, selective_search
+from regionkit.proposals.pixels import as_image, as_photo, without_units
+from regionkit.proposals.segmentation import segment
+
+__all__ = ["createGraphSegmentation", "createSelectiveSearchSegmentation", "segmentation"]
+
+segmentation = sys.modules[__name__]  # so that `ximgproc.segmentation.create...` works too
+
+
+class GraphSegmentation:
+    """OpenCV's graph segmenter. `k` is in the units of the image's own values."""
+
+    def __init__(self, sigma: float = 0.5, k: float = 300, min_size: int = 100) -> None:
+        self.setSigma(sigma)
+        self.setK(k)
+        self.setMinSize(min_size)
+
+    def processImage(self, src: ArrayLike, dst: Array | None = None) -> NDArray[np.int32]:
+        """Return the labels, in `dst` if that is an int32 array of their shape."""
+        pixels = without_units(as_image(src, "src"))
+        labels = segment(pixels, 1, self._k, self._sigma, self._min_size, 4, "opencv")
+        if dst is None or (dst.shape, dst.dtype) != (labels.shape, labels.dtype):
+            return labels
+        dst[...] = labels
+        return dst
+
+    def setSigma(self, sigma: float) -> None:
+        """Set the width of the blur; OpenCV takes 0 or less for 0.001."""
+        sigma = real_number(sigma, "sigma", -np.inf)
+        self._sigma = sigma if sigma > 0 else 0.001
+
+    def setK(self, k: float) -> None:
+        """Set the scale."""
+        self._k = real_number(k, "k")
+
+    def setMinSize(self, min_size: int) -> None:
+        """Set the fewest pixels in a region."""
+        self._min_size = whole_number(min_size, "min_size")
+
+    def getSigma(self) -> float:
+        """Return the width of the blur."""
+        return self._sigma
+
+    def getK(self) -> float:
+        """Return the scale."""
+        return self._k
+
+    def getMinSize(self) -> int:
+        """Return the fewest pixels in a region."""
+        return self._min_size
+
+
+class SelectiveSearchSegmentation:
+    """OpenCV's selective search.
+
+    A preset with its default arguments runs the regionkit mode of that name. With other arguments
+    it runs OpenCV's recipe for them. Either way the best boxes come first.
+    """
+
+    def __init__(self) -> None:
+        self._photo: Array | None = None
+        self._mode: str | list[Strategy] | None = None
+
+    def setBaseImage(self, img: ArrayLike) -> None:
+        """Set the BGR, BGRA or grey image that `process` searches."""
+        self._photo = np.dstack(list(np.moveaxis(as_photo(img), 2, 0)[::-1]))
+
+    def switchToSingleStrategy(self, k: int = 200, sigma: float = 0.8) -> None:
+        """Use one strategy."""
+        usual = (k, sigma) == (200, 0.8)
+        self._mode = "single" if usual else _recipe("hsv", [k], "CTSF", sigma)
+
+    def switchToSelectiveSearchFast(self, base_k: int = 150, inc_k: int = 150, sigma: float = 0.8) -> None:
+        """Use a few strategies."""
+        usual, ks = (base_k, inc_k, sigma) == (150, 150, 0.8), [base_k + i * inc_k for i in range(3)]
+        self._mode = "fast" if usual else _recipe("hsv lab", ks, "CTSF TSF", sigma)
+
+    def switchToSelectiveSearchQuality(self, base_k: int = 150, inc_k: int = 150, sigma: float = 0.8) -> None:
+        """Use many strategies."""
+        usual, ks = (base_k, inc_k, sigma) == (150, 150, 0.8), [base_k + i * inc_k for i in range(5)]
+        self._mode = "quality" if usual else _recipe("hsv lab intensity hue rgi", ks, "CTSF TSF F S", sigma)
+
+    def process(self) -> NDArray[np.int32]:
+        """Return one row of x, y, width and height for each box, best first."""
+        if self._photo is None or self._mode is None:
+            raise ValueError("call setBaseImage and one of the switchTo methods before process")
+        boxes = selective_search(self._photo, self._mode).boxes
+        boxes[:, 2:] -= boxes[:, :2]
+        return boxes
+
+    def __getattr__(self, name: str) -> NoReturn:
+        __getattr__(name)
+
+
+def _recipe(spaces: str, ks: list[int], similarities: str, sigma: float) -> list[Strategy]:
+    choices = product(spaces.split(), ks, similarities.split())
+    return [Strategy(*choice, sigma=sigma, min_size=100, connectivity=4) for choice in choices]
+
+
+createGraphSegmentation = GraphSegmentation
+createSelectiveSearchSegmentation = SelectiveSearchSegmentation
+
+
+def __getattr__(name: str) -> NoReturn:
+    raise AttributeError(
+        f"regionkit.dropin.ximgproc does not support {name}: it has the graph segmenter and the "
+        "three presets. For other strategies, give regionkit.selective_search a list of Strategy"
+    )
