@@ -54,7 +54,7 @@ def examples(photo: Array, objects: Array) -> tuple[Array, Array, Array]:
 def logistic_fit(features: Array, chances: Array, weights: Array) -> Array:
     """Return the coefficients of the log2 odds, by Newton's method. The first feature is 1."""
     features = features.astype(float)
-    ridge = np.diag(RIDGE * chances.sum() * features.var(axis=0))
+    ridge = np.diag(RIDGE * chances.sum() * features.var(axis=0) + 1e-6)
     fitted = np.zeros(features.shape[1])
     fitted[0] = np.log(np.average(chances, weights=weights))
     for _ in range(50):

@@ -22,16 +22,25 @@ def selective_search(
 
     `mode` is "single", "fast", "quality", or a dict of "colors", "ks" and "sims".
     """
-    recipe = _strategies(mode) if isinstance(mode, Mapping) else one_of(mode, "mode", ("single", "fast", "quality"))
+    recipe = (
+        _strategies(mode)
+        if isinstance(mode, Mapping)
+        else one_of(mode, "mode", ("single", "fast", "quality"))
+    )
     if random_sort:  # `random.seed` governs the order, as it does in the package
-        found = proposals.selective_search(img, recipe, min_side=1, ranking="random", seed=random.getrandbits(32))
+        found = proposals.selective_search(
+            img, recipe, min_side=1, ranking="random", seed=random.getrandbits(32)
+        )
     else:
         found = proposals.selective_search(img, recipe)
     return list(zip(*found.boxes.T.tolist(), strict=True))
 
 
 def box_filter(
-    boxes: Iterable[Box], min_size: float = 20, max_ratio: float | None = None, topN: int | None = None
+    boxes: Iterable[Box],
+    min_size: float = 20,
+    max_ratio: float | None = None,
+    topN: int | None = None,
 ) -> list[Box]:
     """Keep the first `topN` boxes with no side under `min_size` and no aspect over `max_ratio`."""
 
@@ -46,6 +55,8 @@ def _strategies(mode: Mapping[str, Iterable[Any]]) -> list[proposals.Strategy]:
     if mode.keys() != {"colors", "ks", "sims"}:
         raise ValueError(f"mode must have the keys 'colors', 'ks' and 'sims', not {list(mode)}")
     return [
-        proposals.Strategy(SPACES[one_of(color, "a color", SPACES)], k, sims, texture="lbp", min_size=100)
+        proposals.Strategy(
+            SPACES[one_of(color, "a color", SPACES)], k, sims, texture="lbp", min_size=100
+        )
         for color, k, sims in product(mode["colors"], mode["ks"], mode["sims"])
     ]

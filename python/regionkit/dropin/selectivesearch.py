@@ -20,7 +20,12 @@ def selective_search(
     """
     image = as_array(im_orig, "im_orig")
     strategy = proposals.Strategy(
-        "rgb", real_number(scale, "scale"), "CSFB", histogram_space="hsv", sigma=sigma, min_size=min_size
+        "rgb",
+        real_number(scale, "scale"),
+        "CSFB",
+        histogram_space="hsv",
+        sigma=sigma,
+        min_size=min_size,
     )
     found = proposals.selective_search(image, [strategy], min_side=1, working_size=None, trees=True)
     (tree,) = found.trees
@@ -33,5 +38,11 @@ def selective_search(
     ):
         labels = tree.leaves(*nodes)
         rect = x1, y1, x2 - x1 - 1, y2 - y1 - 1
-        regions.append({"rect": rect, "size": int(sizes[labels].sum()), "labels": labels.astype(float).tolist()})
+        regions.append(
+            {
+                "rect": rect,
+                "size": int(sizes[labels].sum()),
+                "labels": labels.astype(float).tolist(),
+            }
+        )
     return np.dstack([image, tree.labels]).astype(float, copy=False), regions

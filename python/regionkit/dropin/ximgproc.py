@@ -81,15 +81,27 @@ class SelectiveSearchSegmentation:
         usual = (k, sigma) == (200, 0.8)
         self._mode = "single" if usual else _recipe("hsv", [k], "CTSF", sigma)
 
-    def switchToSelectiveSearchFast(self, base_k: int = 150, inc_k: int = 150, sigma: float = 0.8) -> None:
+    def switchToSelectiveSearchFast(
+        self, base_k: int = 150, inc_k: int = 150, sigma: float = 0.8
+    ) -> None:
         """Use a few strategies."""
-        usual, ks = (base_k, inc_k, sigma) == (150, 150, 0.8), [base_k + i * inc_k for i in range(3)]
+        usual, ks = (
+            (base_k, inc_k, sigma) == (150, 150, 0.8),
+            [base_k + i * inc_k for i in range(3)],
+        )
         self._mode = "fast" if usual else _recipe("hsv lab", ks, "CTSF TSF", sigma)
 
-    def switchToSelectiveSearchQuality(self, base_k: int = 150, inc_k: int = 150, sigma: float = 0.8) -> None:
+    def switchToSelectiveSearchQuality(
+        self, base_k: int = 150, inc_k: int = 150, sigma: float = 0.8
+    ) -> None:
         """Use many strategies."""
-        usual, ks = (base_k, inc_k, sigma) == (150, 150, 0.8), [base_k + i * inc_k for i in range(5)]
-        self._mode = "quality" if usual else _recipe("hsv lab intensity hue rgi", ks, "CTSF TSF F S", sigma)
+        usual, ks = (
+            (base_k, inc_k, sigma) == (150, 150, 0.8),
+            [base_k + i * inc_k for i in range(5)],
+        )
+        self._mode = (
+            "quality" if usual else _recipe("hsv lab intensity hue rgi", ks, "CTSF TSF F S", sigma)
+        )
 
     def process(self) -> NDArray[np.int32]:
         """Return one row of x, y, width and height for each box, best first."""

@@ -28,7 +28,7 @@ def converted(rgb: NDArray[Any], space: str) -> NDArray[np.uint8]:
         "hue": [hue],
         "intensity": [intensity],
     }
-    return np.floor(np.dstack(channels[space]) + 0.5).astype(np.uint8)
+    return np.asarray(np.floor(np.dstack(channels[space]) + 0.5), np.uint8)
 
 
 def _lab(rgb: NDArray[Any]) -> list[NDArray[Any]]:
@@ -51,7 +51,7 @@ def texture_bins(picture: NDArray[Any], texture: str) -> NDArray[Any]:
     if texture == "gaussian":
         across, down = (at[0, 1] - at[0, -1]) / 2, (at[1, 0] - at[-1, 0]) / 2
         slopes = [across * np.cos(a) + down * np.sin(a) for a in np.arange(8) * np.pi / 4]
-        return (np.dstack(slopes) // 4).clip(0, 9).astype(int)
+        return np.asarray(np.clip(np.dstack(slopes) // 4, 0, 9), int)
     brighter = np.array([neighbour >= picture for neighbour in at.values()])
     changes = (brighter != np.roll(brighter, 1, axis=0)).sum(axis=0)
     return np.where(changes <= 2, brighter.sum(axis=0), 9)

@@ -34,7 +34,10 @@ class Region(NamedTuple):
 
 
 def selective_search(
-    rgb: NDArray[Any], strategies: Sequence[Strategy] = (Strategy(),), min_side: int = 20, seed: int = 0
+    rgb: NDArray[Any],
+    strategies: Sequence[Strategy] = (Strategy(),),
+    min_side: int = 20,
+    seed: int = 0,
 ) -> NDArray[np.int32]:
     """Return the distinct boxes of every strategy's regions, in the paper's random order."""
     random, ranked = np.random.RandomState(seed), []
@@ -61,7 +64,9 @@ def hierarchy(rgb: NDArray[Any], strategy: Strategy) -> list[Box]:
     # Ties go to the border that holds the lowest pair of starting regions.
     borders: list[dict[int, tuple[int, int]]] = [{} for _ in regions]
     for first, second in (labels[:, :-1], labels[:, 1:]), (labels[:-1], labels[1:]):
-        for a, b in zip(first[first != second].tolist(), second[first != second].tolist(), strict=True):
+        for a, b in zip(
+            first[first != second].tolist(), second[first != second].tolist(), strict=True
+        ):
             borders[a][b] = borders[b][a] = min(a, b), max(a, b)
 
     def entry(a: int, b: int) -> tuple[Any, ...]:

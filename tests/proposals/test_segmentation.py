@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import regionkit as rk
+from regionkit.datasets.synthetic import make_scene
+from regionkit.reference import segmentation as reference
+
+PHOTO = make_scene(60, 80).photo
+SHAPES = st.tuples(st.integers(1, 24), st.integers(1, 40), st.integers(1, 5))
+SETTINGS = {
+    "k": st.sampled_from([0, 1, 30, 100, 1000.5]),
+    "min_size": st.integers(0, 30),
+    "connectivity": st.sampled_from([4, 8]),
+    "convention": st.sampled_from(["skimage", "opencv"]),
+}
+
+
+@given(
+    shape=SHAPES,
+    seed=st.integers(0, 99),
+    sigma=st.sampled_from([0.1, 0.5, 0.8, 1.3, 7]),
+    settings=st.fixed_dictionaries(SETTINGS),
+)
+def test_equals_the_reference(simd_target, shape, seed, sigma, settings):
+    image = np.random.default_rng(seed).integers(0, 256, shape, np.uint8)
+    expected = reference.felzenszwalb(image, sigma=sigma, **settings)
+    assert np.array_equal(rk.felzenszwalb(image, sigma=sigma, **settings), expected)
+
+
+@given(shape=SHAPES, seed=st.integers(0, 99), settings=st.fixed_dictionaries(SETTINGS))
+def test_ties_go_as_in_the_reference(simd_target, shape, seed, settings):
+    image = 15 * np.random.default_rng(seed).integers(0, 3, shape, np.uint8)
+    expected = reference.felzenszwalb(image, sigma=0, **settings)
+    assert np.array_equal(rk.felzenszwalb(image, sigma=0, **settings), expected)
+
+
+def test_many_close_weights_are_sorted_as_in_the_reference(simd_target):
+    checks = np.indices((70, 90)).sum(axis=0) % 2
+    image = 0.4 * checks + np.random.default_rng(0).random(checks.shape) / 200
+    expected = reference.felzenszwalb(255 * image, 1, 0, 9, 4)
+    assert expected.max() > 100
+    assert np.array_equal(rk.felzenszwalb(image, 1, 0, 9, 4), expected)
+
+
+def test_labels_are_int32_in_raster_order():
+    labels = rk.felzenszwalb(PHOTO)
+    numbers, firsts = np.unique(labels, return_index=True)
+    assert (labels.dtype, labels.shape) == (np.int32, (60, 80))
+    assert numbers.tolist() == list(range(len(numbers)))
+    assert (np.diff(firsts) > 0).all()
+
+
+@pytest.mark.parametrize("min_size", [2, 50, 700, 10**30])
+@pytest.mark.parametrize("connectivity", [4, 8])
+def test_min_size_is_honoured(min_size, connectivity):
+    labels = rk.felzenszwalb(PHOTO, 1, min_size=min_size, connectivity=connectivity)
+    assert np.bincount(labels.ravel()).min() >= min(min_size, labels.size)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 200_000), (200_000, 1), (300, 400, 3)])
+def test_a_flat_image_is_one_region(shape):
+    assert not rk.felzenszwalb(np.full(shape, 77, np.uint8)).any()
+
+
+def test_a_very_wide_image():
+    stripes = np.tile(np.repeat(np.uint8([0, 200]), 100), (2, 400))
+    assert np.array_equal(rk.felzenszwalb(stripes, sigma=0)[1], np.arange(80_000) // 100)
+
+
+def test_channels_first_is_refused():
+    with pytest.raises(ValueError, match="channels must come last"):
+        rk.felzenszwalb(PHOTO.transpose(2, 0, 1))
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "error"),
+    [
+        ("k", -1, ValueError),
+        ("k", np.nan, ValueError),
+        ("k", 1e300, ValueError),
+        ("k", "100", TypeError),
+        ("sigma", -0.1, ValueError),
+        ("sigma", 1e9, ValueError),
+        ("min_size", -1, ValueError),
+        ("min_size", 2.5, TypeError),
+        ("connectivity", 6, ValueError),
+        ("convention", "matlab", ValueError),
+    ],
+)
+def test_a_bad_setting_is_named(name, value, error):
+    with pytest.raises(error, match=f"^{name} must"):
+        rk.felzenszwalb(PHOTO, **{name: value})
