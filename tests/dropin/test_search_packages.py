@@ -78,7 +78,7 @@ def test_selective_search_keeps_the_format(package, mode, random_sort):
             (list, tuple, int, int, int, int)
         }
         assert (0, 0, 120, 90) in boxes
-    assert abo(ours) > abo(theirs) - 0.05
+    assert rk.proposal_recall([ours], [package.box_filter(theirs)]).recall > 0.8
 
 
 def test_selective_search_on_a_real_photo(package, real_data):
