@@ -159,3 +159,11 @@ def test_a_large_project_and_a_crowded_image():
         assert len(result) == 10_000
         kept = result.group >= 0
         assert len(set(zip(result.group[kept], target[kept], strict=True))) == 10_000
+
+
+def test_confidence_when_the_only_voters_who_share_a_group_do_not_overlap():
+    # The middle boxes link the outer two, but their author has already voted.
+    boxes = [[1, 0, 3, 6], [2, 3, 5, 5], [1, 2, 4, 5], [3, 2, 6, 5]]
+    result = rk.aggregate_boxes(boxes, [0] * 4, [1, 1, 1, 2], seen=[(0, 3)], grouping="corners")
+    assert result.agreement.tolist() == [0]
+    assert 0 < result.confidence[0] < 1

@@ -92,7 +92,7 @@ void weigh_votes(const Groups& groups, const Lists<std::int32_t>& viewers,
       yes += right[mark.person];
       no -= finds[mark.person];
     }
-    const double tightness = verdict.agreement * compared / agreements;
+    const double tightness = agreements > 0 ? verdict.agreement * compared / agreements : 1;
     yes *= verdict.votes > 1 ? tightness * tightness : lone_box_weight;
     verdict.confidence = no > 0 ? yes / (yes + no) : 1;
   }
