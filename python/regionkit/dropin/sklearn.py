@@ -1,6 +1,7 @@
 """scikit-learn's `confusion_matrix` and `jaccard_score`. The truth comes first."""
 
 import warnings
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, Literal, NamedTuple
@@ -104,6 +105,9 @@ def jaccard_score(
 
 
 def _labels(value: ArrayLike, name: str) -> Array:
+    if isinstance(value, list):
+        with suppress(TypeError, ValueError):  # small integers, several times faster than NumPy
+            value = np.frombuffer(bytes(value), np.uint8)
     array = value if hasattr(value, "detach") else np.asarray(value)
     if isinstance(array, np.ndarray) and array.dtype.kind in "OT":
         array = np.array(array.tolist())
