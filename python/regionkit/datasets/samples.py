@@ -9,6 +9,8 @@ from regionkit.datasets.synthetic import CLASS_NAMES, make_crowd, make_scene
 from regionkit.io.files import writing
 from regionkit.io.images import write_image
 
+SAMPLE_NAMES = "photos", "annotations.json", "semantic", "foreground", "crowd.csv"
+
 
 def write_samples(folder: Path, count: int = 4, height: int = 360, width: int = 480) -> None:
     """Write photos with COCO annotations, semantic masks, foreground maps and a crowd's boxes."""

@@ -4,6 +4,7 @@ import os
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import pairwise
+from pathlib import Path
 
 from regionkit._checks import listing
 from regionkit.io.files import FileError, PathLike, blaming
@@ -15,7 +16,7 @@ def without_suffix(file: str) -> str:
 
 
 class Folder(Mapping[str, str]):
-    """The files under `root`, at any depth, as a sorted mapping from name to path.
+    """The files under `root`, at any depth, as a sorted mapping from name to full path.
 
     `suffixes` are lower case, and match any case. `name_of` turns a relative path (with `/`) into
     a name, or into "" to leave the file out. Hidden files are left out. Two files with one name
@@ -30,6 +31,7 @@ class Folder(Mapping[str, str]):
         required: bool = True,
     ) -> None:
         self.root = os.fspath(root)
+        self._base = str(Path(root).absolute())  # a worker elsewhere has another current folder
         self._name_of = name_of
         # One short string a file, and no dict, keeps a million-file dataset small.
         with blaming(root):
@@ -55,7 +57,7 @@ class Folder(Mapping[str, str]):
         at = bisect_left(self._files, name, key=self._name_of)
         if at == len(self._files) or self._name_of(self._files[at]) != name:
             raise KeyError(name)
-        return os.path.join(self.root, self._files[at])
+        return os.path.join(self._base, self._files[at])
 
     def __iter__(self) -> Iterator[str]:
         return map(self._name_of, self._files)

@@ -1,6 +1,6 @@
-"""What the pictures and plots share: colours, backdrops, boxes and captioned panels."""
+"""What the pictures and plots share: colours, boundaries and captioned panels."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import TypeAlias
 
 import numpy as np
@@ -38,15 +38,6 @@ def boundaries(labels: Array) -> Array:
     edges[:-1] = labels[:-1] != labels[1:]
     edges[:, :-1] |= labels[:, :-1] != labels[:, 1:]
     return edges
-
-
-def outline(picture: Image.Image, boxes: Array, colours: Iterable[Colour], weight: int = 1) -> None:
-    """Draw boxes on `picture`, the first on top, with lines that suit its size."""
-    width = weight * max(1, round(max(picture.size) / 600))
-    draw = ImageDraw.Draw(picture)
-    near = np.clip(boxes, -width, max(picture.size) + width).tolist()
-    for (x1, y1, x2, y2), colour in reversed(list(zip(near, colours, strict=False))):
-        draw.rectangle((x1, y1, max(x1, x2 - 1), max(y1, y2 - 1)), outline=colour, width=width)
 
 
 def side_by_side(panels: Mapping[str, Image.Image]) -> Image.Image:

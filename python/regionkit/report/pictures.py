@@ -1,12 +1,10 @@
-"""Small drawing functions. Each returns a new Pillow image."""
+"""Drawing functions for regions and masks. Each returns a new Pillow image."""
 
-from itertools import cycle
 
 import numpy as np
 from PIL import Image
 
 from regionkit._arrays import Array, ArrayLike, as_array, as_pair
-from regionkit._checks import whole_number
 from regionkit.report.canvas import (
     BLACK,
     BLUE,
@@ -19,7 +17,6 @@ from regionkit.report.canvas import (
     YELLOW,
     as_picture,
     boundaries,
-    outline,
     side_by_side,
 )
 
@@ -38,17 +35,6 @@ def draw_segments(image: ArrayLike, labels: ArrayLike) -> Image.Image:
     pixels[1:, 1:][edges[:-1, :-1]] = BLACK  # a shadow, for light photos
     pixels[edges] = YELLOW
     return Image.fromarray(pixels)
-
-
-def draw_proposals(image: ArrayLike, boxes: ArrayLike, count: int = 10) -> Image.Image:
-    """Draw the first `count` of `boxes` on `image`."""
-    picture, boxes = as_picture(image), as_array(boxes, "boxes")
-    if boxes.ndim != 2 or boxes.shape[1] != 4 or not np.isfinite(boxes).all():
-        raise ValueError(f"boxes must be finite, with shape (N, 4); its shape is {boxes.shape}")
-    best = boxes[: whole_number(count, "count")]
-    outline(picture, best, cycle([WHITE]), weight=3)
-    outline(picture, best, cycle(COLOURS), weight=2)
-    return picture
 
 
 def draw_errors(pred: ArrayLike, truth: ArrayLike, ignore_index: int | None = 255) -> Image.Image:
@@ -80,9 +66,10 @@ def draw_foreground_errors(pred: ArrayLike, truth: ArrayLike) -> Image.Image:
 
     Each map is shown from 0 to its own largest value.
     """
-    pred, truth = (np.clip(m / np.float32(m.max() or 1), 0, 1) for m in _as_maps(pred, truth))
-    if np.isnan(pred).any() or np.isnan(truth).any():
+    maps = _as_maps(pred, truth)
+    if not np.isfinite(maps).all():
         raise ValueError("pred and truth must be finite")
+    pred, truth = (np.clip(m / float(m.max() or 1), 0, 1) for m in maps)
     inside = truth > 0.5
     right, wrong = (np.where(inside[..., None], *pair) for pair in [(WHITE, BLACK), (BLUE, ORANGE)])
     errors = right + (wrong - right) * np.abs(pred - inside)[..., None]

@@ -1,0 +1,103 @@
+"""Drawing functions for boxes. Each returns a new Pillow image."""
+
+from collections.abc import Callable, Iterable
+from itertools import cycle
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from regionkit._arrays import Array, ArrayLike
+from regionkit._checks import whole_number
+from regionkit.consensus import Consensus
+from regionkit.consensus.columns import box_column
+from regionkit.report.canvas import (
+    BLUE,
+    COLOURS,
+    GREY,
+    ORANGE,
+    PALE,
+    WHITE,
+    Colour,
+    as_picture,
+    side_by_side,
+)
+
+PANEL_SIZE = 480
+
+
+def draw_proposals(image: ArrayLike, boxes: ArrayLike, count: int = 10) -> Image.Image:
+    """Draw the first `count` of `boxes` on `image`."""
+    best = box_column(boxes, "boxes")[: whole_number(count, "count")]
+    return _outlined(as_picture(image), best, cycle(COLOURS))
+
+
+def draw_matches(objects: ArrayLike, closest: ArrayLike, photo: ArrayLike = None) -> Image.Image:
+    """Draw annotated objects, and the proposal that comes closest to each."""
+    objects, closest = box_column(objects, "objects"), box_column(closest, "closest")
+    backdrop, to_panel = _backdrop(photo, np.vstack([objects, closest]))
+    colours = [BLUE] * len(objects) + [ORANGE] * len(closest)
+    picture = _outlined(backdrop, to_panel(np.vstack([objects, closest])), colours)
+    return side_by_side({"Objects (blue), closest proposals (orange)": picture})
+
+
+def draw_consensus(
+    boxes: ArrayLike, consensus: Consensus, image_id: object = None, photo: ArrayLike = None
+) -> Image.Image:
+    """Draw one image's crowd boxes as drawn, as grouped and as merged, on `photo` if it is given.
+
+    `boxes` is what `aggregate_boxes` was given. The default image is the most disputed one.
+    """
+    boxes = box_column(boxes, "boxes")
+    if len(boxes) != len(consensus.group):
+        raise ValueError(f"boxes has {len(boxes)} rows, but {len(consensus.group)} were merged")
+    known = consensus.review.image.tolist()
+    if image_id is None and known:
+        image_id = known[0]
+    if image_id not in known:
+        raise ValueError(f"image_id is {image_id!r}, which is not among the consensus's images")
+
+    rows = np.flatnonzero(consensus.images == image_id)
+    dropped_rows = np.flatnonzero(consensus.dropped.images == image_id)
+    is_kept = np.isin(consensus.group, rows)
+    drawn = np.vstack([boxes[is_kept], boxes[np.isin(consensus.dropped.group, dropped_rows)]])
+    backdrop, to_panel = _backdrop(photo, drawn)
+    colour_of = dict(zip(rows.tolist(), cycle(COLOURS)))
+    grouped = [colour_of[row] for row in consensus.group[is_kept]] + [GREY] * len(drawn)
+    return side_by_side(
+        {
+            "As drawn": _outlined(backdrop, to_panel(drawn), cycle([BLUE]), thin=True),
+            "Grouped; dropped in grey": _outlined(backdrop, to_panel(drawn), grouped, thin=True),
+            "Consensus": _outlined(backdrop, to_panel(consensus.boxes[rows]), colour_of.values()),
+        }
+    )
+
+
+def _backdrop(photo: ArrayLike, boxes: Array) -> tuple[Image.Image, Callable[[Array], Array]]:
+    """Return a faded photo, or a blank that just holds `boxes`, and a map to its pixels."""
+    corners = boxes.reshape(-1, 2) if len(boxes) else np.eye(2)
+    picture = None if photo is None else as_picture(photo, "photo")
+    margin = 0.04 * np.ptp(corners, axis=0).max() or 1
+    origin = np.zeros(2) if picture else corners.min(axis=0) - margin
+    extent = np.array(picture.size) if picture else np.ptp(corners, axis=0) + 2 * margin
+    scale = PANEL_SIZE / extent.max()
+    width, height = np.maximum(np.rint(extent * scale), 1).astype(int).tolist()
+    backdrop = Image.new("RGB", (width, height), PALE)
+    if picture:
+        backdrop = Image.blend(backdrop, picture.resize(backdrop.size), 0.4)
+    return backdrop, lambda rows: (rows - np.tile(origin, 2)) * scale
+
+
+def _outlined(
+    backdrop: Image.Image, boxes: Array, colours: Iterable[Colour], thin: bool = False
+) -> Image.Image:
+    """Draw boxes on a copy of `backdrop`, the first on top."""
+    picture = backdrop.copy()
+    draw = ImageDraw.Draw(picture)
+    width = 1 if thin else max(2, max(picture.size) // 200)
+    near = np.sort(boxes.reshape(-1, 2, 2), axis=1).clip(-9 * width, max(picture.size) + 9 * width)
+    for ((x1, y1), (x2, y2)), colour in reversed(list(zip(near.tolist(), colours, strict=False))):
+        x2, y2 = max(x1, x2 - 1), max(y1, y2 - 1)  # Pillow's ends are inclusive
+        if not thin:  # a white rim sets any colour off from any photo
+            draw.rectangle((x1 - 1, y1 - 1, x2 + 1, y2 + 1), outline=WHITE, width=width + 2)
+        draw.rectangle((x1, y1, x2, y2), outline=colour, width=width)
+    return picture

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+import regionkit as rk
+from regionkit import report
+from regionkit.report.canvas import BLUE, COLOURS, GREY, ORANGE, VERMILION, YELLOW
+
+
+def count(picture, colour, panel=0, panels=1):
+    pixels = np.array_split(np.asarray(picture), panels, axis=1)[panel]
+    return int((pixels == colour).all(axis=-1).sum())
+
+
+@pytest.mark.parametrize("shape", [(6, 8), (6, 8, 1), (6, 8, 3), (6, 8, 4)])
+@pytest.mark.parametrize("dtype", ["u1", ">u2", "f4", "?"])
+def test_segment_boundaries_are_drawn_on_a_copy(shape, dtype):
+    image = np.zeros(shape, dtype)
+    picture = report.draw_segments(image, np.tile(np.arange(8) // 4, (6, 1)))
+    assert np.argwhere((np.asarray(picture) == YELLOW).all(axis=-1))[:, 1].tolist() == [3] * 6
+    assert not image.any()
+
+
+def test_only_the_best_proposals_are_drawn_with_exclusive_ends():
+    boxes = [[10, 20, 30, 40], [0, 0, 50, 50]]
+    picture = report.draw_proposals(np.zeros((60, 60)), boxes, count=1)
+    rows, columns = np.nonzero((np.asarray(picture) == COLOURS[0]).all(axis=-1))
+    assert [columns.min(), rows.min(), columns.max() + 1, rows.max() + 1] == boxes[0]
+    assert count(picture, COLOURS[1]) == 0
+
+
+def test_wrong_pixels_are_marked_and_ignored_ones_are_not():
+    truth, pred = np.zeros((2, 100, 400), np.uint8)
+    truth[50:] = 255
+    pred[10:20, 30:50] = pred[60:70, 30:50] = 7
+    assert count(report.draw_errors(pred, truth), VERMILION, 2, 3) == 200
+
+
+def test_missed_and_extra_foreground_differ():
+    truth, pred = np.zeros((100, 400), bool), np.zeros((100, 400))
+    truth[:10, 10:40], pred[:10, 20:60] = True, 1
+    picture = report.draw_foreground_errors(pred, truth)
+    assert (count(picture, BLUE, 2, 3), count(picture, ORANGE, 2, 3)) == (100, 200)
+
+
+def test_a_dropped_group_is_grey_and_has_no_consensus_box():
+    boxes = [[0, 0, 50, 50]] * 5 + [[100, 0, 150, 50]]
+    result = rk.aggregate_boxes(boxes, annotators=[*"abcde", "a"], min_support=0.5)
+    picture = report.draw_consensus(boxes, result).crop((0, 40, 1460, 200))
+    assert [count(picture, GREY, panel, 3) > 0 for panel in range(3)] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("draw", "message"),
+    [
+        (lambda: report.draw_segments(np.zeros((2, 2)), np.zeros((3, 3))), "labels has shape"),
+        (lambda: report.draw_segments(np.full((2, 2), np.nan), np.zeros((2, 2))), "NaN"),
+        (lambda: report.draw_proposals(np.zeros((2, 2)), [[0, 0, 1]]), "boxes"),
+        (lambda: report.draw_errors([1], [1]), "shape"),
+        (lambda: report.draw_foreground_errors([[np.inf]], [[1]]), "finite"),
+        (lambda: report.draw_consensus([[0, 0, 1, 1]], rk.aggregate_boxes([[0, 0, 1, 1]]), 9), "9"),
+    ],
+)
+def test_bad_input_is_named(draw, message):
+    with pytest.raises(ValueError, match=message):
+        draw()
