@@ -94,7 +94,11 @@ def bench_start_up():
         "`import regionkit`": ["-c", "import regionkit"],
         **{
             f"`regionkit {line.split()[0]}`": ["-m", "regionkit", *line.split()]
-            for line in (COMMANDS["semantic"], COMMANDS["foreground"], "consensus crowd.csv --out x.csv")
+            for line in (
+                COMMANDS["semantic"],
+                COMMANDS["foreground"],
+                "consensus crowd.csv --out x.csv",
+            )
         },
     }
     with tempfile.TemporaryDirectory() as scratch:

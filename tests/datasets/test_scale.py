@@ -16,7 +16,15 @@ from regionkit.datasets.cluster import dask_executor
 from regionkit.datasets.samples import write_samples
 
 COMMAND = [sys.executable, "-m", "regionkit"]
-SEMANTIC = ["semantic", "--pred", "semantic/pred", "--truth", "semantic/truth", "--num-classes", "5"]
+SEMANTIC = [
+    "semantic",
+    "--pred",
+    "semantic/pred",
+    "--truth",
+    "semantic/truth",
+    "--num-classes",
+    "5",
+]
 
 
 def semantic(root, **how):
@@ -94,7 +102,10 @@ def test_the_command_on_a_cluster_finds_relative_paths_and_sees_changed_files(
 ):
     monkeypatch.chdir(samples)  # the workers started in another folder
     on_cluster = "--scheduler", cluster.scheduler_address
-    for line in SEMANTIC, ["foreground", "--pred", "foreground/sharp", "--truth", "foreground/truth"]:
+    for line in (
+        SEMANTIC,
+        ["foreground", "--pred", "foreground/sharp", "--truth", "foreground/truth"],
+    ):
         assert command.json(*line, *on_cluster) == command.json(*line)
     for truth in (samples / "semantic/truth").iterdir():
         (samples / "semantic/pred" / truth.name).write_bytes(truth.read_bytes())

@@ -37,7 +37,10 @@ def test_each_method_has_its_curves_and_its_name(samples):
 
 def test_recall_is_plotted_against_the_number_of_boxes():
     result = rk.proposal_recall([[[50, 50, 60, 60], [0, 0, 9, 9]]], [[[0, 0, 9, 9]]])
-    assert report.plot_recall({"a": result}).axes[0].lines[0].get_xydata().tolist() == [[1, 0], [2, 1]]
+    assert report.plot_recall({"a": result}).axes[0].lines[0].get_xydata().tolist() == [
+        [1, 0],
+        [2, 1],
+    ]
 
 
 def test_a_missing_extra_is_named(scores, monkeypatch):

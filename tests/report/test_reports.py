@@ -67,9 +67,12 @@ def consensus(samples):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "images"), [(semantic, 4 + 2), (foreground, 8 + 1), (recall, 4 + 1), (consensus, 4 + 1)]
+    ("arguments", "images"),
+    [(semantic, 4 + 2), (foreground, 8 + 1), (recall, 4 + 1), (consensus, 4 + 1)],
 )
-def test_a_browser_shows_the_scores_and_names_stay_text(arguments, images, samples, command, monkeypatch):
+def test_a_browser_shows_the_scores_and_names_stay_text(
+    arguments, images, samples, command, monkeypatch
+):
     monkeypatch.chdir(samples)
     printed = command(arguments.__name__, *arguments(samples), "--report", "report.html")
     page = in_browser(samples)
@@ -93,7 +96,11 @@ def test_results_from_arrays_have_reports_too(tmp_path):
     for meter in semantic, foreground:
         meter.update(np.eye(3, dtype=bool), np.ones((3, 3), bool))
     nothing = rk.aggregate_boxes([[0, 0, 0, 0]])
-    for result, text in (semantic.result(), "0.33333"), (foreground.result(), "0.66667"), (nothing, "left out"):
+    for result, text in (
+        (semantic.result(), "0.33333"),
+        (foreground.result(), "0.66667"),
+        (nothing, "left out"),
+    ):
         write_report(tmp_path / "report.html", result)
         assert text in (tmp_path / "report.html").read_text("utf-8")
 

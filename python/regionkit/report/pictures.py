@@ -1,6 +1,5 @@
 """Drawing functions for regions and masks. Each returns a new Pillow image."""
 
-
 import numpy as np
 from PIL import Image
 
