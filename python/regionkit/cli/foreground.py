@@ -7,6 +7,7 @@ from cyclopts import Parameter
 
 from regionkit._checks import one_of, whole_number
 from regionkit.cli.output import JsonFlag, show
+from regionkit.cli.reporting import ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE, Running
 from regionkit.datasets.foreground import evaluate_foreground
 from regionkit.foreground.protocol import Divisor, make_protocol
@@ -32,6 +33,7 @@ def foreground(
     columns: Names = None,
     digits: int = 3,
     per_image: Path | None = None,
+    report: ReportPath = None,
     as_json: JsonFlag = False,
     running: Running = ON_THIS_MACHINE,
 ) -> None:
@@ -67,6 +69,7 @@ def foreground(
         A .csv file for each image's scores, which JSON then holds too.
     """
     # Mistakes in the output options should not cost a whole run.
+    check_report(report)
     for path in out:
         table_format(path)
         check_output(path)
@@ -97,4 +100,5 @@ def foreground(
         write_table(path, comparison, columns=columns, digits=digits)
     if per_image:
         write_per_image(per_image, comparison)
+    save_report(report, comparison)
     show(comparison, as_json)

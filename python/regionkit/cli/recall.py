@@ -7,6 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from regionkit.cli.output import JsonFlag, show
+from regionkit.cli.reporting import PhotosPath, ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE
 from regionkit.datasets.recall import evaluate_proposals
 from regionkit.proposals.recall import BUDGETS
@@ -21,6 +22,8 @@ def recall(
     iou: float = 0.5,
     image_list: Path | None = None,
     skip_unmatched: bool = False,
+    report: ReportPath = None,
+    photos: PhotosPath = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Score proposals against annotated objects: recall, ABO, MABO and AR.
@@ -40,6 +43,7 @@ def recall(
     skip_unmatched
         Leave out images that have no proposals, or whose annotation is for another size.
     """
+    check_report(report, photos)
     with ON_THIS_MACHINE.start() as how:
         result = evaluate_proposals(
             proposals,
@@ -50,4 +54,5 @@ def recall(
             skip_unmatched=skip_unmatched,
             progress=how["progress"],
         )
+    save_report(report, result, photos=photos)
     show(result, as_json)

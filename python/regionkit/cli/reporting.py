@@ -1,11 +1,11 @@
 """The `--report` option."""
 
 from pathlib import Path
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from cyclopts import Parameter
 
-from regionkit.io.files import FileError, PathLike, check_output
+from regionkit.io.files import FileError, check_output
 
 ReportPath: TypeAlias = Annotated[
     Path | None, Parameter(help="Also write an .html page with plots and the worst images.")
@@ -15,7 +15,7 @@ PhotosPath: TypeAlias = Annotated[
 ]
 
 
-def check_report(report: Path | None, *inputs: PathLike | None, photos: Path | None = None) -> None:
+def check_report(report: Path | None, photos: Path | None = None) -> None:
     """Refuse, before the run, a report that could not be written after it."""
     if photos and not (report and photos.is_dir()):
         raise ValueError("--photos must be a folder, and goes with --report")
@@ -24,5 +24,13 @@ def check_report(report: Path | None, *inputs: PathLike | None, photos: Path | N
 
         if report.suffix.lower() not in (".html", ".htm"):
             raise FileError(f"{report}: --report needs a name that ends in .html")
-        check_output(report, *inputs)
+        check_output(report)
         new_figure(1, 1)  # says which extra is missing
+
+
+def save_report(report: Path | None, result: Any, **options: Any) -> None:
+    """Call `write_report` if a report was asked for; only then is the drawing code loaded."""
+    if report:
+        from regionkit.report import write_report
+
+        write_report(report, result, **options)
