@@ -46,16 +46,16 @@ def _to_numpy(value: ArrayLike, name: str) -> Array:
     if np.ma.is_masked(value):
         raise TypeError(f"{name} has masked entries: replace them first, with .filled()")
     try:
-        if hasattr(value, "detach"):  # torch: maybe in a graph, on a device, or bfloat16
-            value = value.detach().cpu()
-            if value.is_floating_point() and value.element_size() < 4:
-                value = value.float()
-        elif hasattr(value, "__dlpack__") and not _converts_itself(value):
+        if hasattr(value, "requires_grad"):  # torch: maybe in a graph, on a device, or bfloat16
+            is_narrow = value.is_floating_point() and value.element_size() < 4
+            return np.asarray((value.float() if is_narrow else value).numpy(force=True))
+        if hasattr(value, "__dlpack__") and not _converts_itself(value):
             return np.from_dlpack(value, device="cpu")
         array = np.asarray(value)
     except (TypeError, ValueError, RuntimeError, BufferError) as error:
         raise TypeError(f"{name} cannot be read as an array: {error}") from error
-    return array.astype(np.float32) if array.dtype.name == "bfloat16" else array
+    is_bfloat16 = array.dtype.kind == "V" and array.dtype.name == "bfloat16"  # as JAX gives it
+    return array.astype(np.float32) if is_bfloat16 else array
 
 
 def _converts_itself(tensor: ArrayLike) -> bool:

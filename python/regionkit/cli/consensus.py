@@ -6,6 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from regionkit.cli.output import JsonFlag, show
+from regionkit.cli.reporting import PhotosPath, ReportPath, check_report, save_report
 from regionkit.consensus.aggregate import Fusion, Grouping
 from regionkit.io.crowd import Crowd, read_crowd, write_table
 from regionkit.io.crowd.writing import check_format
@@ -26,6 +27,8 @@ def consensus(
     dropped: Path | None = None,
     ranking: Path | None = None,
     review: Path | None = None,
+    report: ReportPath = None,
+    photos: PhotosPath = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Merge several people's boxes into one set, rank the people, and find disputed images.
@@ -58,6 +61,7 @@ def consensus(
     review
         Also write every image, most disputed first, to this file.
     """
+    check_report(report, photos)
     outputs = [path for path in (out, dropped, ranking, review) if path]
     for path in outputs:
         check_output(path, *files, seen, gold)
@@ -75,6 +79,7 @@ def consensus(
     for target, part in zip((out, dropped, ranking, review), parts, strict=True):
         if target and part is not None:
             write_table(target, part, crowd)
+    save_report(report, result, boxes=crowd.boxes, photos=photos)
     show(result, as_json)
 
 
