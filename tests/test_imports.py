@@ -29,7 +29,7 @@ def imported_parts(folder):
                 assert not getattr(node, "level", 0), f"{path} has a relative import"
                 prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 names = ((prefix + alias.name).split(".") for alias in node.names)
-                yield from (name[1] for name in names if name[0] == "regionkit")
+                yield from (part for name in names if name[0] == "regionkit" for part in name[1:2])
 
 
 @pytest.mark.parametrize("part", PYTHON_LAYERS)

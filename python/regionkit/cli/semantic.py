@@ -10,6 +10,7 @@ from cyclopts import Parameter
 from regionkit._checks import whole_number
 from regionkit._tables import Table
 from regionkit.cli.output import JsonFlag, show
+from regionkit.cli.reporting import ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE, Running
 from regionkit.datasets.semantic import evaluate_semantic
 from regionkit.io.class_tables import read_label_map, read_lines
@@ -44,6 +45,7 @@ def semantic(
     bootstrap: int | None = None,
     baseline: Path | None = None,
     seed: int = 0,
+    report: ReportPath = None,
     as_json: JsonFlag = False,
     running: Running = ON_THIS_MACHINE,
 ) -> None:
@@ -107,6 +109,7 @@ def semantic(
     resamples = RESAMPLES if bootstrap is None else bootstrap
     whole_number(resamples, "--bootstrap", 1, MOST_RESAMPLES)
     wants_interval = bootstrap is not None or baseline is not None
+    check_report(report)
 
     with running.start() as how:
         evaluate = partial(
@@ -140,6 +143,7 @@ def semantic(
             difference=interval(other) if other else None,
             per_image=result.per_image if per_image else None,
         )
+    save_report(report, result)
     if result.per_image and not as_json:
         rows = [(image.name, image.miou) for image in result.per_image]
         print(Table("Images", ["Image", "mIoU"], rows), end="\n\n")
