@@ -9,11 +9,13 @@
 namespace regionkit {
 
 // Union by size with path halving. A root is its own parent, so a step up needs no test.
-class DisjointSets {
+// Each set has a tag for the caller's use, which shares a cache line with its size.
+template <class Tag>
+class TaggedSets {
  public:
-  explicit DisjointSets(std::size_t count) : parents_(count), sizes_(count) {
+  explicit TaggedSets(std::size_t count, Tag tag = {}) : parents_(count), roots_(count) {
     std::iota(parents_.begin(), parents_.end(), 0);
-    std::fill(sizes_.begin(), sizes_.end(), 1);
+    std::fill(roots_.begin(), roots_.end(), Root{1, tag});
   }
 
   std::int32_t find(std::int32_t item) {
@@ -29,20 +31,31 @@ class DisjointSets {
     return parents_[item] = parents_[parents_[parents_[item]]];
   }
 
-  std::int32_t size(std::int32_t root) const { return sizes_[root]; }
+  std::int32_t size(std::int32_t root) const { return roots_[root].size; }
+  Tag& tag(std::int32_t root) { return roots_[root].tag; }
 
   // Joins two different roots, and returns the one that stays a root.
   std::int32_t join(std::int32_t a, std::int32_t b) {
-    const std::int32_t root = a + (b - a) * (size(a) < size(b));  // without a branch
-    sizes_[root] = size(a) + size(b);
+    const std::int32_t root = a ^ ((a ^ b) & -(size(a) < size(b)));  // without a branch
+    roots_[root].size = size(a) + size(b);
     return parents_[a] = parents_[b] = root;
   }
 
   void prefetch_parent(std::int32_t item) const { __builtin_prefetch(&parents_[item]); }
-  void prefetch_size(std::int32_t root) const { __builtin_prefetch(&sizes_[root]); }
+  void prefetch_grandparent(std::int32_t item) const { prefetch_parent(parents_[item]); }
+  void prefetch_root(std::int32_t root) const { __builtin_prefetch(&roots_[root]); }
 
  private:
-  Buffer<std::int32_t> parents_, sizes_;
+  struct Root {
+    std::int32_t size;
+    [[no_unique_address]] Tag tag;
+  };
+
+  Buffer<std::int32_t> parents_;
+  Buffer<Root> roots_;
 };
+
+struct Untagged {};
+using DisjointSets = TaggedSets<Untagged>;
 
 }  // namespace regionkit

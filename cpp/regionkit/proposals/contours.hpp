@@ -9,7 +9,8 @@ namespace regionkit::proposals {
 // One channel, which spans 0..255.
 Picture contours(PictureView lab);
 
-// The channels of `cues`: the colour, then what tells objects from their surroundings.
+// The channels of `cues`: L, a and b; whether a pixel is dark; its contour strength; how far its
+// gradient is from level or upright; and the root of that gradient's length. One more is padding.
 enum Cue { lightness, red, yellow, darkness, contour, slant, detail, cue_channels = 8 };
 
 Picture cues(PictureView lab);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
+#include <mutex>
 #include <span>
 #include <utility>
 #include <vector>
@@ -14,14 +16,20 @@ namespace {
 using std::ptrdiff_t;
 using std::uint32_t;
 
-// Floats that are not negative sort as their bits do. The upper half of the bits picks a bucket,
-// which is small enough to sort by the lower half within the cache.
-constexpr uint32_t buckets = 1 << 15;
-uint32_t bits(float weight) { return std::bit_cast<uint32_t>(weight); }
-uint32_t bucket(float weight) { return bits(weight) >> 16 & (buckets - 1); }
+// Floats that are not negative sort as their bits do. The upper bits pick a bucket, which is small
+// enough to sort within the cache by the two digits that remain.
+template <int digit_bits>
+struct Radix {
+  static constexpr uint32_t digits = 1 << digit_bits, buckets = 1 << (31 - 2 * digit_bits);
+
+  static uint32_t bits(float weight) { return std::bit_cast<uint32_t>(weight); }
+  static uint32_t bucket(float weight) { return bits(weight) >> 2 * digit_bits & (buckets - 1); }
+  static uint32_t high(Edge edge) { return bits(edge.weight) >> digit_bits & (digits - 1); }
+  static uint32_t low(Edge edge) { return bits(edge.weight) & (digits - 1); }
+};
 
 // Marks the edges that would leave the image; no distance reaches the last bucket.
-const float absent = std::bit_cast<float>((buckets - 1) << 16);
+const float absent = std::bit_cast<float>(0x7fffffff);
 
 // The weights of each row's edges, one direction after another.
 Buffer<float> edge_weights(BlurredRows& rows, int directions) {
@@ -55,15 +63,14 @@ void insertion_sort(std::span<Edge> edges) {
   }
 }
 
-// A stable radix sort on the two lowest bytes of the weights.
+template <class Radix>
 void sort_bucket(std::span<Edge> edges, std::vector<Edge>& spare) {
-  if (edges.size() < 24) return insertion_sort(edges);
+  if (edges.size() < Radix::digits / 12) return insertion_sort(edges);
   if (std::ranges::is_sorted(edges, {}, &Edge::weight)) return;
-  const auto low = [](Edge edge) { return bits(edge.weight) & 255; };
-  const auto high = [](Edge edge) { return bits(edge.weight) >> 8 & 255; };
-  uint32_t next_low[256] = {}, next_high[256] = {};
+  constexpr auto low = Radix::low, high = Radix::high;
+  uint32_t next_low[Radix::digits] = {}, next_high[Radix::digits] = {};
   for (const Edge edge : edges) ++next_low[low(edge)], ++next_high[high(edge)];
-  for (uint32_t digit = 0, lows = 0, highs = 0; digit < 256; ++digit) {
+  for (uint32_t digit = 0, lows = 0, highs = 0; digit < Radix::digits; ++digit) {
     lows += std::exchange(next_low[digit], lows);
     highs += std::exchange(next_high[digit], highs);
   }
@@ -73,8 +80,10 @@ void sort_bucket(std::span<Edge> edges, std::vector<Edge>& spare) {
     edges[next_high[high(edge)]++] = edge;
 }
 
-template <int directions>
-Buffer<Edge> sorted_edges(BlurredRows& rows) {
+template <uint32_t directions, class Radix>
+Buffer<Edge> sorted_by(BlurredRows& rows) {
+  constexpr uint32_t buckets = Radix::buckets;
+  constexpr auto bucket = Radix::bucket;
   const Buffer<float> weights = edge_weights(rows, directions);
   std::vector<uint32_t> next(buckets);
   for (const float weight : weights) ++next[bucket(weight)];
@@ -85,20 +94,39 @@ Buffer<Edge> sorted_edges(BlurredRows& rows) {
   const uint32_t width = rows.width, height = rows.height;
   for (uint32_t y = 0; y < height; ++y) {
     const float* row = &weights[y * directions * width];
+    const uint32_t first = first_node(y, width);
     for (uint32_t x = 0; x < width; ++x) {
       for (uint32_t direction = 0; direction < directions; ++direction) {
         const float weight = row[direction * width + x];
         if (bucket(weight) == buckets - 1) continue;
-        edges[next[bucket(weight)]++] = {weight, 4 * (y * width + x) + direction};
+        edges[next[bucket(weight)]++] = {weight, 4 * (first + strip * x) + direction};
       }
     }
   }
 
   std::vector<Edge> spare;
   for (uint32_t b = 0, start = 0; start < count; start = next[b++]) {
-    if (next[b] > start + 1) sort_bucket({&edges[start], next[b] - start}, spare);
+    if (next[b] > start + 1) sort_bucket<Radix>({&edges[start], next[b] - start}, spare);
   }
   return edges;
+}
+
+// glibc returns freed memory to the system beyond twice the largest block that it has seen freed,
+// and faulting it in again costs each photo a quarter of its time. So it is shown one large block.
+void keep_freed_memory() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    void* volatile block = std::malloc(24 << 20);
+    std::free(block);
+  });
+}
+
+// Many buckets keep those of a large image in the cache, but cost a small one more than its edges.
+template <uint32_t directions>
+Buffer<Edge> sorted_edges(BlurredRows& rows) {
+  keep_freed_memory();
+  const bool is_large = rows.height * rows.width * directions > 1 << 20;
+  return is_large ? sorted_by<directions, Radix<8>>(rows) : sorted_by<directions, Radix<10>>(rows);
 }
 
 }  // namespace
@@ -106,7 +134,11 @@ Buffer<Edge> sorted_edges(BlurredRows& rows) {
 PixelGraph::PixelGraph(BlurredRows rows, bool diagonals)
     : height(rows.height),
       width(rows.width),
-      edges(diagonals ? sorted_edges<4>(rows) : sorted_edges<2>(rows)),
-      steps_{1, width, width + 1, width - 1} {}
+      edges(diagonals ? sorted_edges<4>(rows) : sorted_edges<2>(rows)) {
+  for (std::int32_t y = 0; y < strip; ++y) {
+    const std::int32_t down = first_node(y + 1, width) - first_node(y, width);
+    std::ranges::copy(std::array{strip, down, down + strip, down - strip}, &steps_[4 * y]);
+  }
+}
 
 }  // namespace regionkit::proposals

@@ -12,9 +12,16 @@ namespace regionkit::proposals {
 
 constexpr std::ptrdiff_t most_pixels = 1 << 28;
 
+// Pixels are numbered column by column within strips of a few rows, so that neighbours in any
+// direction tend to share a cache line.
+constexpr std::int32_t strip = 4;
+inline std::int32_t first_node(std::int32_t y, std::int32_t width) {
+  return y / strip * strip * width + y % strip;
+}
+
 struct Edge {
   float weight;
-  std::uint32_t place;  // 4 * pixel + direction: right, down, down-right, down-left
+  std::uint32_t place;  // 4 * node + direction: right, down, down-right, down-left
 };
 
 class PixelGraph {
@@ -23,13 +30,14 @@ class PixelGraph {
   PixelGraph(BlurredRows rows, bool diagonals);
 
   std::int32_t from(Edge edge) const { return edge.place / 4; }
-  std::int32_t to(Edge edge) const { return from(edge) + steps_[edge.place % 4]; }
+  std::int32_t to(Edge edge) const { return from(edge) + steps_[edge.place % (4 * strip)]; }
+  std::int32_t nodes() const { return (height + strip - 1) / strip * strip * width; }
 
   const std::int32_t height, width;
   const Buffer<Edge> edges;
 
  private:
-  std::array<std::int32_t, 4> steps_;
+  std::array<std::int32_t, 4 * strip> steps_;  // by row within the strip, and direction
 };
 
 }  // namespace regionkit::proposals

@@ -1,8 +1,7 @@
 #include "regionkit/proposals/segmentation.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <vector>
+#include <bit>
 
 #include "regionkit/base/disjoint_sets.hpp"
 
@@ -12,86 +11,100 @@ namespace {
 using std::int32_t;
 using std::size_t;
 
+// A region's tag is the bits of the heaviest edge that it would accept; they sort as the float
+// does.
+using Regions = TaggedSets<int32_t>;
+
 struct Link {
   int32_t a, b;
   float weight;
 };
 
-// Visits, in order, each of the links 0..count-1 that has its ends in two sets, giving their roots.
+// Visits, in order, the links 0..count-1 that may have their ends in two regions, giving the roots.
 //
-// Whether a link lies within one set cannot be predicted, and its pixels are seldom in the cache.
-// So a batch is first sifted without branches, while the memory that comes next is fetched.
-void visit_crossing(DisjointSets& sets, size_t count, auto link_at, auto prefetch, auto visit) {
-  constexpr size_t batch = 64;
+// Whether a link lies within one region cannot be predicted, so a batch is first sifted without
+// branches. In a large image no step towards a root is in the cache, so each is fetched ahead.
+template <bool is_large>
+[[gnu::always_inline]] inline void visit_crossing(Regions& regions, size_t count, auto link_at,
+                                                  auto visit) {
+  constexpr size_t batch = 48;
   Link crossing[batch];
   for (size_t start = 0; start < count; start += batch) {
     size_t kept = 0;
     for (size_t i = start; i < std::min(start + batch, count); ++i) {
-      const Link later = link_at(std::min(i + batch, count - 1)), link = link_at(i);
-      sets.prefetch_parent(later.a), sets.prefetch_parent(later.b);
-      const int32_t a = sets.ancestor(link.a), b = sets.ancestor(link.b);
-      prefetch(a), prefetch(b);
+      if (is_large && i + 2 * batch < count) {
+        const Link far = link_at(i + 2 * batch), near = link_at(i + batch);
+        regions.prefetch_parent(far.a), regions.prefetch_parent(far.b);
+        regions.prefetch_grandparent(near.a), regions.prefetch_grandparent(near.b);
+      }
+      const Link link = link_at(i);
+      const int32_t a = regions.ancestor(link.a), b = regions.ancestor(link.b);
+      regions.prefetch_root(a), regions.prefetch_root(b);
       crossing[kept] = {a, b, link.weight};
       kept += a != b;
     }
     for (size_t i = 0; i < kept; ++i) {
-      const int32_t a = sets.find(crossing[i].a), b = sets.find(crossing[i].b);
-      if (a != b) visit(a, b, crossing[i].weight);
+      visit(regions.find(crossing[i].a), regions.find(crossing[i].b), crossing[i].weight);
     }
   }
 }
 
-// Returns the refused links that touch a small region: no other can matter later.
-std::vector<Link> join_similar(const PixelGraph& graph, DisjointSets& sets, float k,
-                               int32_t min_size, bool strict) {
-  const Buffer<float> limits(graph.height * graph.width);
-  std::fill(limits.begin(), limits.end(), k);
-  std::vector<Link> refused;
-  const auto link_at = [&](size_t i) {
+template <bool is_large>
+Regions joined(const PixelGraph& graph, float k, int32_t min_size, bool strict) {
+  const auto tag_for = [strict](float limit) { return std::bit_cast<int32_t>(limit) - strict; };
+  Regions regions(graph.nodes(), tag_for(k + 0));  // adding 0 clears the sign of -0
+  const auto either_is_small = [&](int32_t a, int32_t b) {
+    return (a != b) & (std::min(regions.size(a), regions.size(b)) < min_size);
+  };
+
+  // Only the refused edges that touch a small region can matter in the second pass.
+  struct Ends {
+    int32_t a, b;
+  };
+  const Buffer<Ends> refused(graph.edges.size());
+  size_t refusals = 0;
+  const auto edge_at = [&](size_t i) {
     const Edge edge = graph.edges[i];
     return Link{graph.from(edge), graph.to(edge), edge.weight};
   };
-  const auto prefetch = [&](int32_t root) {
-    sets.prefetch_size(root);
-    __builtin_prefetch(&limits[root]);
-  };
-  visit_crossing(sets, graph.edges.size(), link_at, prefetch,
-                 [&](int32_t a, int32_t b, float weight) {
-                   const float limit = std::min(limits[a], limits[b]);
-                   if (strict ? weight < limit : weight <= limit) {
-                     const int32_t size = sets.size(a) + sets.size(b);
-                     limits[sets.join(a, b)] = weight + k / size;
-                   } else if (std::min(sets.size(a), sets.size(b)) < min_size) {
-                     refused.push_back({a, b, weight});
-                   }
-                 });
-  return refused;
-}
+  visit_crossing<is_large>(
+      regions, graph.edges.size(), edge_at, [&](int32_t a, int32_t b, float weight) {
+        if ((a != b) &
+            (std::bit_cast<int32_t>(weight) <= std::min(regions.tag(a), regions.tag(b)))) {
+          const int32_t size = regions.size(a) + regions.size(b);
+          regions.tag(regions.join(a, b)) = tag_for(weight + k / size);
+        } else {
+          refused[refusals] = {a, b};
+          refusals += either_is_small(a, b);
+        }
+      });
 
-void join_small(const std::vector<Link>& links, DisjointSets& sets, int32_t min_size) {
-  const auto link_at = [&](size_t i) { return links[i]; };
-  const auto prefetch = [&](int32_t root) { sets.prefetch_size(root); };
-  visit_crossing(sets, links.size(), link_at, prefetch, [&](int32_t a, int32_t b, float) {
-    if (std::min(sets.size(a), sets.size(b)) < min_size) sets.join(a, b);
+  const auto refused_at = [&](size_t i) { return Link{refused[i].a, refused[i].b, 0}; };
+  visit_crossing<is_large>(regions, refusals, refused_at, [&](int32_t a, int32_t b, float) {
+    if (either_is_small(a, b)) regions.join(a, b);
   });
+  return regions;
 }
 
 }  // namespace
 
 Segmentation segment(const PixelGraph& graph, float k, int32_t min_size, bool strict) {
   const int32_t pixels = graph.height * graph.width;
-  DisjointSets sets(pixels);
-  join_small(join_similar(graph, sets, k, min_size, strict), sets, min_size);
+  Regions regions = (pixels > 1 << 19 ? joined<true> : joined<false>)(graph, k, min_size, strict);
 
+  // A root's tag now takes its label, as -2 - label: no limit is below -1.
   Buffer<int32_t> labels(pixels);
-  std::fill(labels.begin(), labels.end(), -1);
-  int32_t regions = 0;
-  for (int32_t pixel = 0; pixel < pixels; ++pixel) {
-    int32_t& label = labels[sets.find(sets.ancestor(pixel))];
-    if (label < 0) label = regions++;
-    labels[pixel] = label;
+  int32_t count = 0;
+  for (int32_t y = 0; y < graph.height; ++y) {
+    int32_t* row = &labels[y * graph.width];
+    const int32_t first = first_node(y, graph.width), width = graph.width;
+    for (int32_t x = 0; x < width; ++x) {
+      int32_t& tag = regions.tag(regions.find(regions.ancestor(first + strip * x)));
+      if (tag > -2) tag = -2 - count++;
+      row[x] = -2 - tag;
+    }
   }
-  return {graph.height, graph.width, regions, std::move(labels)};
+  return {graph.height, graph.width, count, std::move(labels)};
 }
 
 }  // namespace regionkit::proposals

@@ -37,8 +37,7 @@ class Grower {
     const double most = std::sqrt(photo.pixels()) / smallest_side;
     for (const auto& [factor, group] :
          grouped(all, [&](const Strategy& s) { return std::max(std::min(s.shrink, most), 1.0); })) {
-      const Picture small = shrink(photo, factor);
-      grow_at_size(small, contours(converted(small, ColorSpace::lab)), group);
+      factor > 1 ? grow_at_size(shrink(photo, factor), group) : grow_at_size(photo, group);
     }
   }
 
@@ -50,7 +49,8 @@ class Grower {
     return groups;
   }
 
-  void grow_at_size(PictureView photo, PictureView strengths, const Numbers& numbers) {
+  void grow_at_size(PictureView photo, const Numbers& numbers) {
+    const Picture strengths = contours(converted(photo, ColorSpace::lab));
     const auto graph_key = [](const Strategy& s) {
       return std::tuple(s.color_space, s.sigma, s.diagonals);
     };

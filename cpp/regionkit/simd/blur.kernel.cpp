@@ -27,10 +27,12 @@ void convolve_within(const double* const* rows, const double* taps, double* __re
 
 void convolve(const double* const* rows, const double* taps, int radius, double* __restrict out,
               ptrdiff_t size) {
-  constexpr int usual_radius = 3;
-  const bool unrolled = radius >= usual_radius;
-  (unrolled ? convolve_within<usual_radius> : convolve_within<0>)(rows, taps, out, size);
-  for (int d = unrolled ? usual_radius + 1 : 1; d <= radius; ++d) {
+  constexpr decltype(&convolve_within<0>) by_radius[] = {convolve_within<0>, convolve_within<1>,
+                                                         convolve_within<2>, convolve_within<3>,
+                                                         convolve_within<4>};
+  const int unrolled = radius < 4 ? radius : 4;
+  by_radius[unrolled](rows, taps, out, size);
+  for (int d = unrolled + 1; d <= radius; ++d) {
     for (ptrdiff_t x = 0; x < size; ++x) out[x] += taps[d] * (rows[-d][x] + rows[d][x]);
   }
 }
