@@ -6,9 +6,9 @@ from itertools import chain, islice
 
 from regionkit._checks import listing, one_of
 from regionkit.datasets.runner import Progress, run
-from regionkit.datasets.semantic_ids import detect_pred_ids, refuse_other_ids
-from regionkit.datasets.semantic_job import Counted, CountImage, Misfit, check_values
-from regionkit.datasets.semantic_layout import Pairing
+from regionkit.datasets.semantic.ids import detect_pred_ids, refuse_other_ids
+from regionkit.datasets.semantic.job import Counted, CountImage, Misfit, check_values
+from regionkit.datasets.semantic.layout import Pairing
 from regionkit.io.class_tables import ColourTable, read_colour_table
 from regionkit.io.files import FileError, PathLike
 from regionkit.semantic.encoding import COLOUR, Encoding, LabelMap

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from regionkit._arrays import Array
-from regionkit.datasets.foreground_layout import Dataset, Predictions, find_datasets
+from regionkit.datasets.foreground.layout import Dataset, Predictions, find_datasets
 from regionkit.datasets.runner import Progress, run
 from regionkit.foreground.inputs import prepare_truth
 from regionkit.foreground.protocol import Divisor, make_protocol

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from regionkit.datasets.semantic_job import Counted, check_values
+from regionkit.datasets.semantic.job import Counted, check_values
 from regionkit.io.files import FileError
 from regionkit.semantic.conventions import clearly_fits_better
 from regionkit.semantic.encoding import STRAY

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from regionkit._arrays import Array, as_buffer
-from regionkit.datasets.semantic_layout import Files
+from regionkit.datasets.semantic.layout import Files
 from regionkit.io.class_tables import ColourTable
 from regionkit.io.files import blaming
 from regionkit.io.mask_type import Mask
