@@ -2,6 +2,8 @@
 
 #include <type_traits>
 
+#include "regionkit/simd/vectors.hpp"
+
 namespace regionkit::simd {
 namespace {
 
@@ -35,10 +37,6 @@ bool best_class(const Score* scores, std::size_t classes, std::size_t pixels, st
 
 }  // namespace
 
-template <>
-const ArgmaxKernels& compiled<ArgmaxKernels, Target::REGIONKIT_TARGET>() {
-  static constexpr ArgmaxKernels table{best_class<float>, best_class<double>};
-  return table;
-}
+REGIONKIT_PROVIDE(ArgmaxKernels, {best_class<float>, best_class<double>})
 
 }  // namespace regionkit::simd

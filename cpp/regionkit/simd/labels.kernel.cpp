@@ -4,7 +4,8 @@
 #include <cstring>
 #include <limits>
 #include <type_traits>
-#include <xsimd/xsimd.hpp>
+
+#include "regionkit/simd/vectors.hpp"
 
 namespace regionkit::simd {
 namespace {
@@ -35,48 +36,75 @@ void fetch_ahead(const void* now) {
   __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(now) + 4096));
 }
 
-// Bit i tells whether lane i of the 64 at `now` differs from that at `before`.
+using Bytes = xsimd::batch<std::uint8_t>;
+
+// Bit i tells whether lane i of 64 is not zero. vector_at gives the bytes from an offset.
 template <class Lane>
-std::uint64_t differing(const std::uint8_t* now, const std::uint8_t* before) {
-  using Bytes = xsimd::batch<std::uint8_t>;
+std::uint64_t nonzero(auto vector_at) {
   constexpr std::size_t lanes = xsimd::batch<Lane>::size;
-  std::uint64_t same = 0;
+  std::uint64_t zero = 0;
+#pragma GCC unroll 8
   for (std::size_t i = 0; i < 64; i += lanes) {
-    const auto a = xsimd::bitwise_cast<Lane>(Bytes::load_unaligned(now + i * sizeof(Lane)));
-    const auto b = xsimd::bitwise_cast<Lane>(Bytes::load_unaligned(before + i * sizeof(Lane)));
-    same |= (a == b).mask() << i;
+    zero |= (xsimd::bitwise_cast<Lane>(vector_at(i * sizeof(Lane))) == Lane{0}).mask() << i;
   }
-  return ~same;
+  return ~zero;
 }
 
 template <std::size_t bytes>
-std::uint64_t differing_labels(const std::uint8_t* now, const std::uint8_t* before) {
-  if constexpr (bytes == 1) return differing<std::uint8_t>(now, before);
-  if constexpr (bytes == 2) return differing<std::uint16_t>(now, before);
-  if constexpr (bytes == 4) return differing<std::uint32_t>(now, before);
-  if constexpr (bytes == 8) return differing<std::uint64_t>(now, before);
-  std::uint64_t labels = 0;  // no lane is this wide, so each differing byte marks its label
+std::uint64_t nonzero_labels(auto vector_at) {
+  if constexpr (bytes == 1) return nonzero<std::uint8_t>(vector_at);
+  if constexpr (bytes == 2) return nonzero<std::uint16_t>(vector_at);
+  if constexpr (bytes == 4) return nonzero<std::uint32_t>(vector_at);
+  if constexpr (bytes == 8) return nonzero<std::uint64_t>(vector_at);
+  std::uint64_t labels = 0;  // no lane is this wide, so each byte marks its label
   for (unsigned first = 0; first < 64 * bytes; first += 64) {
-    auto bits = differing<std::uint8_t>(now + first, before + first);
+    auto bits = nonzero<std::uint8_t>([&](std::size_t at) { return vector_at(first + at); });
     for (; bits; bits &= bits - 1) labels |= 1ull << (first + __builtin_ctzll(bits)) / bytes;
   }
   return labels;
 }
+
+using Words = xsimd::batch<std::uint64_t>;
+
+struct OneLaneBack {
+  static constexpr std::uint64_t get(std::size_t lane, std::size_t lanes) {
+    return lanes - 1 + lane;
+  }
+};
+
+// Reads an array a vector at a time, and gives the bits in which each label differs from the one
+// before. That one comes by shifting: a second load would cross a cache line, and cost a third
+// more.
+template <std::size_t bytes>
+struct Flips {
+  const std::uint8_t* next;
+  Words last;
+
+  Flips(const void* labels, std::size_t first)
+      : next(static_cast<const std::uint8_t*>(labels) + first * bytes) {
+    std::uint64_t previous = 0;
+    std::memcpy(&previous, first ? next - bytes : next, bytes);
+    last = Words(previous << (64 - 8 * bytes));
+  }
+
+  Words operator()() {
+    fetch_ahead(next);
+    const Words now = xsimd::bitwise_cast<std::uint64_t>(Bytes::load_unaligned(next));
+    Words before =
+        xsimd::shuffle(last, now, xsimd::make_batch_constant<std::uint64_t, OneLaneBack>());
+    if constexpr (bytes < 8) before = now << 8 * bytes | before >> (64 - 8 * bytes);
+    next += Bytes::size;
+    last = now;
+    return now ^ before;
+  }
+};
 
 template <std::size_t bytes>
 [[gnu::flatten]] void mark_changes(const void* one, const void* other, std::size_t size,
                                    std::uint64_t* changes) {
   const std::uint8_t* const arrays[] = {static_cast<const std::uint8_t*>(one),
                                         static_cast<const std::uint8_t*>(other)};
-  const auto changes_from = [&](std::size_t i) {
-    std::uint64_t bits = 0;
-    for (const std::uint8_t* data : arrays) {
-      for (std::size_t line = 0; line < bytes; ++line) fetch_ahead(data + i * bytes + 64 * line);
-      bits |= differing_labels<bytes>(data + i * bytes, data + (i - 1) * bytes);
-    }
-    return bits;
-  };
-  if (size <= 64) {
+  if (size < 64) {
     for (const std::uint8_t* data : arrays) {
       for (std::size_t i = 1; i < size; ++i) {
         const bool differs = std::memcmp(data + i * bytes, data + (i - 1) * bytes, bytes) != 0;
@@ -85,11 +113,16 @@ template <std::size_t bytes>
     }
     return;
   }
-  // The first and last words come from shifted loads, which stay inside the block.
-  changes[0] |= changes_from(1) << 1;
-#pragma GCC unroll 4
-  for (std::size_t word = 1; word < size / 64; ++word) changes[word] |= changes_from(64 * word);
-  if (size % 64) changes[size / 64] |= changes_from(size - 64) >> (64 - size % 64);
+  Flips<bytes> a(one, 0), b(other, 0);
+  const auto next_word = [&] {
+    return nonzero_labels<bytes>([&](std::size_t) { return a() | b(); });
+  };
+#pragma GCC unroll 2
+  for (std::size_t word = 0; word < size / 64; ++word) changes[word] |= next_word();
+  if (size % 64) {  // the last word steps back, to stay inside the block
+    a = {one, size - 64}, b = {other, size - 64};
+    changes[size / 64] |= next_word() >> (64 - size % 64);
+  }
 }
 
 template <class T>
@@ -130,11 +163,11 @@ void classify(const void* labels, std::size_t size, Classes classes, std::uint16
 
 [[gnu::flatten]] std::size_t list_changes(const std::uint64_t* changes, std::size_t size,
                                           std::size_t most, std::uint16_t* at) {
-  alignas(64) static constexpr std::uint8_t zeros[64 * sizeof *changes] = {};
   std::size_t count = 0;
   for (std::size_t group = 0; 64 * group < size; group += 64) {
     const auto* words = reinterpret_cast<const std::uint8_t*>(changes + group);
-    for (auto busy = differing<std::uint64_t>(words, zeros); busy; busy &= busy - 1) {
+    const auto load = [&](std::size_t offset) { return Bytes::load_unaligned(words + offset); };
+    for (auto busy = nonzero<std::uint64_t>(load); busy; busy &= busy - 1) {
       const std::size_t word = group + __builtin_ctzll(busy);
       std::uint64_t bits = changes[word];
       std::uint16_t* next = at + count;
@@ -161,14 +194,11 @@ constexpr LabelReader reader{sizeof(T), mark_changes<sizeof(T)>, gather<T>, pick
 
 }  // namespace
 
-template <>
-const LabelKernels& compiled<LabelKernels, Target::REGIONKIT_TARGET>() {
-  static constexpr LabelKernels table{
-      {reader<Flag>, reader<std::uint8_t>, reader<std::int8_t>, reader<std::uint16_t>,
-       reader<std::int16_t>, reader<std::uint32_t>, reader<std::int32_t>, reader<std::uint64_t>,
-       reader<std::int64_t>, reader<Colour<3>>, reader<Colour<4>>},
-      list_changes};
-  return table;
-}
+REGIONKIT_PROVIDE(LabelKernels,
+                  {{reader<Flag>, reader<std::uint8_t>, reader<std::int8_t>, reader<std::uint16_t>,
+                    reader<std::int16_t>, reader<std::uint32_t>, reader<std::int32_t>,
+                    reader<std::uint64_t>, reader<std::int64_t>, reader<Colour<3>>,
+                    reader<Colour<4>>},
+                   list_changes})
 
 }  // namespace regionkit::simd

@@ -1,5 +1,7 @@
 #include "regionkit/simd/pack.hpp"
 
+#include "regionkit/simd/vectors.hpp"
+
 namespace regionkit::simd {
 namespace {
 
@@ -26,10 +28,6 @@ void pack_row(const std::uint8_t* row, std::ptrdiff_t step, std::ptrdiff_t size,
 
 }  // namespace
 
-template <>
-const PackKernels& compiled<PackKernels, Target::REGIONKIT_TARGET>() {
-  static constexpr PackKernels table{pack_row};
-  return table;
-}
+REGIONKIT_PROVIDE(PackKernels, {pack_row})
 
 }  // namespace regionkit::simd

@@ -1,5 +1,7 @@
 #include "regionkit/simd/tally.hpp"
 
+#include "regionkit/simd/vectors.hpp"
+
 namespace regionkit::simd {
 namespace {
 
@@ -31,11 +33,7 @@ void track_columns(const std::uint16_t* __restrict codes, std::size_t size, std:
 
 }  // namespace
 
-template <>
-const TallyKernels& compiled<TallyKernels, Target::REGIONKIT_TARGET>() {
-  static constexpr TallyKernels table{find_cells<std::uint16_t>, find_cells<std::uint32_t>,
-                                      track_columns};
-  return table;
-}
+REGIONKIT_PROVIDE(TallyKernels,
+                  {find_cells<std::uint16_t>, find_cells<std::uint32_t>, track_columns})
 
 }  // namespace regionkit::simd

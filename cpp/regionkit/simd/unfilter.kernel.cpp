@@ -4,7 +4,8 @@
 #include "regionkit/simd/unfilter.hpp"
 
 #include <cstring>
-#include <xsimd/xsimd.hpp>
+
+#include "regionkit/simd/vectors.hpp"
 
 namespace regionkit::simd {
 namespace {
@@ -118,10 +119,6 @@ void unfilter_row(FilteredRow row, int filter, int pixel_bytes) {
 
 }  // namespace
 
-template <>
-const UnfilterKernels& compiled<UnfilterKernels, Target::REGIONKIT_TARGET>() {
-  static constexpr UnfilterKernels table{unfilter_row};
-  return table;
-}
+REGIONKIT_PROVIDE(UnfilterKernels, {unfilter_row})
 
 }  // namespace regionkit::simd
