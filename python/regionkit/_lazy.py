@@ -5,15 +5,17 @@ from contextlib import contextmanager
 from importlib import import_module
 
 
-def lazy_exports(**modules: str) -> Callable[[str], object]:
-    """Make a module `__getattr__` that imports each name from its module on first use."""
+def lazy_exports(
+    namespace: dict[str, object], /, **modules: str
+) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
+    """Make a module's `__getattr__`, which imports each name on first use, and its `__dir__`."""
 
     def load(name: str) -> object:
         if name not in modules:
-            raise AttributeError(f"module 'regionkit' has no attribute {name!r}")
+            raise AttributeError(f"module {namespace['__name__']!r} has no attribute {name!r}")
         return getattr(import_module(modules[name]), name)
 
-    return load
+    return load, lambda: [*namespace, *modules]
 
 
 @contextmanager

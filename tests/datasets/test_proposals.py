@@ -7,8 +7,7 @@ import pytest
 from PIL import Image
 
 import regionkit as rk
-from regionkit.datasets.proposal_run import FailedPhotosError
-from regionkit.datasets.recall import evaluate_proposals
+from regionkit.datasets.proposals import FailedPhotosError, evaluate_proposals
 from regionkit.io.annotations import read_annotations
 from regionkit.io.images import read_photo
 from regionkit.io.proposals import read_proposals
@@ -97,7 +96,7 @@ def test_any_fault_in_one_photo_is_that_photos_failure(monkeypatch, fault):
             raise fault
         return read_photo(path, upright)
 
-    monkeypatch.setattr("regionkit.datasets.proposal_job.read_photo", read)
+    monkeypatch.setattr("regionkit.datasets.proposals.job.read_photo", read)
     with pytest.raises(FailedPhotosError, match=f"1 of 4 .*scene1.jpg: {fault.__name__}"):
         propose()
 

@@ -12,8 +12,7 @@ import pytest
 from PIL import Image
 
 import regionkit as rk
-from regionkit.datasets.proposal_run import FailedPhotosError
-from regionkit.datasets.proposals import export_proposals
+from regionkit.datasets.proposals import FailedPhotosError, export_proposals
 from regionkit.datasets.synthetic import make_scene
 from regionkit.io.files import FileError
 from regionkit.io.proposals import read_proposals, store_writer
@@ -24,10 +23,10 @@ NAMES = [f"{folder}/photo {number}" for folder in ("a", "b/é") for number in ra
 DOOMED_RUN = """
 import os, sys, time
 from regionkit.cli.app import main
-from regionkit.datasets import proposal_job
+from regionkit.datasets.proposals import job
 from regionkit.io.proposals import store_writer
 
-def read_photo(path, upright, read=proposal_job.read_photo):
+def read_photo(path, upright, read=job.read_photo):
     if "b/" in path:
         while len(os.listdir("store")) < 4:  # the lock, the manifest and two shards
             time.sleep(0.01)
@@ -35,7 +34,7 @@ def read_photo(path, upright, read=proposal_job.read_photo):
         time.sleep(60)
     return read(path, upright)
 
-proposal_job.read_photo, store_writer.SHARD_PHOTOS = read_photo, 2
+job.read_photo, store_writer.SHARD_PHOTOS = read_photo, 2
 main("propose photos --out store --mode single --workers 1".split())
 """
 

@@ -7,8 +7,7 @@ from typing import Any
 from regionkit._tables import Table
 from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.running import ON_THIS_MACHINE, Running
-from regionkit.datasets.proposal_run import FailedPhotosError
-from regionkit.datasets.proposals import export_proposals, propose_regions
+from regionkit.datasets.proposals import FailedPhotosError, export_proposals, propose_regions
 from regionkit.io.proposals.store import MANIFEST
 
 

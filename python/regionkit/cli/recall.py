@@ -9,7 +9,7 @@ from cyclopts import Parameter
 from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.reporting import PhotosPath, ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE
-from regionkit.datasets.recall import evaluate_proposals
+from regionkit.datasets.proposals import evaluate_proposals
 from regionkit.proposals.recall import BUDGETS
 
 

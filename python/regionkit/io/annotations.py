@@ -3,8 +3,6 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
@@ -14,6 +12,8 @@ import numpy as np
 from regionkit._arrays import Array
 from regionkit._checks import listing
 from regionkit.io.class_tables import read_lines
+from regionkit.io.coco import CocoIndex, file_name, from_xywh, is_ignored
+from regionkit.io.documents import expecting
 from regionkit.io.files import PathLike, blaming
 from regionkit.io.folders import Folder
 from regionkit.io.names import ImageKey, photo_name, usual_id
@@ -55,36 +55,6 @@ def read_image_list(path: PathLike) -> dict[str, ImageKey]:
     return {name: usual_id(name) for name in names}
 
 
-@contextmanager
-def expecting(kind: str) -> Iterator[None]:
-    """Turn a missing field, or a value of the wrong build, into an error that names `kind`."""
-    try:
-        yield
-    except KeyError as error:
-        raise ValueError(f"does not hold {kind}: {error} is missing") from error
-    except (
-        json.JSONDecodeError,
-        UnicodeError,
-        TypeError,
-        AttributeError,
-        LookupError,
-        OverflowError,
-        RecursionError,
-        SyntaxError,
-    ) as error:
-        raise ValueError(f"does not hold {kind}: {error}") from error
-
-
-def from_xywh(rows: list[Any], name: str) -> Array:
-    """Turn COCO's x, y, width, height into checked corners."""
-    if any(len(row) != 4 for row in rows):
-        raise ValueError(f"{name} has a bbox that is not four numbers")
-    boxes = np.array(rows, np.float64).reshape(-1, 4)
-    with np.errstate(all="ignore"):
-        boxes[:, 2:] += boxes[:, :2]
-    return as_boxes(boxes, name)
-
-
 def _read_voc(name: str, path: PathLike) -> Annotation:
     with blaming(path), expecting("a VOC annotation"):
         root = ElementTree.parse(path).getroot()
@@ -116,33 +86,21 @@ def _size(width: Any, height: Any) -> tuple[int, int] | None:
 
 
 def _parse_coco(coco: Any) -> dict[str, Annotation]:
-    classes = {kind["id"]: str(kind["name"]) for kind in coco.get("categories", ())}
-    objects: dict[ImageKey, list[Any]] = {image["id"]: [] for image in coco["images"]}
-    if len(objects) < len(coco["images"]):
-        raise ValueError("gives two images the same id")
+    index = CocoIndex(coco)
+    objects: dict[ImageKey, list[Any]] = {key: [] for key in index.images}
     for item in coco.get("annotations", ()):
-        if item["image_id"] not in objects:
-            raise ValueError(f"annotates image {item['image_id']!r}, which is not among its images")
-        if item.get("iscrowd") not in (1, "1") and item.get("ignore") not in (1, "1"):
-            objects[item["image_id"]].append(item)
+        if not is_ignored(item):
+            objects[index.image_of(item)].append(item)
 
     annotations = {}
-    for image in coco["images"]:
-        name, items = _coco_name(image), objects[image["id"]]
+    for key, image in index.images.items():
+        name, items = photo_name(file_name(image)), objects[key]
         if name in annotations:
             raise ValueError(f"has two images named {name}")
         annotations[name] = Annotation(
             from_xywh([item["bbox"] for item in items], f"image {name}"),
-            [classes.get(item["category_id"], str(item["category_id"])) for item in items],
+            [index.categories.get(item["category_id"], str(item["category_id"])) for item in items],
             _size(image.get("width"), image.get("height")),
-            image["id"],
+            key,
         )
     return annotations
-
-
-def _coco_name(image: dict[str, Any]) -> str:
-    # LVIS gives only the address.
-    file = image.get("file_name") or image.get("coco_url", "").rpartition("/")[2]
-    if not file:
-        raise KeyError("file_name")
-    return photo_name(file)

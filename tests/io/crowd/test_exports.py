@@ -109,7 +109,7 @@ def test_coco_with_an_image_entry_for_each_annotator(read_json):
         (with_annotation(bbox=[1, 2, float("nan"), 4]), "annotation 2: coordinates must be finite"),
         (with_annotation(bbox=[1, "top", 3, 4]), "annotation 2: .*'top'"),
         (with_annotation(bbox=[1, 2, 3]), "annotation 2: has a bbox that is not four numbers"),
-        (with_annotation(image_id=8), "annotation 2: is on image 8"),
+        (with_annotation(image_id=8), "annotation 2: annotates image 8"),
         (with_annotation(rater_id=None), "annotation 2: has no rater_id"),
         ({"images": 3}, "does not hold COCO annotations"),
         ([task({"completed_by": 1, "result": [region(x="left")]})], "task 1: .*'left'"),

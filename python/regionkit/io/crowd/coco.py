@@ -5,9 +5,10 @@ from typing import Any
 
 from regionkit._results import plain
 from regionkit.consensus.results import Groups
-from regionkit.io.annotations import expecting
+from regionkit.io.coco import CocoIndex, file_name, is_ignored
 from regionkit.io.crowd.crowd import Crowd, Details
-from regionkit.io.crowd.submissions import UNUSABLE, Mark, Submissions, coordinates, reading
+from regionkit.io.crowd.submissions import UNUSABLE, Mark, Submissions, coordinates
+from regionkit.io.documents import expecting, reading
 
 # COCO gives every box a category.
 UNLABELLED = "object"
@@ -16,11 +17,9 @@ UNLABELLED = "object"
 def parse_coco(coco: dict[str, Any]) -> Crowd:
     """Read the boxes. An image may instead be listed once for each person, as its `annotator`."""
     with expecting("COCO annotations"):
-        images = {image["id"]: image for image in coco["images"]}
-        if len(images) < len(coco["images"]):
-            raise ValueError("gives two images the same id")
-        names = {key: _file_name(image) for key, image in images.items()}
-        categories = {kind["id"]: str(kind["name"]) for kind in coco.get("categories", ())}
+        index = CocoIndex(coco)
+        images = index.images
+        names = {key: file_name(image) for key, image in images.items()}
         drawn: dict[tuple[str, str | None], list[Mark]] = defaultdict(list)
         for key, image in images.items():
             for person in image.get("rater_list") or [image.get("annotator")]:
@@ -31,10 +30,9 @@ def parse_coco(coco: dict[str, Any]) -> Crowd:
     first_unnamed = None
     for number, item in enumerate(annotations, 1):
         with reading(f"annotation {number}", "a COCO annotation"):
-            if (key := item["image_id"]) not in images:
-                raise ValueError(f"is on image {key!r}, which is not among the images")
+            key = index.image_of(item)
             person = _text(item.get("rater_id", images[key].get("annotator")))
-            drawn[names[key], person].append(_mark(item, categories))
+            drawn[names[key], person].append(_mark(item, index.categories))
         if person is None:
             first_unnamed = first_unnamed or number
         any_named = any_named or person is not None
@@ -51,7 +49,7 @@ def parse_coco(coco: dict[str, Any]) -> Crowd:
             names[key]: {field: image[field] for field in kept if field in image}
             for key, image in images.items()
         },
-        label_details={name: {"id": key} for key, name in categories.items()},
+        label_details={name: {"id": key} for key, name in index.categories.items()},
     )
 
 
@@ -97,19 +95,12 @@ def _numbered(details: Details) -> dict[str, Any]:
     return dict(zip(names, ids if usable else range(1, len(names) + 1), strict=True))
 
 
-def _file_name(image: dict[str, Any]) -> str:
-    # LVIS gives only the address.
-    return str(
-        image.get("file_name") or image.get("coco_url", "").rpartition("/")[2] or image["id"]
-    )
-
-
 def _text(value: object) -> str | None:
     return None if value is None or value == "" else str(value)
 
 
 def _mark(item: dict[str, Any], categories: dict[Any, str]) -> Mark:
-    if item.get("iscrowd") in (1, "1") or not item.get("bbox"):
+    if is_ignored(item) or not item.get("bbox"):
         return UNUSABLE
     if len(item["bbox"]) != 4:
         raise ValueError("has a bbox that is not four numbers")

@@ -5,16 +5,9 @@ import zlib
 from pathlib import Path
 from xml.etree import ElementTree
 
-from regionkit.io.annotations import expecting
 from regionkit.io.crowd.crowd import Crowd
-from regionkit.io.crowd.submissions import (
-    UNUSABLE,
-    Mark,
-    Submissions,
-    coordinates,
-    reading,
-    turned,
-)
+from regionkit.io.crowd.submissions import UNUSABLE, Mark, Submissions, coordinates, turned
+from regionkit.io.documents import expecting, reading
 
 
 def read_cvat(path: Path) -> Crowd:

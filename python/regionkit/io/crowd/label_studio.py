@@ -3,15 +3,8 @@
 from typing import Any
 
 from regionkit.io.crowd.crowd import Crowd
-from regionkit.io.crowd.submissions import (
-    UNUSABLE,
-    Box,
-    Mark,
-    Submissions,
-    coordinates,
-    reading,
-    turned,
-)
+from regionkit.io.crowd.submissions import UNUSABLE, Box, Mark, Submissions, coordinates, turned
+from regionkit.io.documents import reading
 from regionkit.io.images import PHOTO_SUFFIXES
 
 # Results of the second kind are regions but not boxes. All others, such as choices, are not marks.

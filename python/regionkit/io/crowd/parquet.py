@@ -9,8 +9,8 @@ import numpy as np
 from regionkit._arrays import Array
 from regionkit._lazy import needs_extra
 from regionkit.consensus.ids import Ids
-from regionkit.io.crowd.delimited import Cells
-from regionkit.io.crowd.headers import NUMBER_ROLES, Roles
+from regionkit.io.delimited import Cells
+from regionkit.io.headers import NUMBER_ROLES, Roles
 
 with needs_extra("parquet", "Parquet"):
     import pyarrow as pa

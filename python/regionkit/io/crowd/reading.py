@@ -8,12 +8,12 @@ from pathlib import Path
 
 from regionkit._checks import listing
 from regionkit.consensus.ids import concatenated
-from regionkit.io.annotations import expecting
 from regionkit.io.crowd.coco import parse_coco
 from regionkit.io.crowd.crowd import Crowd, combined
 from regionkit.io.crowd.cvat import read_cvat
 from regionkit.io.crowd.label_studio import parse_label_studio
 from regionkit.io.crowd.tables import read_box_table, read_viewings
+from regionkit.io.documents import expecting
 from regionkit.io.files import PathLike, blaming
 
 CVAT_SUFFIXES = (".xml", ".zip")

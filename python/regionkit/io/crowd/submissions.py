@@ -1,15 +1,13 @@
 """What the readers of labelling tools share: collecting marks, and the box around a rectangle."""
 
 import math
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from regionkit.consensus.columns import LARGEST_COORDINATE, bad_coordinates
 from regionkit.consensus.ids import Ids
-from regionkit.io.annotations import expecting
 from regionkit.io.crowd.crowd import Crowd
 
 Box: TypeAlias = tuple[float, float, float, float]
@@ -41,16 +39,6 @@ class Submissions:
         labels = Ids.of([label for _, marks in viewings for _, label in marks], "labels")
         columns = images.take(owners), people.take(owners), labels, images, people
         return Crowd(boxes.reshape(-1, 4), *columns, **details)
-
-
-@contextmanager
-def reading(part: str, kind: str) -> Iterator[None]:
-    """Start the message of any bad input met in this block with the `part` of the file."""
-    try:
-        with expecting(kind):
-            yield
-    except ValueError as error:
-        raise ValueError(f"{part}: {error}") from error
 
 
 def coordinates(values: Iterable[Any]) -> list[float]:

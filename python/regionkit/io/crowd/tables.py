@@ -10,8 +10,8 @@ from regionkit.consensus.columns import bad_coordinates, first_bad_row
 from regionkit.consensus.ids import Ids
 from regionkit.io.crowd import zooniverse
 from regionkit.io.crowd.crowd import Crowd, repeated
-from regionkit.io.crowd.delimited import Cells, read_delimited
-from regionkit.io.crowd.headers import Header, Roles
+from regionkit.io.delimited import Cells, read_delimited
+from regionkit.io.headers import Header, Roles
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
 ONLY_IMAGE = "0"

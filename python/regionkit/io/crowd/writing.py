@@ -7,8 +7,8 @@ from pathlib import Path
 from regionkit.consensus.results import Columns, Groups
 from regionkit.io.crowd.coco import as_coco
 from regionkit.io.crowd.crowd import Crowd
-from regionkit.io.crowd.delimited import write_delimited
 from regionkit.io.crowd.tables import PARQUET_SUFFIXES
+from regionkit.io.delimited import write_delimited
 from regionkit.io.files import FileError, PathLike, writing
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}

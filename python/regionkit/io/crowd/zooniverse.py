@@ -6,15 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from regionkit.io.crowd.crowd import Crowd
-from regionkit.io.crowd.delimited import Cells
-from regionkit.io.crowd.submissions import (
-    UNUSABLE,
-    Mark,
-    Submissions,
-    coordinates,
-    reading,
-    turned,
-)
+from regionkit.io.crowd.submissions import UNUSABLE, Mark, Submissions, coordinates, turned
+from regionkit.io.delimited import Cells
+from regionkit.io.documents import reading
 
 COLUMNS = ("subject_ids", "user_name", "workflow_id", "annotations")
 

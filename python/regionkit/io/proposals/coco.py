@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from regionkit.io.annotations import from_xywh
+from regionkit.io.coco import from_xywh
 from regionkit.io.proposals.record import PhotoProposals, checked
 
 

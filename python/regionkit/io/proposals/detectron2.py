@@ -6,7 +6,7 @@ from typing import BinaryIO
 import numpy as np
 
 from regionkit.io import pickles
-from regionkit.io.annotations import from_xywh
+from regionkit.io.coco import from_xywh
 from regionkit.io.proposals.record import PhotoProposals, checked
 
 XYXY, XYWH = 0, 1  # detectron2's BoxMode

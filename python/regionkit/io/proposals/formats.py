@@ -7,7 +7,7 @@ from types import ModuleType
 
 import numpy as np
 
-from regionkit.io.annotations import expecting
+from regionkit.io.documents import expecting
 from regionkit.io.files import FileError, PathLike, blaming, writing
 from regionkit.io.names import ImageKey
 from regionkit.io.proposals import coco, detectron2, fast_rcnn, npz, table

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from regionkit.io.annotations import expecting
+from regionkit.io.documents import expecting
 from regionkit.io.files import FileError, PathLike, blaming
 from regionkit.io.names import ImageKey, usual_id
 from regionkit.io.proposals.record import PhotoProposals

@@ -9,8 +9,8 @@ from typing import BinaryIO
 import numpy as np
 
 from regionkit._arrays import Array
-from regionkit.io.crowd.delimited import Cells, read_delimited
-from regionkit.io.crowd.headers import Header, Roles
+from regionkit.io.delimited import Cells, read_delimited
+from regionkit.io.headers import Header, Roles
 from regionkit.io.proposals.record import PhotoProposals, checked
 from regionkit.io.spreadsheet import as_text
 

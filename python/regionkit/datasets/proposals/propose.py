@@ -8,9 +8,9 @@ from itertools import compress
 from typing import Any, TypeAlias
 
 from regionkit._checks import listing, whole_number
-from regionkit.datasets.photos import Selection, Source, find_photos, is_unchanged
-from regionkit.datasets.proposal_job import Outcome, Search
-from regionkit.datasets.proposal_run import ProposalRun, Tally
+from regionkit.datasets.proposals.account import ProposalRun, Tally
+from regionkit.datasets.proposals.job import Outcome, Search
+from regionkit.datasets.proposals.photos import Selection, Source, find_photos, is_unchanged
 from regionkit.datasets.runner import Progress, run
 from regionkit.io.files import FileError, PathLike, check_output
 from regionkit.io.proposals.formats import is_keyed_by_id, means_store, write_proposals

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from regionkit._checks import listing
-from regionkit.datasets.photos import Selection
+from regionkit.datasets.proposals.photos import Selection
 from regionkit.datasets.runner import Progress
 from regionkit.io.annotations import Annotation, read_annotations
 from regionkit.io.files import FileError, PathLike, blaming

@@ -7,7 +7,7 @@ from typing import Any
 from regionkit._checks import listing
 from regionkit._results import Result, plain
 from regionkit._tables import Table
-from regionkit.datasets.proposal_job import Outcome
+from regionkit.datasets.proposals.job import Outcome
 from regionkit.io.files import FileError, PathLike
 from regionkit.io.names import ImageKey
 from regionkit.io.proposals.record import PhotoProposals

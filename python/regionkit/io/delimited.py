@@ -11,7 +11,7 @@ import numpy as np
 from regionkit._arrays import Array
 from regionkit._core import tables as core
 from regionkit.consensus.ids import MISSING, Ids
-from regionkit.io.crowd.headers import NUMBER_ROLES, Roles
+from regionkit.io.headers import NUMBER_ROLES, Roles
 from regionkit.io.spreadsheet import as_text, from_text
 
 SEPARATORS = ",;\t|"

@@ -1,0 +1,45 @@
+"""What every reader of COCO JSON shares."""
+
+from typing import Any
+
+import numpy as np
+
+from regionkit._arrays import Array
+from regionkit.proposals.recall import as_boxes
+
+
+class CocoIndex:
+    """A dataset's images and category names, by id."""
+
+    def __init__(self, coco: dict[str, Any]) -> None:
+        self.images = {image["id"]: image for image in coco["images"]}
+        if len(self.images) < len(coco["images"]):
+            raise ValueError("gives two images the same id")
+        self.categories = {kind["id"]: str(kind["name"]) for kind in coco.get("categories", ())}
+
+    def image_of(self, annotation: dict[str, Any]) -> Any:
+        """Return the id of an annotation's image."""
+        if (key := annotation["image_id"]) not in self.images:
+            raise ValueError(f"annotates image {key!r}, which is not among the images")
+        return key
+
+
+def file_name(image: dict[str, Any]) -> str:
+    """Return an image's file name. LVIS gives only an address, and some files only an id."""
+    from_address = (image.get("coco_url") or "").rpartition("/")[2]
+    return str(image.get("file_name") or from_address or image["id"])
+
+
+def is_ignored(annotation: dict[str, Any]) -> bool:
+    """Tell whether an annotation marks a crowd, or a region to ignore, and not one object."""
+    return annotation.get("iscrowd") in (1, "1") or annotation.get("ignore") in (1, "1")
+
+
+def from_xywh(rows: list[Any], name: str) -> Array:
+    """Turn COCO's x, y, width, height into checked corners."""
+    if any(len(row) != 4 for row in rows):
+        raise ValueError(f"{name} has a bbox that is not four numbers")
+    boxes = np.array(rows, np.float64).reshape(-1, 4)
+    with np.errstate(all="ignore"):
+        boxes[:, 2:] += boxes[:, :2]
+    return as_boxes(boxes, name)
