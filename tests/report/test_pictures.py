@@ -3,7 +3,7 @@ import pytest
 
 import regionkit as rk
 from regionkit import report
-from regionkit.report.canvas import BLUE, COLOURS, GREY, ORANGE, VERMILION, YELLOW
+from regionkit.report.canvas import BLUE, GREY, LINE_COLOURS, ORANGE, VERMILION, YELLOW
 
 
 def count(picture, colour, panel=0, panels=1):
@@ -23,9 +23,9 @@ def test_segment_boundaries_are_drawn_on_a_copy(shape, dtype):
 def test_only_the_best_proposals_are_drawn_with_exclusive_ends():
     boxes = [[10, 20, 30, 40], [0, 0, 50, 50]]
     picture = report.draw_proposals(np.zeros((60, 60)), boxes, count=1)
-    rows, columns = np.nonzero((np.asarray(picture) == COLOURS[0]).all(axis=-1))
+    rows, columns = np.nonzero((np.asarray(picture) == LINE_COLOURS[0]).all(axis=-1))
     assert [columns.min(), rows.min(), columns.max() + 1, rows.max() + 1] == boxes[0]
-    assert count(picture, COLOURS[1]) == 0
+    assert count(picture, LINE_COLOURS[1]) == 0
 
 
 def test_wrong_pixels_are_marked_and_ignored_ones_are_not():

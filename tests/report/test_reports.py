@@ -68,7 +68,7 @@ def consensus(samples):
 
 @pytest.mark.parametrize(
     ("arguments", "images"),
-    [(semantic, 4 + 2), (foreground, 8 + 1), (recall, 4 + 1), (consensus, 4 + 1)],
+    [(semantic, 4 + 2), (foreground, 4 + 1), (recall, 4 + 1), (consensus, 4 + 1)],
 )
 def test_a_browser_shows_the_scores_and_names_stay_text(
     arguments, images, samples, command, monkeypatch
@@ -76,7 +76,7 @@ def test_a_browser_shows_the_scores_and_names_stay_text(
     monkeypatch.chdir(samples)
     printed = command(arguments.__name__, *arguments(samples), "--report", "report.html")
     page = in_browser(samples)
-    assert page["headings"] == ["Scores", "Protocol", "Images to look at", "Plots"]
+    assert page["headings"] == ["Scores", "Protocol", "Plots", "Images to look at"]
     assert MARKUP in page["cells"]
     assert set(re.findall(r" (\d\.\d{3,})\b", printed)) <= set(page["cells"])
     assert (page["drawn"], page["fetched"]) == ([True] * images, 0)

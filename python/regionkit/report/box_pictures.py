@@ -12,8 +12,8 @@ from regionkit.consensus import Consensus
 from regionkit.consensus.columns import box_column
 from regionkit.report.canvas import (
     BLUE,
-    COLOURS,
     GREY,
+    LINE_COLOURS,
     ORANGE,
     PALE,
     WHITE,
@@ -28,7 +28,7 @@ PANEL_SIZE = 480
 def draw_proposals(image: ArrayLike, boxes: ArrayLike, count: int = 10) -> Image.Image:
     """Draw the first `count` of `boxes` on `image`."""
     best = box_column(boxes, "boxes")[: whole_number(count, "count")]
-    return _outlined(as_picture(image), best, cycle(COLOURS))
+    return _outlined(as_picture(image), best, cycle(LINE_COLOURS))
 
 
 def draw_matches(objects: ArrayLike, closest: ArrayLike, photo: ArrayLike = None) -> Image.Image:
@@ -61,7 +61,7 @@ def draw_consensus(
     is_kept = np.isin(consensus.group, rows)
     drawn = np.vstack([boxes[is_kept], boxes[np.isin(consensus.dropped.group, dropped_rows)]])
     backdrop, to_panel = _backdrop(photo, drawn)
-    colour_of = dict(zip(rows.tolist(), cycle(COLOURS)))
+    colour_of = dict(zip(rows.tolist(), cycle(LINE_COLOURS)))
     grouped = [colour_of[row] for row in consensus.group[is_kept]] + [GREY] * len(drawn)
     return side_by_side(
         {

@@ -13,8 +13,9 @@ Colour: TypeAlias = tuple[int, int, int]
 # Okabe and Ito's set, which stays distinct under the common kinds of colour blindness.
 BLUE, VERMILION, GREEN = (0, 114, 178), (213, 94, 0), (0, 158, 115)
 ORANGE, PURPLE, SKY, YELLOW = (230, 159, 0), (204, 121, 167), (86, 180, 233), (240, 228, 66)
-COLOURS = BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, YELLOW
 BLACK, GREY, PALE, WHITE = (0, 0, 0), (130, 130, 130), (236, 236, 236), (255, 255, 255)
+LINE_COLOURS = BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, BLACK
+FILL_COLOURS = SKY, ORANGE, BLUE, YELLOW, GREEN, PURPLE, VERMILION
 
 
 def as_picture(image: ArrayLike, name: str = "image") -> Image.Image:

@@ -7,7 +7,7 @@ from regionkit._arrays import Array, ArrayLike, as_array, as_pair
 from regionkit.report.canvas import (
     BLACK,
     BLUE,
-    COLOURS,
+    FILL_COLOURS,
     GREY,
     ORANGE,
     PALE,
@@ -19,9 +19,9 @@ from regionkit.report.canvas import (
     side_by_side,
 )
 
-# Seven hues in three tints. Classes past these share a colour, and outlines keep them apart.
+# Seven hues in three tints. A picture with more classes reuses them; outlines keep those apart.
 _CLASS_COLOURS = np.concatenate(
-    [np.array(COLOURS) * a + b for a, b in [(1, 0), (0.4, 150), (0.55, 0)]]
+    [np.array(FILL_COLOURS) * a + b for a, b in [(1, 0), (0.4, 150), (0.55, 0)]]
 ).astype(np.uint8)
 
 
@@ -42,8 +42,10 @@ def draw_errors(pred: ArrayLike, truth: ArrayLike, ignore_index: int | None = 25
     if "f" in (pred.dtype.kind, truth.dtype.kind):
         raise TypeError("pred and truth must hold whole class numbers")
 
+    present = np.union1d(pred, truth)
+
     def classes(labels: Array) -> Image.Image:
-        pixels = _CLASS_COLOURS[labels.astype(np.intp) % len(_CLASS_COLOURS)]
+        pixels = _CLASS_COLOURS[present.searchsorted(labels) % len(_CLASS_COLOURS)]
         pixels[labels == ignore_index] = GREY
         pixels[boundaries(labels)] = BLACK
         return Image.fromarray(pixels)

@@ -13,7 +13,7 @@ from regionkit._tables import printable
 from regionkit.consensus import Consensus
 from regionkit.foreground import ForegroundComparison, ForegroundResult
 from regionkit.proposals import RecallResult
-from regionkit.report.canvas import BLACK, BLUE, COLOURS, ORANGE, YELLOW, Colour
+from regionkit.report.canvas import BLUE, LINE_COLOURS, ORANGE, Colour
 from regionkit.semantic import SemanticResult
 
 if TYPE_CHECKING:
@@ -162,8 +162,7 @@ def _hex(colour: Colour) -> str:
 
 
 def _line_styles() -> Iterable[dict[str, Any]]:
-    colours = [_hex(BLACK if colour == YELLOW else colour) for colour in COLOURS]
-    for dashes, colour in cycle(product(["-", "--", ":", "-."], colours)):
+    for dashes, colour in cycle(product(["-", "--", ":", "-."], map(_hex, LINE_COLOURS))):
         yield {"color": colour, "linestyle": dashes, "linewidth": 1.3}
 
 

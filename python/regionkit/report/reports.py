@@ -1,7 +1,7 @@
 """What the one-file report shows for each kind of result."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -72,10 +72,10 @@ def write_report(
         {
             "Scores": map(table_block, content.tables),
             "Protocol": [table_block(Table("", ["Setting", "Value"], rows))],
+            "Plots": content.plots,
             "Images to look at": (
                 picture_block(*p) for p in islice(content.pictures, MOST_PICTURES)
             ),
-            "Plots": content.plots,
         },
     )
     with writing(path) as file:
@@ -110,16 +110,25 @@ def _semantic(result: SemanticResult) -> _Content:
 
 def _foreground(results: ForegroundComparison) -> _Content:
     def pictures() -> Iterator[Captioned]:
-        # Each method's worst image comes before any method's second worst.
-        for images in zip_longest(*(result.worst for result in results)):
-            for result, image in zip(results, images, strict=True):
-                if image:
-                    truth = read_grey_map(image["truth"])
-                    pred = resized(read_grey_map(image["pred"]), *truth.shape)
-                    picture = draw_foreground_errors(_overview(pred), _overview(truth))
-                    score = next(iter(result.scores))
-                    where = f"{result.method} on {result.dataset}, {image['name']}"
-                    yield picture, f"{where}: {score_label(score)} {image[score]:.3f}"
+        # Methods mostly fail on the same images: each image is shown once, worst places first.
+        by_place = sorted(
+            (
+                (place, result, image)
+                for result in results
+                for place, image in enumerate(result.worst)
+            ),
+            key=lambda entry: entry[0],
+        )
+        shown = set()
+        for _, result, image in by_place:
+            if image["truth"] not in shown:
+                shown.add(image["truth"])
+                truth = read_grey_map(image["truth"])
+                pred = resized(read_grey_map(image["pred"]), *truth.shape)
+                score = next(iter(result.scores))
+                where = f"{result.method} on {result.dataset}, {image['name']}"
+                picture = draw_foreground_errors(_overview(pred), _overview(truth))
+                yield picture, f"{where}: {score_label(score)} {image[score]:.3f}"
 
     first = results[0]
     figures = (
@@ -161,7 +170,7 @@ def _overview(mask: Array) -> Array:
     """Thin a mask to about the size of a panel; of a volume, take the middle slice."""
     while mask.ndim > 2:
         mask = mask[len(mask) // 2]
-    step = -(-max(mask.shape, default=1) // PANEL_SIZE)
+    step = max([PANEL_SIZE, *mask.shape]) // PANEL_SIZE
     return np.atleast_2d(mask)[::step, ::step]
 
 
