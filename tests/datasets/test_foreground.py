@@ -100,6 +100,28 @@ def test_datasets_that_keep_truths_beside_photos(tree):
     assert found["sharp", "A"].scores == sharp(tree).scores
 
 
+def test_one_dataset_that_keeps_truths_beside_other_folders(root):
+    found = rk.evaluate_foreground(root / "sharp", root)
+    assert found["sharp", "foreground"].scores == sharp(root).scores
+    with pytest.raises(KeyError, match="among"):
+        found["sharp"]
+
+
+def test_names_may_end_in_the_kind_of_file(root):
+    expected = sharp(root).scores
+    for path in list((root / "truth").iterdir()):
+        path.rename(path.with_stem(f"{path.stem}_mask"))
+    assert sharp(root).scores == expected
+
+
+def test_resizing_leaves_a_dark_map_dark(root):
+    scores = []
+    for shape in (120, 160), (60, 80):
+        write_image(root / "sharp/scene0.png", np.ones(shape, np.uint8))
+        scores.append(sharp(root).scores)
+    assert scores[0] == scores[1]
+
+
 def test_a_missing_dataset_is_an_error_unless_gaps_are_allowed(tree):
     shutil.rmtree(tree / "pred/sharp/B")
     with pytest.raises(FileError, match="sharp: has no folder for the dataset B"):

@@ -55,6 +55,9 @@ def with_alpha(pixels):
         ("é {}.png", with_alpha, None),
         ("é {}.png", lambda x: np.dstack([x, x, x]), None),
         ("é {}.tif", np.int32, None),
+        ("é {}.tif", np.float32, None),
+        ("e\u0301 {}.png", np.uint8, None),
+        ("é {}.jpg.png", np.uint8, None),
         ("é {}_pred.bmp", np.uint8, None),
         ("é {}.npy", lambda x: np.asfortranarray(x[None], ">i8"), None),
     ],
@@ -88,6 +91,18 @@ def test_colour_masks(folders, masks, tmp_path, convert, palette):
     expected = np.array(masks)[:, int(worst.name)]
     read_again = pickle.loads(pickle.dumps(result)).read_masks(worst)
     assert np.array_equal(read_again, np.where(expected == 0, 4, expected))
+
+
+@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize("colours", [COLOURS, np.uint8([[level] * 3 for level in range(4)])])
+def test_a_renumbered_palette_is_refused(folders, masks, side, colours):
+    palette = colours if colours is COLOURS else None
+    rewrite(folders[1 - side], masks[1 - side], "{}.png", np.uint8, palette)
+    rewrite(folders[side], masks[side], "{}.png", lambda x: 3 - x, colours[::-1])
+    with pytest.raises(ValueError, match=r"pred/0.png: .* renumbered"):
+        rk.evaluate_semantic(*folders, 4)
+    undone = {("pred_map", "truth_map")[side]: [3, 2, 1, 0]}
+    assert rk.evaluate_semantic(*folders, 4, **undone).miou == rk.mean_iou(*masks, 4)
 
 
 def test_a_table_of_greys_reads_grey_files_as_colours(folders, masks, tmp_path):
@@ -125,6 +140,15 @@ def test_a_stray_value_or_colour_is_named_with_its_file(folders, masks, tmp_path
     save(folders[0] / "é 0.png", np.full((35, 42, 3), (1, 2, 3), np.uint8))
     with pytest.raises(ValueError, match=r"pred/é 0.png: .* the colour \(1, 2, 3\)"):
         rk.evaluate_semantic(*folders, colors=tmp_path / "colours.txt", boundary=boundary)
+
+
+def test_colours_and_fractions_are_not_labels(folders, masks):
+    rewrite(folders[0], masks[0], "é {}.png", COLOURS.__getitem__)
+    with pytest.raises(ValueError, match=r"é 0.png: .* give --colors"):
+        rk.evaluate_semantic(*folders, 4)
+    rewrite(folders[0], masks[0], "é {}.npy", lambda x: x / 4)
+    with pytest.raises(ValueError, match=r"é 0.npy: .* whole numbers"):
+        rk.evaluate_semantic(*folders, 4)
 
 
 def test_pairing_is_strict(folders, masks):

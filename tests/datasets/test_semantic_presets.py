@@ -85,6 +85,42 @@ def test_one_stray_pixel_does_not_turn_train_ids_into_label_ids(written):
         written.evaluate(written.pred)
 
 
+def one_image(root, dataset, pred, truth, **options):
+    save(root / "truth" / DATASETS[dataset][2].format(NAMES[0]), [truth])
+    save(root / f"pred/{NAMES[0]}.png", [pred])
+    return rk.evaluate_semantic(root / "pred", root / "truth", dataset=dataset, **options)
+
+
+@pytest.mark.parametrize(
+    ("dataset", "pred", "truth", "ids"),
+    [
+        ("cityscapes", [7, 8, 7], [7, 8, 0], "label"),
+        ("cityscapes", [0, 1, 0], [7, 8, 0], "train"),
+        ("ade20k", [0, 1], [1, 2], "train"),
+        ("cocostuff", [0, 1, 2], [0, 1, 2], "label"),
+    ],
+)
+def test_ids_are_recognised_among_few_classes(tmp_path, dataset, pred, truth, ids):
+    result = one_image(tmp_path, dataset, pred, truth)
+    assert (result.miou, result.pred_ids) == (1, ids)
+
+
+def test_one_class_that_fits_settles_nothing(tmp_path):
+    for truth in [1, 1], [1, 5]:
+        with pytest.raises(ValueError, match="--pred-ids"):
+            one_image(tmp_path, "ade20k", [1, 1], truth)
+
+
+@pytest.mark.parametrize("dataset", ["ade20k", "cocostuff"])
+def test_train_id_truth_is_not_taken_for_label_ids(tmp_path, dataset):
+    truth = [*range(40), 255]
+    with pytest.raises(ValueError, match="--truth-ids train"):
+        one_image(tmp_path, dataset, truth, truth)
+    result = one_image(tmp_path, dataset, truth, truth, truth_ids="train")
+    assert result.true_pixels[:41].tolist() == [1] * 40 + [0]
+    assert one_image(tmp_path, dataset, truth, truth, truth_ids="label").miou == 1
+
+
 def test_cityscapes_with_only_train_id_truth(tmp_path):
     truth = blocks(np.random.default_rng(0), [*range(19), 255])[0]
     save(tmp_path / f"truth/ulm/{NAMES[0]}_gtFine_labelTrainIds.png", truth)

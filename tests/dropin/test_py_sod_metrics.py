@@ -167,3 +167,8 @@ def test_kappa_is_cohens():
 def test_bad_input(pair, normalize, error):
     with pytest.raises(error):
         stepped(ours, "MAE", [pair], normalize)
+
+
+def test_a_measure_that_is_not_offered_says_which_are():
+    with pytest.raises(AttributeError, match="no 'MSIoU'; it offers MAE"):
+        _ = ours.MSIoU

@@ -85,3 +85,14 @@ def test_real_masks(real_data):
     batch = [torch.tensor(np.array(Image.open(path))) for path in paths]
     ours, peer = (kind(12, ignore_index=11) for kind in (MulticlassJaccardIndex, Peer))
     torch.testing.assert_close(ours(*batch), peer(*batch))
+
+
+def test_members_of_a_collection_that_share_their_states_count_a_batch_once():
+    pred, truth = torch.tensor([0, 1, 2, 2]), torch.tensor([0, 2, 1, 2])
+    scores = []
+    for kind in torchmetrics.classification.MulticlassJaccardIndex, MulticlassJaccardIndex:
+        collection = torchmetrics.MetricCollection({"macro": kind(3), "micro": kind(3, "micro")})
+        collection.update(pred, truth)
+        collection(truth, truth)
+        scores.append({name: float(score) for name, score in collection.compute().items()})
+    assert scores[1] == pytest.approx(scores[0])

@@ -182,3 +182,21 @@ def test_a_result_names_every_variant():
     assert pickle.loads(pickle.dumps(result)) == result
     with pytest.raises(AttributeError, match="no 'mae'; its metrics gave e_adaptive"):
         _ = result.mae
+
+
+@pytest.mark.parametrize("mode", ["L", "LA", "RGB", "RGBA", "P"])
+def test_a_pillow_image_gives_its_greys_and_not_its_indices(mode):
+    picture = Image.fromarray(PRED).convert(mode)
+    if mode == "P":
+        picture = picture.remap_palette(list(range(255, -1, -1)))
+    assert same(picture, TRUTH)
+    assert same([picture], TRUTH[None])
+
+
+def test_lists_of_maps_of_different_sizes():
+    meter = fed([PRED, PRED[:30]], [TRUTH, TRUTH[:30]], "MAE")
+    apart = fed(PRED, TRUTH, "mae") + fed(PRED[:30], TRUTH[:30], "mae")
+    assert meter.result() == apart.result()
+    assert same(list(PRED), list(TRUTH))  # rows of one map
+    with pytest.raises(ValueError, match="2 maps but truth has 1"):
+        fed([PRED, PRED], [TRUTH])

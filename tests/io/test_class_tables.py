@@ -20,7 +20,8 @@ def written(tmp_path):
         'name,r,g,b\nVoid, 0, 0, 0\n"road 2",128,64,1',
         "Colours, exported 2024-01-02\n\n(0, 0, 0) Void\n(128, 64, 1) road 2",
         "# label:color_rgb:parts:actions\nVoid:0,0,0::\nroad 2:128,64,1::",
-        "#000000 Void\n#804001 road 2",
+        "#000000 Void\n#804001 road\xa02",
+        "Version 2, of 2 classes\n0 0 0 Void\n128 64 1 road 2",
         '"0","0","0","Void"\n"128","64","1","road 2"',
     ],
 )
@@ -44,6 +45,7 @@ def test_rows_with_one_name_are_one_class(written):
         ("0 0 0 a\n0 0 0 b", "line 2: another class"),
         ("0 0 256 a", "line 1: .* up to 255"),
         ("0 0 a\n1 1 1 b", "line 1: expected"),
+        ("a,1,NaN,1\nb,2,2,2", "line 1: expected"),
         ("0 0 0 a\nsky", "line 2: expected"),
         ("0 128 64 128 road", "four numbers"),
         ("128 64 128 255", "four numbers"),
@@ -64,7 +66,18 @@ def test_label_maps(written):
     expected = {255: 1, -1: None}
     assert read_label_map("255:1, -1:void") == expected
     assert read_label_map(written("old;new\n255;1\n\n-1\tVoid\n")) == expected
-    with pytest.raises(ValueError, match="maps 1 twice"):
-        read_label_map("1:2,1:3")
-    with pytest.raises(ValueError, match="expected an old and a new value"):
-        read_label_map("1:2,3")
+    assert read_label_map(written("Map of 2024\n255.0,1.0\n-1.0,void")) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1:2\n1:3", "maps 1 twice"),
+        ("1:2\n3", "expected an old and a new value"),
+        ("old,new\nNaN,2\n3,4", "expected an old and a new value"),
+        ("new_id,old_id\n1,2", "the old value must come first"),
+    ],
+)
+def test_a_doubtful_label_map_is_refused(written, text, message):
+    with pytest.raises(ValueError, match=message):
+        read_label_map(written(text))

@@ -82,7 +82,7 @@ def test_batch_size_merging_and_pickling_change_nothing(batch, options):
 
 
 def test_only_like_meters_merge():
-    with pytest.raises(ValueError, match="same settings"):
+    with pytest.raises(ValueError, match="cannot merge meters that differ in"):
         rk.SemanticMeter(3) + rk.SemanticMeter(3, truth_map={1: 2})
 
 
@@ -201,3 +201,21 @@ def test_an_interval_needs_the_same_images(batch):
         rk.miou_interval(result, scored(pred[::-1], truth[::-1], 6, per_image=True))
     with pytest.raises(ValueError, match="all void"):
         rk.miou_interval(scored([0], [255], per_image=True))
+
+
+def test_class_names_by_number():
+    meter = rk.SemanticMeter(class_names={1: "car", 0: "road"}, exclude=np.int64(1))
+    meter.update([0, 1], [0, 255])
+    assert (meter.result().class_names, meter.result().excluded) == (("road", "car"), (1,))
+    assert repr(meter) == "<SemanticMeter of 2 classes and 1 pixels>"
+    with pytest.raises(ValueError, match="keys of class_names must be 0 to 1"):
+        rk.SemanticMeter(class_names={1: "car", 2: "road"})
+
+
+@pytest.mark.parametrize("shape", [(9, 8), (2, 9, 8)])
+def test_a_last_axis_of_one_is_a_channel(shape):
+    masks = np.random.default_rng(0).integers(3, size=(2, *shape))
+    plain, with_channel = (rk.SemanticMeter(3, per_image=True, boundary=True) for _ in range(2))
+    plain.update(*masks)
+    with_channel.update(*masks[..., None])
+    assert with_channel.result() == plain.result()

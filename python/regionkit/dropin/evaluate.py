@@ -7,9 +7,9 @@ import numpy as np
 
 from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import one_of
-from regionkit.dropin._labels import whole_labels
 from regionkit.semantic.encoding import plain_encoding
 from regionkit.semantic.inputs import classes_and_void, label_pair
+from regionkit.semantic.logits import whole_labels
 from regionkit.semantic.pairs import count_pairs, merged
 from regionkit.semantic.scores import mean, ratio
 

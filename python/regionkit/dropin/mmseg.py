@@ -6,8 +6,9 @@ import numpy as np
 
 from regionkit._arrays import ArrayLike
 from regionkit._core import semantic as core
-from regionkit.dropin._labels import lenient_cells, whole_labels
+from regionkit.dropin._labels import lenient_cells
 from regionkit.semantic.inputs import classes_and_void
+from regionkit.semantic.logits import whole_labels
 
 __all__ = ["intersect_and_union"]
 

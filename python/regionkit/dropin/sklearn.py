@@ -10,8 +10,8 @@ import numpy as np
 
 from regionkit._arrays import Array, ArrayLike, as_array
 from regionkit._checks import one_of
-from regionkit.dropin._labels import whole_labels
 from regionkit.semantic.inputs import label_pair
+from regionkit.semantic.logits import whole_labels
 from regionkit.semantic.pairs import count_pairs
 
 __all__ = ["confusion_matrix", "jaccard_score"]

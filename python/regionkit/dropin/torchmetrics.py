@@ -8,9 +8,9 @@ from torchmetrics import classification
 
 from regionkit._arrays import Array, as_array
 from regionkit._core import semantic as core
-from regionkit.dropin._labels import lenient_cells, whole_labels
+from regionkit.dropin._labels import lenient_cells
 from regionkit.semantic.inputs import classes_and_void
-from regionkit.semantic.logits import best_class
+from regionkit.semantic.logits import best_class, whole_labels
 from regionkit.semantic.scores import mean_of_ratios
 
 __all__ = ["MulticlassJaccardIndex"]
@@ -48,6 +48,9 @@ class MulticlassJaccardIndex(classification.MulticlassJaccardIndex):  # type: ig
         """Add a batch and return its own score, without the peer's saving and restoring."""
         if self.dist_sync_on_step or self._is_synced or self._is_subclass():
             return super().forward(preds, target)
+        # A MetricCollection lets its members share their states, and then calls each one's forward.
+        for name in "confmat", "void_predictions":
+            self.__dict__[name] = self.__dict__[name].clone()
         self.update(preds, target)
         score = self.__dict__["_forward_cache"] = self._score(self._batch)
         return score

@@ -1,11 +1,13 @@
 """Which axes of an array are maps, and what its values mean."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
 from regionkit._core import foreground as core
+from regionkit.foreground.grey import as_grey, is_grey
 
 # An 8-bit map is foreground above this level.
 MID_GREY = 128
@@ -27,9 +29,21 @@ class BinaryMap(NamedTuple):
     threshold: int
 
 
+def each_map(pred: ArrayLike, truth: ArrayLike) -> Iterator[tuple[Array, Array]]:
+    """Yield the (H, W) pairs of two maps, two batches, or two lists of either."""
+    if _is_list_of_maps(pred) and _is_list_of_maps(truth):
+        if len(pred) != len(truth):
+            raise ValueError(f"pred has {len(pred)} maps but truth has {len(truth)}")
+        for pair in zip(pred, truth, strict=True):
+            yield from each_map(*pair)
+    else:
+        pred, truth = paired_maps(pred, truth)
+        yield from [(pred, truth)] if pred.ndim == 2 else zip(pred, truth, strict=True)
+
+
 def paired_maps(pred: ArrayLike, truth: ArrayLike) -> tuple[Array, Array]:
     """Return both as (H, W), or both as (N, H, W), with any channel axis removed."""
-    given = as_array(pred, "pred"), as_array(truth, "truth")
+    given = _as_array(pred, "pred"), _as_array(truth, "truth")
     pred, truth = given
     if pred.size == 0 or truth.size == 0:
         raise ValueError(f"pred and truth must not be empty: shapes {pred.shape}, {truth.shape}")
@@ -85,15 +99,27 @@ def as_floats(values: Array) -> Array:
     return as_buffer(values.astype(np.float32 if values.itemsize <= 4 else np.float64, copy=False))
 
 
-def is_grey(image: Array) -> bool:
-    """Tell whether the first three channels of an (..., W, C) image are equal."""
-    if not image.flags.c_contiguous:
-        return all(np.array_equal(image[..., 0], image[..., c]) for c in (1, 2))
-    # Comparing each value with the next is many times quicker than striding over channels.
-    width, channels = image.shape[-2:]
-    rows = image.reshape(-1, width * channels)
-    differs = (rows[:, 1:] != rows[:, :-1]).any(axis=0)
-    return not (differs[::channels].any() or differs[1::channels].any())
+def _is_list_of_maps(value: ArrayLike) -> bool:
+    first = value[0] if isinstance(value, list | tuple) and value else None
+    return _is_picture(first) or getattr(first, "ndim", 0) > 1
+
+
+def _is_picture(value: ArrayLike) -> bool:
+    return hasattr(value, "getpalette")  # a Pillow image
+
+
+def _as_array(value: ArrayLike, name: str) -> Array:
+    """Read a Pillow image as its file would be read: as an array, it may be mere indices."""
+    if type(value) is list and value and _is_picture(value[0]):
+        value = [_as_array(picture, name) for picture in value]
+    array = as_array(value, name)
+    if array is value or not _is_picture(value):
+        return array
+    try:
+        is_plain = value.mode in ("RGB", "RGBA") or (array.ndim == 2 and value.mode != "P")
+        return as_grey(array if is_plain else np.asarray(value.convert("RGBA")))
+    except ValueError as error:
+        raise ValueError(f"{name} {error}") from None
 
 
 def _unit_by_values(values: Array, name: str) -> int:

@@ -1,17 +1,18 @@
 """Scores for a stream of soft foreground maps."""
 
-import copy
 from collections.abc import Iterable
+from typing import Self
 
 from regionkit._arrays import ArrayLike
-from regionkit.foreground.inputs import paired_maps, prepare_truth
+from regionkit._meters import Meter
+from regionkit.foreground.inputs import each_map, prepare_truth
 from regionkit.foreground.protocol import Divisor, make_protocol
 from regionkit.foreground.results import ForegroundResult
 from regionkit.foreground.scorer import Scorer
 from regionkit.foreground.totals import Totals
 
 
-class ForegroundMeter:
+class ForegroundMeter(Meter):
     """Scores foreground maps as published tables do, and averages over the images.
 
     Parameters
@@ -40,7 +41,7 @@ class ForegroundMeter:
         per_image: bool = False,
     ) -> None:
         self._scorer = Scorer(make_protocol(metrics, stretch, skip_empty, e_divisor))
-        self._per_image = per_image
+        self._per_image = bool(per_image)
         self.reset()
 
     def reset(self) -> None:
@@ -48,32 +49,23 @@ class ForegroundMeter:
         self._totals = Totals(self._scorer, self._per_image)
 
     def update(self, pred: ArrayLike, truth: ArrayLike) -> None:
-        """Add one map or a batch. After an error, none of it has been added.
+        """Add one map, a batch, or a list of maps of any sizes. On an error, nothing is added.
 
         `pred` holds uint8 or uint16 levels, floats from 0 to 1, or bools. `truth` holds bools,
         0/1 or 0/255. Shapes are (H, W), (H, W, C), (N, H, W), (N, C, H, W) or (N, H, W, C).
         """
-        pred, truth = paired_maps(pred, truth)
-        pairs = [(pred, truth)] if pred.ndim == 2 else zip(pred, truth, strict=True)
-        for row in [self._scorer.row(*pair, prepare_truth(pair[1])) for pair in pairs]:
+        for row in [self._scorer.row(p, t, prepare_truth(t)) for p, t in each_map(pred, truth)]:
             self._totals.add(row)
 
     def result(self) -> ForegroundResult:
         """Return the scores of the images so far."""
         return self._totals.result()
 
-    def __add__(self, other: "ForegroundMeter") -> "ForegroundMeter":
-        if not isinstance(other, ForegroundMeter):
-            return NotImplemented
-        both = copy.copy(self)
-        both.reset()
-        both._totals.merge(self._totals)
-        both._totals.merge(other._totals)
-        return both
+    def _options(self) -> dict[str, object]:
+        return self._scorer.protocol._asdict() | {"per_image": self._per_image}
 
-    def __radd__(self, start: int) -> "ForegroundMeter":
-        """Let `sum(meters)` start from 0."""
-        return copy.deepcopy(self) if start == 0 else NotImplemented
+    def _include(self, other: Self) -> None:
+        self._totals.merge(other._totals)
 
     def __repr__(self) -> str:
         metrics = list(self._scorer.protocol.metrics)

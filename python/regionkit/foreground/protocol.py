@@ -45,8 +45,8 @@ def make_protocol(
     names = USUAL_METRICS if metrics is None else [metrics] if isinstance(metrics, str) else metrics
     wanted: set[str] = set()
     for name in names:
-        one_of(name, "each of metrics", (*METRICS, *_SYNONYMS))
-        wanted.update(_SYNONYMS.get(name, [name]))
+        known = one_of(str(name).lower(), "each of metrics", (*METRICS, *_SYNONYMS))
+        wanted.update(_SYNONYMS.get(known, [known]))
     if not wanted:
         raise ValueError("metrics is empty: name at least one")
     return Protocol(

@@ -11,8 +11,7 @@ def resized(pred: Array, height: int, width: int) -> Array:
     """Resize bilinearly. Binary and 8-bit maps come back as uint8, the others as float32."""
     pixels, unit = soft_map(pred)
     if pixels.dtype == np.uint8:
-        is_binary = unit == 1 or pixels.max() == 1  # 0/1 has no levels in between to round to
-        return core.resize(pixels * np.uint8(255) if is_binary else pixels, height, width)
+        return core.resize(pixels * np.uint8(255) if unit == 1 else pixels, height, width)
     low, high = pixels.min(), pixels.max()
     if not (low >= 0 and high <= unit):  # resizing could hide a few bad values among the rest
         raise ValueError(f"pred must be from 0 to {unit}, but runs from {low} to {high}")

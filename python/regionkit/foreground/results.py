@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from regionkit._arrays import Array
+from regionkit._checks import listing
 from regionkit._results import Result, plain
 from regionkit._tables import Table
 from regionkit.foreground.protocol import ERROR_METRICS
@@ -115,9 +116,12 @@ class ForegroundComparison(Result):
         return list(dict.fromkeys(str(result.dataset) for result in self.results))
 
     def __getitem__(self, key: int | tuple[str, str]) -> ForegroundResult:
-        if isinstance(key, int):
-            return self.results[key]
-        return {(result.method, result.dataset): result for result in self.results}[key]
+        if isinstance(key, str | tuple):
+            by_cell = {(result.method, result.dataset): result for result in self.results}
+            if key not in by_cell:
+                raise KeyError(f"{key!r} is not a (method, dataset) among {listing(by_cell)}")
+            return by_cell[key]
+        return self.results[key]
 
     def __iter__(self) -> Iterator[ForegroundResult]:
         return iter(self.results)

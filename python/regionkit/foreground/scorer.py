@@ -91,17 +91,14 @@ class Scorer:
         means = total[self._curves_start :].reshape(-1, core.CUTS) / images
         cuts = dict(zip(self._curves, means, strict=True))
         if "f_of_means" in self.protocol.metrics:
-            weight, precision, recall = (
-                self.protocol.f_beta_squared,
-                cuts["precision"],
-                cuts["recall"],
-            )
+            weight = self.protocol.f_beta_squared
+            precision, recall = cuts["precision"], cuts["recall"]
             below = weight * precision + recall
             cuts["f_of_means"] = (1 + weight) * precision * recall / np.where(below, below, 1)
         return cuts
 
 
 def _boundary_iou(pred: BinaryMap, truth: BinaryMap) -> float:
-    masks = (pixels > threshold for pixels, threshold in (pred, truth))
-    shared, either = boundary_counts(next(masks), next(masks), 2)[:, 1].tolist()
+    masks = pred.pixels > pred.threshold, truth.pixels > truth.threshold
+    shared, either = boundary_counts(*masks, 2)[:, 1].tolist()
     return float(shared / either) if either else math.nan

@@ -31,18 +31,11 @@ class Totals:
 
     def merge(self, other: "Totals") -> None:
         """Add the images of other totals, which must have the same options."""
-        ours, theirs = self.options(), other.options()
-        if differing := [name for name in ours if ours[name] != theirs[name]]:
-            raise ValueError(f"cannot merge meters that differ in {', '.join(differing)}")
         self.images += other.images
         self.empty_truths += other.empty_truths
         self._sums += other._sums
         if self._per_image is not None:
             self._per_image += other._per_image or []
-
-    def options(self) -> dict[str, object]:
-        """Return what these totals were made with."""
-        return {**self.scorer.protocol._asdict(), "per_image": self._per_image is not None}
 
     def result(self) -> ForegroundResult:
         """Return the scores of the images so far."""

@@ -1,7 +1,6 @@
 """The small text files that describe a semantic dataset: colour tables, label maps and lists."""
 
 import re
-from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +11,12 @@ _COLOUR = rf"(?P<colour>#[0-9a-f]{{6}}|\d+{_GAP}+\d+{_GAP}+\d+)"
 _COLOUR_FIRST = re.compile(rf"{_GAP}*{_COLOUR}(?:{_GAP}+(?P<name>.*))?", re.IGNORECASE)
 _NAME_FIRST = re.compile(rf"(?P<name>.*?[^\d\s,;].*?){_GAP}+{_COLOUR}{_GAP}*", re.IGNORECASE)
 _CHANNEL = re.compile(r"\b(?:red|green|blue|[rgb]|bgr)\b", re.IGNORECASE)
-_MAPPING = re.compile(r'"?(-?\d+)[\s,;:="]+(-?\d+|void)"?', re.IGNORECASE)
+_WHOLE = r"(?:\.0+)?"  # as a data frame writes whole numbers
+_MAPPING = re.compile(rf'"?(-?\d+){_WHOLE}[\s,;:="]+(?:(-?\d+){_WHOLE}|void)"?', re.IGNORECASE)
+# Above the first row, these tell a damaged row from a title or a header.
+_HALF_COLOUR = re.compile(rf"\b\d{{1,3}}(?:{_GAP}+|[,;\t][^,;\t]*[,;\t] ?)\d{{1,3}}\b(?![-/:])")
+_HALF_MAPPING = re.compile(r'\W*\d|[^,;\t]*[,;\t][\s"]*(?:-?\d{1,3}|void)"?$', re.IGNORECASE)
+_NEW_FIRST = re.compile(r"\W*(?:new|to|target|dst)\w*\W+(?:old|from|source|src)", re.IGNORECASE)
 LONGEST_COLOUR_ROW = 300
 
 
@@ -44,7 +48,7 @@ def read_colour_table(path: PathLike) -> ColourTable:
                 label = names.setdefault(name or f"#{colour:06x}", len(names))
                 if classes.setdefault(colour, label) != label:
                     raise ValueError(f"another class already has the colour {row['colour']}")
-            elif classes or re.search(rf"\b\d{{1,3}}{_GAP}+\d{{1,3}}\b(?![-/:])", line):
+            elif classes or _HALF_COLOUR.search(line):
                 raise ValueError(f"expected 'R G B name', not {line!r}")
             elif "".join(word[0] for word in _CHANNEL.findall(line)).lower() not in ("", "rgb"):
                 raise ValueError("the channels must be in the order R, G, B")
@@ -58,19 +62,18 @@ def read_label_map(source: str) -> dict[int, int | None]:
     is_inline = _MAPPING.match(source) and not Path(source[:255]).is_file()
     entries = source.split(",") if is_inline else read_lines(source).values()
     label_map: dict[int, int | None] = {}
-    for entry in dropwhile(_is_heading, entries):
-        if not (pair := _MAPPING.fullmatch(entry.strip())):
+    for entry in entries:
+        if pair := _MAPPING.fullmatch(entry.strip()):
+            new = None if pair[2] is None else int(pair[2])
+            if label_map.setdefault(int(pair[1]), new) != new:
+                raise ValueError(f"{source}: maps {pair[1]} twice")
+        elif label_map or _HALF_MAPPING.match(entry):
             raise ValueError(f"{source}: expected an old and a new value, not {entry!r}")
-        new = None if pair[2].lower() == "void" else int(pair[2])
-        if label_map.setdefault(int(pair[1]), new) != new:
-            raise ValueError(f"{source}: maps {pair[1]} twice")
+        elif _NEW_FIRST.match(entry):
+            raise ValueError(f"{source}: the old value must come first, and then the new one")
     if not label_map:
         raise ValueError(f"{source}: has no rows of an old and a new value")
     return label_map
-
-
-def _is_heading(line: str) -> bool:
-    return not re.match(r"\W*\d", line)
 
 
 def _parse_colour(text: str) -> int:
@@ -83,7 +86,7 @@ def _parse_colour(text: str) -> int:
 
 
 def _parse_name(text: str, line: str) -> str:
-    name = text.strip(" \t,;:|\"'")
+    name = text.replace("\xa0", " ").strip(" \t,;:|\"'")
     if re.search(rf"^\d+({_GAP}|$)|[,;\t]\s*\d+$", name):
         raise ValueError("has four numbers: keep only R, G, B and the name")
     separators = {"\t"} | {mark for mark in ",;" if mark in line.replace(name, "")}

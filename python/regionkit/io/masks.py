@@ -1,5 +1,7 @@
 """Reading masks with their stored values untouched."""
 
+from tokenize import TokenError
+
 import numpy as np
 
 from regionkit._arrays import as_array
@@ -14,14 +16,28 @@ MASK_SUFFIXES = (".png", ".tif", ".tiff", ".bmp", ".npy")
 def read_mask(path: PathLike) -> Mask:
     """Read a PNG, a `.npy`, or any other image that Pillow opens, whatever its extension says."""
     with blaming(path):
-        with open(path, "rb") as file:
-            start = file.read(len(png.SIGNATURE))
-            if start == png.SIGNATURE:
-                return png.decode_png(start + file.read())
-        if start.startswith(np.lib.format.MAGIC_PREFIX):
-            # Mapped first, so that a header cannot ask for more memory than the file holds.
-            return Mask(as_array(np.array(np.load(path, mmap_mode="r")), "the array"))
-    return _read_with_pillow(path)
+        try:
+            return _read(path)
+        except MemoryError:
+            raise ValueError("declares more pixels than there is memory for") from None
+
+
+def _read(path: PathLike) -> Mask:
+    with open(path, "rb") as file:
+        start = file.read(len(png.SIGNATURE))
+        if start == png.SIGNATURE:
+            return png.decode_png(start + file.read())
+    is_array = start.startswith(np.lib.format.MAGIC_PREFIX)
+    return _read_array(path) if is_array else _read_with_pillow(path)
+
+
+def _read_array(path: PathLike) -> Mask:
+    try:
+        # Mapped first, so that a header cannot ask for more memory than the file holds.
+        mapped = np.load(path, mmap_mode="r")
+    except (ValueError, OverflowError, TokenError) as error:
+        raise ValueError(f"is damaged, or is not an array of numbers: {error}") from error
+    return Mask(as_array(np.array(mapped), "the array"))
 
 
 def _read_with_pillow(path: PathLike) -> Mask:

@@ -35,8 +35,12 @@ class Encoding:
         """Return each value's code; a stray is an error that names it, and the array `name`."""
         codes = self.look_up(values)
         if codes.min() == STRAY:
-            strays = [_spell(value) for value in np.unique(values[codes == STRAY]).tolist()]
-            raise ValueError(f"{name} holds {listing(strays)}, but {self.allowed}")
+            strays = np.unique(values[codes == STRAY]).tolist()
+            if _is_colour(strays[-1]) and not _is_colour(int(self._values[-1])):
+                raise ValueError(
+                    f"{name} holds {_spell(strays[-1])}: to read colours, give --colors (colors)"
+                )
+            raise ValueError(f"{name} holds {listing([*map(_spell, strays)])}, but {self.allowed}")
         return codes
 
     def __eq__(self, other: object) -> bool:
@@ -65,6 +69,9 @@ def remapped(plain: Encoding, label_map: LabelMap, name: str, void_code: int) ->
     return Encoding(codes, f"{name} does not list that, and {plain.allowed}")
 
 
+def _is_colour(value: int) -> bool:
+    return value >> 24 == COLOUR >> 24
+
+
 def _spell(value: int) -> str:
-    is_colour = value >> 24 == COLOUR >> 24
-    return f"the colour {tuple((value - COLOUR).to_bytes(3))}" if is_colour else str(value)
+    return f"the colour {tuple((value - COLOUR).to_bytes(3))}" if _is_colour(value) else str(value)

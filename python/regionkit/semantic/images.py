@@ -1,7 +1,6 @@
 """Scores of single images, and their running summary."""
 
 import math
-from bisect import insort
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -11,11 +10,11 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._results import Result
+from regionkit._worst import Worst
 from regionkit.semantic.pairs import Pairs
 from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.scores import mean, ratio
 
-WORST_KEPT = 8
 # An image's name, and the paths of its prediction and its truth.
 Source: TypeAlias = tuple[str, str | None, str | None]
 
@@ -39,7 +38,7 @@ class ImageSummary:
 
     def __init__(self, protocol: Protocol, keep: bool) -> None:
         self.kept: list[ImageScore] | None = [] if keep else None
-        self.worst: list[ImageScore] = []
+        self.worst: Worst[ImageScore] = Worst()
         self.count = 0
         self._averaged = protocol.averaged()
         # For each class and then for whole images: the sum of the scores, and their number.
@@ -64,9 +63,7 @@ class ImageSummary:
         self._terms[classes] += 1
         self._sums[-1] += score.miou
         self._terms[-1] += 1
-        if len(self.worst) < WORST_KEPT or score.miou < self.worst[-1].miou:
-            insort(self.worst, score, key=lambda image: image.miou)
-            del self.worst[WORST_KEPT:]
+        self.worst.add(score.miou, score)
 
     def means(self) -> tuple[float, float]:
         """Return mIoU-I, which averages classes and then images, and mIoU-C, the reverse."""

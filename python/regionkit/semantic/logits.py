@@ -1,4 +1,4 @@
-"""Turning a model's scores into labels."""
+"""Turning floats into labels: a model's scores, or labels that were merely stored as floats."""
 
 import math
 
@@ -31,6 +31,18 @@ def best_class(scores: ArrayLike, class_axis: int, num_classes: int) -> Array:
     planes = as_buffer(scores.astype(np.float32) if scores.itemsize < 4 else scores)
     shape = math.prod(before), num_classes, math.prod(after)
     return core.best_class(planes.reshape(shape)).reshape(before + after)
+
+
+def whole_labels(value: ArrayLike, name: str) -> Array:
+    """Return labels as an array, turning floats that are whole numbers into integers."""
+    labels = as_array(value, name)
+    if labels.dtype.kind != "f":
+        return labels
+    with np.errstate(invalid="ignore"):
+        whole = labels.astype(np.int64)
+    if not np.array_equal(whole, labels):
+        raise ValueError(f"{name} must hold whole numbers, not {labels[whole != labels][0]}")
+    return whole
 
 
 def _best_of_neighbours(scores: Array, axis: int) -> Array:

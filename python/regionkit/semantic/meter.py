@@ -1,14 +1,14 @@
 """Semantic scores accumulated over batches."""
 
-import copy
-import dataclasses
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from typing import Self
 
 import numpy as np
 
 from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import whole_number
+from regionkit._meters import Meter
 from regionkit.semantic.boundary import boundary_counts
 from regionkit.semantic.confusion import count_cells
 from regionkit.semantic.conventions import clearly_fits_better
@@ -18,7 +18,7 @@ from regionkit.semantic.inputs import IgnoreIndex, each_pair, label_pair
 from regionkit.semantic.logits import best_class
 from regionkit.semantic.pairs import Pairs, count_pairs
 from regionkit.semantic.presets import AMBIGUOUS, Dataset, Ids
-from regionkit.semantic.protocol import Protocol, Side, make_protocol
+from regionkit.semantic.protocol import ClassNames, Protocol, Side, make_protocol
 from regionkit.semantic.relabel import as_classes
 from regionkit.semantic.result import SemanticResult
 from regionkit.semantic.scores import Absent
@@ -30,7 +30,7 @@ MOST_DENSE_CLASSES = 400
 _ADDING = threading.Lock()
 
 
-class SemanticMeter:
+class SemanticMeter(Meter):
     """Adds up batches of masks, and scores them as one dataset. Meters pickle, and merge with `+`.
 
     Parameters
@@ -54,7 +54,8 @@ class SemanticMeter:
     boundary
         Add Boundary IoU.
     image_axes
-        For those two, how many of the last axes make one image: 3 for volumes.
+        For those two, how many of the last axes make one image: 3 for volumes. A further last
+        axis of length 1 is a channel.
     """
 
     def __init__(
@@ -62,7 +63,7 @@ class SemanticMeter:
         num_classes: int | None = None,
         *,
         dataset: Dataset | None = None,
-        class_names: Sequence[str] | None = None,
+        class_names: ClassNames | None = None,
         ignore_index: IgnoreIndex = "auto",
         exclude: Iterable[int | str] = (),
         absent: Absent = "skip",
@@ -113,32 +114,20 @@ class SemanticMeter:
             self._refuse_label_ids()
         return self._totals.result()
 
-    def __add__(self, other: "SemanticMeter") -> "SemanticMeter":
-        if not isinstance(other, SemanticMeter):
-            return NotImplemented
-        if self._settings() != other._settings():
-            raise ValueError("only meters with the same settings can be merged")
-        merged = copy.copy(self)
-        merged.reset()
-        for meter in self, other:
-            merged._include(meter)
-        return merged
+    def __repr__(self) -> str:
+        pixels = int(self._totals.cells[:-1].sum())
+        return f"<SemanticMeter of {self._protocol.num_classes} classes and {pixels} pixels>"
 
-    def __radd__(self, other: int) -> "SemanticMeter":
-        return copy.deepcopy(self) if other == 0 else NotImplemented  # where `sum` starts
+    def _options(self) -> dict[str, object]:
+        return self._protocol._asdict() | {
+            "per_image": self._per_image,
+            "boundary": self._boundary,
+            "image_axes": self._image_axes,
+        }
 
-    def _settings(self) -> object:
-        return self._protocol, self._per_image, self._boundary, self._image_axes
-
-    def _include(self, other: "SemanticMeter") -> None:
-        ours, theirs = self._totals, other._totals
+    def _include(self, other: Self) -> None:
         self._is_empty &= other._is_empty
-        ours.cells += theirs.cells
-        if ours.bands is not None and theirs.bands is not None:
-            ours.bands += theirs.bands
-        if ours.images and theirs.images:
-            for score in theirs.images.kept or ():
-                ours.images.include(dataclasses.replace(score, name=str(ours.images.count)))
+        self._totals.merge(other._totals)
 
     def _images(
         self, pred: ArrayLike, truth: ArrayLike, class_axis: int | None
@@ -148,8 +137,12 @@ class SemanticMeter:
             if class_axis is not None:
                 one_pred = best_class(one_pred, class_axis, self._protocol.num_classes)
             one_pred, one_truth = label_pair(one_pred, one_truth, keep_axes=apart)
-            shape = -1, *(one_truth.shape[-self._image_axes :] if apart else [one_truth.size])
+            shape = -1, *(self._image_shape(one_truth.shape) if apart else [one_truth.size])
             yield from zip(one_pred.reshape(shape), one_truth.reshape(shape), strict=True)
+
+    def _image_shape(self, shape: tuple[int, ...]) -> tuple[int, ...]:
+        has_channel = len(shape) > self._image_axes and shape[-1] == 1
+        return (shape[:-1] if has_channel else shape)[-self._image_axes :]
 
     def _update_by_pairs(self, images: Iterable[tuple[Array, Array]]) -> None:
         count, counted, bands = self._protocol.num_classes, [], []

@@ -45,6 +45,11 @@ class Pairs(NamedTuple):
         """Return the pairs for which `keep` is true."""
         return Pairs(self.images, *(column[keep] for column in self[1:]))
 
+    def is_leading(self) -> Array:
+        """Tell which pairs have most of their true value's pixels in their image."""
+        values, truth = np.unique(self.truth, return_inverse=True)
+        return np.asarray(2 * self.pixels > self.pixels_by(truth, len(values))[self.image, truth])
+
     def pixels_by(self, label: Array, labels: int) -> Array:
         """Sum the pixels by image and `label`, which is below `labels`."""
         sums = np.zeros(self.images * labels, np.int64)

@@ -19,6 +19,7 @@ class Preset(NamedTuple):
     names: Sequence[str]
     label_ids: Mapping[int, int | None]  # to a train id, or to None for void
     categories: Mapping[str, range] = MappingProxyType({})
+    unused_ids: frozenset[int] = frozenset()  # read as void, though its own truth never holds them
 
 
 def _ids(classes: Sequence[int], void: Sequence[int]) -> dict[int, int | None]:
@@ -31,7 +32,7 @@ def _voc_colour(index: int) -> int:
 
 
 _CITYSCAPES_IDS = (7, 8, 11, 12, 13, 17, *range(19, 29), 31, 32, 33)
-_UNUSED_BY_COCO = {11, 25, 28, 29, 44, 65, 67, 68, 70, 82, 90}
+_UNUSED_BY_COCO = frozenset({11, 25, 28, 29, 44, 65, 67, 68, 70, 82, 90})
 
 PRESETS: dict[Dataset, Preset] = {
     "voc": Preset(
@@ -51,10 +52,11 @@ PRESETS: dict[Dataset, Preset] = {
             "vehicle": range(13, 19),
         },
     ),
-    "ade20k": Preset(class_names.ADE20K, _ids(range(1, 151), [0])),
+    "ade20k": Preset(class_names.ADE20K, _ids(range(1, 151), [0]), unused_ids=frozenset({255})),
     "cocostuff": Preset(
         class_names.COCOSTUFF,
         _ids([i for i in range(182) if i not in _UNUSED_BY_COCO], [*range(182), 255]),
+        unused_ids=_UNUSED_BY_COCO,
     ),
 }
 # The datasets whose label ids differ from their train ids.

@@ -14,6 +14,8 @@ from regionkit.semantic.presets import IDS, PRESETS, Dataset, Ids
 from regionkit.semantic.scores import ABSENT_RULES, Absent
 
 Side: TypeAlias = Literal["pred", "truth"]
+# In the order of the classes, or by their numbers.
+ClassNames: TypeAlias = Sequence[str] | Mapping[int, str]
 
 
 class Protocol(NamedTuple):
@@ -80,7 +82,7 @@ class Protocol(NamedTuple):
 def make_protocol(
     num_classes: int | None,
     dataset: Dataset | None,
-    class_names: Sequence[str] | None,
+    class_names: ClassNames | None,
     ignore_index: IgnoreIndex,
     exclude: Iterable[int | str],
     absent: Absent,
@@ -93,6 +95,10 @@ def make_protocol(
         class_names = preset.names
     if isinstance(class_names, str):
         raise TypeError("class_names must be a list of names, not one string")
+    if isinstance(class_names, Mapping):
+        if set(class_names) != set(range(len(class_names))):
+            raise ValueError(f"the keys of class_names must be 0 to {len(class_names) - 1}")
+        class_names = [class_names[label] for label in range(len(class_names))]
     if num_classes is None:
         if class_names is None:
             raise TypeError("give num_classes, class_names or dataset")
@@ -102,7 +108,7 @@ def make_protocol(
     if len(names) != count:
         raise ValueError(f"num_classes is {count}, but {len(names)} classes are named")
 
-    chosen = [exclude] if isinstance(exclude, str | int) else exclude
+    chosen = [exclude] if isinstance(exclude, str | int | np.integer) else exclude
     excluded = tuple(sorted({_class_number(label, names) for label in chosen}))
     plain = plain_encoding(count, void)
     rule = one_of(absent, "absent", ABSENT_RULES)

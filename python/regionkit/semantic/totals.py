@@ -1,5 +1,6 @@
 """The running counts behind a meter or a folder run, and their result."""
 
+import dataclasses
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -50,6 +51,15 @@ class Totals:
         pred, truth = decoded.pred, decoded.truth
         cell = np.where(pred < count, truth * count + pred, count * count + truth)
         np.add.at(self.cells, cell, decoded.pixels)
+
+    def merge(self, other: "Totals") -> None:
+        """Add another meter's totals. Its images are numbered on from these."""
+        self.cells += other.cells
+        if self.bands is not None and other.bands is not None:
+            self.bands += other.bands
+        if self.images and other.images:
+            for score in other.images.kept or ():
+                self.images.include(dataclasses.replace(score, name=str(self.images.count)))
 
     def result(self, **extra: Any) -> SemanticResult:
         """Work out every score. `extra` gives further fields."""

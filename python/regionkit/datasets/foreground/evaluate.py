@@ -1,13 +1,13 @@
 """Scoring folders of foreground maps: many methods on many datasets."""
 
 import dataclasses
-from bisect import insort
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from functools import partial
 from typing import NamedTuple
 
 from regionkit._arrays import Array
+from regionkit._worst import Worst
 from regionkit.datasets.foreground.layout import Dataset, Predictions, find_datasets
 from regionkit.datasets.runner import Progress, run
 from regionkit.foreground.inputs import prepare_truth
@@ -18,8 +18,6 @@ from regionkit.foreground.scorer import Scorer
 from regionkit.foreground.totals import Totals
 from regionkit.io.files import PathLike, blaming
 from regionkit.io.grey_maps import read_grey_map
-
-WORST_KEPT = 8
 
 
 def evaluate_foreground(
@@ -98,7 +96,7 @@ class _Entry:
         self.totals = Totals(scorer, per_image)
         self.names: list[str] | None = [] if per_image else None
         self.resized = 0
-        self.worst: list[tuple[float, str, Array]] = []
+        self.worst: Worst[tuple[str, Array]] = Worst()
 
     def add(self, name: str, scored: _Scored) -> None:
         if not self.totals.add(scored.row):
@@ -106,8 +104,7 @@ class _Entry:
         self.resized += scored.was_resized
         if self.names is not None:
             self.names.append(name)
-        insort(self.worst, (self.totals.scorer.merit(scored.row), name, scored.row))
-        del self.worst[WORST_KEPT:]
+        self.worst.add(self.totals.scorer.merit(scored.row), (name, scored.row))
 
     def result(self) -> ForegroundResult:
         truths, preds = self.dataset.truths, self.dataset.methods[self.method]
@@ -123,6 +120,6 @@ class _Entry:
             names=self.names,
             worst=[
                 {"name": name, "pred": preds[name], "truth": truths[name], **scores(row, 1)}
-                for _, name, row in self.worst
+                for name, row in self.worst
             ],
         )

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from regionkit._checks import listing, one_of
+from regionkit.datasets.pairing import paired_folders
 from regionkit.io.files import FileError, PathLike, blaming
 from regionkit.io.folders import Folder
 from regionkit.io.grey_maps import MAP_SUFFIXES
 
 # One folder, several, or folders by their method's name.
 Predictions: TypeAlias = PathLike | Iterable[PathLike] | Mapping[str, PathLike]
-
-
 TRUTH_FOLDERS = ("gt", "truth", "mask", "masks")
 
 
@@ -28,8 +27,9 @@ def find_datasets(
     pred: Predictions, truth: PathLike, only: Iterable[str] | str | None, allow_gaps: bool
 ) -> list[Dataset]:
     """Pair up all the files, so that a missing one is reported before any work is done."""
+    name, truth = os.path.basename(os.path.abspath(truth)), _truth_folder(os.fspath(truth))
     tree = {name: _truth_folder(path) for name, path in _subfolders(truth).items()}
-    truths = tree or {os.path.basename(os.path.abspath(truth)): os.fspath(truth)}
+    truths = tree or {name: truth}
     methods = _find_methods(pred, truth, truths, bool(tree))
     if only is not None:
         names = [only] if isinstance(only, str) else only
@@ -37,18 +37,19 @@ def find_datasets(
 
     datasets = []
     for name, root in truths.items():
-        dataset = Dataset(name, Folder(root, MAP_SUFFIXES), {})
+        roots = {}
         for method, home in methods.items():
-            folder = _dataset_folder(home, name) or (None if tree else home)
-            if folder is not None:
-                dataset.methods[method] = Folder(folder, MAP_SUFFIXES)
-                dataset.methods[method].require(dataset.truths, "prediction")
+            if folder := _dataset_folder(home, name) or (None if tree else home):
+                roots[method] = folder
             elif not allow_gaps:
                 raise FileError(
-                    f"{home}: has no folder for the dataset {name}: choose the datasets, "
-                    "or allow gaps in the table"
+                    f"{home}: has no folder for the dataset {name}: choose the datasets with "
+                    "--datasets, or give --allow-gaps (allow_gaps=True)"
                 )
-        datasets.append(dataset)
+        true_maps, *preds = paired_folders(root, list(roots.values()), MAP_SUFFIXES)
+        for maps in preds:
+            maps.require(true_maps, "prediction")
+        datasets.append(Dataset(name, true_maps, dict(zip(roots, preds, strict=True))))
     if idle := [name for name in methods if not any(name in d.methods for d in datasets)]:
         raise FileError(f"no predictions of {listing(idle)} for any dataset: {listing(truths)}")
     return datasets

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from itertools import chain, islice
 
+import numpy as np
+
 from regionkit._checks import listing, one_of
 from regionkit.datasets.runner import Progress, run
-from regionkit.datasets.semantic.ids import detect_pred_ids, refuse_other_ids
+from regionkit.datasets.semantic.ids import detect_pred_ids, refuse_other_ids, refuse_train_id_truth
 from regionkit.datasets.semantic.job import Counted, CountImage, Misfit, check_values
 from regionkit.datasets.semantic.layout import Pairing
 from regionkit.io.class_tables import ColourTable, read_colour_table
@@ -17,7 +19,7 @@ from regionkit.semantic.inputs import IgnoreIndex
 from regionkit.semantic.instances import InstanceTotals
 from regionkit.semantic.pairs import Pairs
 from regionkit.semantic.presets import AMBIGUOUS, IDS, Dataset, Ids
-from regionkit.semantic.protocol import Protocol, make_protocol
+from regionkit.semantic.protocol import ClassNames, Protocol, make_protocol
 from regionkit.semantic.result import SemanticResult
 from regionkit.semantic.scores import Absent
 from regionkit.semantic.totals import Totals
@@ -35,7 +37,7 @@ def evaluate_semantic(
     *,
     dataset: Dataset | None = None,
     colors: PathLike | None = None,
-    class_names: Sequence[str] | None = None,
+    class_names: ClassNames | None = None,
     split: PathLike | Iterable[str] | None = None,
     ignore_index: IgnoreIndex = "auto",
     exclude: Iterable[int | str] = (),
@@ -82,7 +84,8 @@ def evaluate_semantic(
     protocol = make_protocol(num_classes, dataset, class_names, ignore_index, exclude, absent)
     images = Pairing(pred, truth, dataset, one_of(truth_ids, "truth_ids", (None, *IDS)), split)
 
-    truth_ids = images.truth_ids if truth_map is None else truth_ids
+    trusts_names = truth_ids is None and truth_map is None
+    truth_ids = images.truth_ids if trusts_names else truth_ids
     protocol = protocol._replace(truth=protocol.encoding("truth", truth_ids, truth_map))
     job = CountImage(protocol, table, resize, class_axis, boundary=False)
     ids_matter = dataset in AMBIGUOUS and pred_map is None and class_axis is None
@@ -99,19 +102,21 @@ def evaluate_semantic(
     weighted = InstanceTotals(protocol) if has_instances else None
     job = CountImage(protocol, table, resize, class_axis, boundary)
     parts = run(job, images, len(images), workers=workers, executor=executor, progress=progress)
-    has_void_truth = False
+    true_values: set[int] = set()
     for batch in _batches(_fitting(parts)):
         pairs = Pairs.stack([image.pairs for image in batch])
         if ids_matter and pred_ids:
             refuse_other_ids(batch, pairs, protocol, pred_ids)
         _add(totals, batch, pairs)
-        has_void_truth |= 255 in pairs.truth
+        true_values.update(np.unique(pairs.truth).tolist())
         if weighted:
             _add_instances(weighted, batch, pairs)
 
+    if dataset and trusts_names and truth_ids == "label":
+        refuse_train_id_truth(true_values, dataset)
     if protocol.num_classes == 2 and ignore_index == "auto":
         _, true, predicted, _ = totals.areas()
-        if has_void_truth and truth_map is None and not true[1]:
+        if 255 in true_values and truth_map is None and not true[1]:
             raise _black_and_white("truth")
         if totals.void_predictions.any() and pred_map is None and not predicted[1]:
             raise _black_and_white("pred")

@@ -1,23 +1,24 @@
-"""Whether saved predictions hold a dataset's label ids or its train ids."""
+"""Whether saved masks hold a dataset's label ids or its train ids."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 
+from regionkit._checks import listing
 from regionkit.datasets.semantic.job import Counted, check_values
 from regionkit.io.files import FileError
-from regionkit.semantic.conventions import clearly_fits_better
+from regionkit.semantic.conventions import FEWEST_CLASSES, clearly_fits_better, fits_every_class
 from regionkit.semantic.encoding import STRAY
 from regionkit.semantic.pairs import Pairs, merged
-from regionkit.semantic.presets import IDS, Ids
+from regionkit.semantic.presets import IDS, PRESETS, Dataset, Ids
 from regionkit.semantic.protocol import Protocol
 
 MOST_IMAGES_SAMPLED = 200
 OTHER: dict[Ids, Ids] = {"label": "train", "train": "label"}
 
 
-def detect_pred_ids(images: Iterable[Counted], protocol: Protocol) -> Ids:
+def detect_pred_ids(images: Iterator[Counted], protocol: Protocol) -> Ids:
     """Look at images until one reading clearly fits, or else take the only one that is valid."""
     readings = {ids: _reading(protocol, ids) for ids in IDS}
     valid = list(IDS)
@@ -32,12 +33,19 @@ def detect_pred_ids(images: Iterable[Counted], protocol: Protocol) -> Ids:
         if not still:
             check_values(image.files, image.pairs, readings[valid[0]])
         valid = still
-    if len(valid) > 1:
-        raise ValueError(
-            f"the predictions could hold the label ids of {protocol.dataset}, or its train ids "
-            f"0 to {protocol.num_classes - 1}: give --pred-ids label or --pred-ids train (pred_ids)"
-        )
-    return valid[0]
+    if len(valid) == 1:
+        return valid[0]
+    if next(images, None) is None:  # there are no more to look at
+        as_label, as_train = (readings[ids].pred.look_up(pairs.pred) for ids in IDS)
+        if np.array_equal(as_label, as_train):
+            return "label"  # the two agree on every value that occurs
+        for ids in IDS:
+            if fits_every_class(pairs, readings[ids], readings[OTHER[ids]]):
+                return ids
+    raise ValueError(
+        f"the predictions could hold the label ids of {protocol.dataset}, or its train ids "
+        f"0 to {protocol.num_classes - 1}: give --pred-ids label or --pred-ids train (pred_ids)"
+    )
 
 
 def refuse_other_ids(batch: Sequence[Counted], pairs: Pairs, protocol: Protocol, ids: Ids) -> None:
@@ -47,6 +55,18 @@ def refuse_other_ids(batch: Sequence[Counted], pairs: Pairs, protocol: Protocol,
         raise FileError(
             f"{batch[int(is_other.argmax())].files.pred}: looks like {OTHER[ids]} ids, but the "
             f"predictions are being read as {ids} ids (see --pred-ids)"
+        )
+
+
+def refuse_train_id_truth(values: set[int], dataset: Dataset) -> None:
+    """Refuse truth that is named as label ids are, but whose values all suit train ids better."""
+    preset = PRESETS[dataset]
+    unused = values & preset.unused_ids
+    has_unused = 0 < min(FEWEST_CLASSES, len(preset.unused_ids)) <= len(unused)
+    if has_unused and values <= {*range(len(preset.names)), 255}:
+        raise ValueError(
+            f"the truth holds {listing(sorted(unused))}, which {dataset}'s own files never do, so "
+            "it looks like train ids: give --truth-ids train or --truth-ids label (truth_ids)"
         )
 
 

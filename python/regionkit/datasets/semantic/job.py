@@ -9,6 +9,7 @@ from PIL import Image
 
 from regionkit._arrays import Array, as_buffer
 from regionkit.datasets.semantic.layout import Files
+from regionkit.datasets.semantic.palettes import GREY, colours_of, refuse_renumbered
 from regionkit.io.class_tables import ColourTable
 from regionkit.io.files import blaming
 from regionkit.io.mask_type import Mask
@@ -18,12 +19,11 @@ from regionkit.semantic.encoding import COLOUR, STRAY
 from regionkit.semantic.images import ImageScore
 from regionkit.semantic.inputs import label_buffer
 from regionkit.semantic.instances import check_instance_ids
-from regionkit.semantic.logits import best_class
+from regionkit.semantic.logits import best_class, whole_labels
 from regionkit.semantic.pairs import count_pairs
+from regionkit.semantic.presets import AMBIGUOUS
 from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.relabel import as_classes
-
-GREY = 0x010101
 
 
 class Counted(NamedTuple):
@@ -62,6 +62,10 @@ class CountImage:
         if pred.pixels.shape != truth.pixels.shape:
             return Misfit(files.pred, pred.pixels.shape, truth.pixels.shape)
         stored, pairs = self._count(files, pred, truth)
+        has_palette = pred.palette is not None or truth.palette is not None
+        if has_palette and self.colours is None and self.protocol.dataset not in AMBIGUOUS:
+            with blaming(files.pred):
+                refuse_renumbered(pred, truth, stored, pairs, self.protocol)
         instance_pairs = bands = None
         if files.instances:
             instance_pairs = self._count_instances(files.instances, pred, files.pred)
@@ -120,7 +124,9 @@ class CountImage:
                 if pixels.shape[2] > 2:
                     return Mask(_as_colours(pixels))
                 pixels = pixels[..., 0]  # grey, with alpha
-            return Mask(label_buffer(pixels, "the file"), palette, bits)
+            return Mask(
+                label_buffer(whole_labels(pixels, "a file of labels"), "the file"), palette, bits
+            )
 
     def _values(self, stored: Array, mask: Mask, path: str) -> Array:
         """Turn stored numbers into plain labels or colours, as the kind of file requires."""
@@ -131,14 +137,11 @@ class CountImage:
             return colour if self.colours else np.where(is_colour, colour, stored // GREY)
         if self.colours is None:
             return stored
-        if mask.palette is not None:
-            with blaming(path):
-                if stored.max() >= len(mask.palette):
-                    raise ValueError(f"is damaged: its palette has no entry {stored.max()}")
-            return np.asarray(COLOUR + mask.palette[stored] @ np.array([1 << 16, 1 << 8, 1]))
-        if mask.bits and mask.bits <= 8 and not any(c % GREY for c in self.colours.classes):
-            return np.asarray(COLOUR + stored * (255 // (2**mask.bits - 1)) * GREY)
-        return stored
+        is_grey = mask.bits and mask.bits <= 8 and not any(c % GREY for c in self.colours.classes)
+        if mask.palette is None and not is_grey:
+            return stored
+        with blaming(path):
+            return np.asarray(COLOUR + colours_of(stored, mask))
 
 
 def check_values(files: Files, pairs: Array, protocol: Protocol) -> None:

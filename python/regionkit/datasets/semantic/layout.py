@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from regionkit._checks import listing
+from regionkit.datasets.pairing import NAMES_CACHED, bare_name, paired_folders
 from regionkit.io.class_tables import read_lines
 from regionkit.io.files import FileError, PathLike
 from regionkit.io.folders import Folder, without_suffix
@@ -17,9 +18,6 @@ from regionkit.semantic.presets import Dataset, Ids
 # Patterns for a file's name less its extension. The first group is the image's name.
 _FRAME = r"([^_]+_\d+_\d+)"
 _ANY_NAME = r"(?!.*_labelTrainIds$)(.+?)(?:_pred|_prediction)?"
-_MARKER = re.compile(r"(?:_(?:L|P|(?i:gt|truth|mask|labels?|pred|prediction)))*\.[^.]*$")
-# A folder is searched by bisection, which asks for the names of the same few files again and again.
-NAMES_CACHED = 128
 
 
 class Layout(NamedTuple):
@@ -68,19 +66,16 @@ class Pairing:
         split: PathLike | Iterable[str] | None,
     ) -> None:
         self._instances: Folder | None = None
+        self._namers: list[Callable[[str], str]]
         self.truth_ids = truth_ids
         if dataset is None:
-            self._name_of: Callable[[str], str] = without_suffix
-            self._truth, self._pred = Folder(truth, MASK_SUFFIXES), Folder(pred, MASK_SUFFIXES)
-            if next(iter(self._truth)) not in self._pred:
-                self._name_of = _without_marker
-                self._truth = Folder(truth, MASK_SUFFIXES, self._name_of)
-                self._pred = Folder(pred, MASK_SUFFIXES, self._name_of)
+            self._truth, self._pred = paired_folders(truth, [pred], MASK_SUFFIXES)
+            self._namers = [without_suffix, bare_name]
         else:
             layout = LAYOUTS[dataset]
-            self._name_of = _namer(layout.prediction)
+            self._namers = [_namer(layout.prediction)]
             self.truth_ids, self._truth = _find_truth(truth, layout, truth_ids)
-            self._pred = Folder(pred, MASK_SUFFIXES, self._name_of)
+            self._pred = Folder(pred, MASK_SUFFIXES, self._namers[0])
 
         self._names: Collection[str] = self._truth if split is None else self._select(split)
         self._pred.require(self._names, "prediction")
@@ -116,7 +111,8 @@ class Pairing:
         """Read a split's entry: an image's name, or the name or path of one of its files."""
         entry = str(entry)
         files = f"{entry}.png", entry, entry.replace("\\", "/").rpartition("/")[2]
-        return next((name for name in map(self._name_of, files) if name in self._truth), entry)
+        names = (name_of(file) for name_of in self._namers for file in files)
+        return next((name for name in names if name in self._truth), entry)
 
 
 def _find_truth(root: PathLike, layout: Layout, wanted: Ids | None) -> tuple[Ids, Folder]:
@@ -126,7 +122,8 @@ def _find_truth(root: PathLike, layout: Layout, wanted: Ids | None) -> tuple[Ids
     for ids, pattern in layout.truths:
         if wanted in (None, ids) and (files := _matching(folder, pattern)):
             return ids, files
-    raise FileError(f"{folder}: has no masks that are named as this dataset's truth is")
+    kind = f"{wanted}-id " if wanted else ""
+    raise FileError(f"{folder}: has no {kind}masks that are named as in {layout.subfolder}")
 
 
 def _matching(root: PathLike, pattern: str) -> Folder:
@@ -143,9 +140,3 @@ def _namer(pattern: str) -> Callable[[str], str]:
         return match[1] if match else ""
 
     return name_of
-
-
-@lru_cache(NAMES_CACHED)
-def _without_marker(file: str) -> str:
-    """Drop the extension, and an ending such as `_L` or `_pred` that marks the kind of file."""
-    return _MARKER.sub("", file, count=1)

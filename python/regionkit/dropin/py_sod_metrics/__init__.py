@@ -48,3 +48,7 @@ __all__ = [
     "TPRHandler",
     "WeightedFmeasure",
 ]
+
+
+def __getattr__(name: str) -> object:
+    raise AttributeError(f"this drop-in has no {name!r}; it offers {', '.join(__all__)}")

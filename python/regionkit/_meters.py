@@ -1,0 +1,37 @@
+"""What the meters share: merging with `+` and `sum`."""
+
+import copy
+from abc import ABC, abstractmethod
+from typing import Self
+
+
+class Meter(ABC):
+    """Adds up batches. Two meters that were made with the same options merge into a new one."""
+
+    @abstractmethod
+    def reset(self) -> None:
+        """Forget everything that was added."""
+
+    @abstractmethod
+    def _options(self) -> dict[str, object]:
+        """Return, by name, all that must be equal for a merge."""
+
+    @abstractmethod
+    def _include(self, other: Self) -> None:
+        """Add what `other` holds."""
+
+    def __add__(self, other: Self) -> Self:
+        if type(other) is not type(self):
+            return NotImplemented
+        ours, theirs = self._options(), other._options()
+        if differing := [name for name in ours if ours[name] != theirs[name]]:
+            raise ValueError(f"cannot merge meters that differ in {', '.join(differing)}")
+        merged = copy.copy(self)
+        merged.reset()
+        merged._include(self)
+        merged._include(other)
+        return merged
+
+    def __radd__(self, start: int) -> Self:
+        """Let `sum(meters)` start from 0."""
+        return copy.deepcopy(self) if start == 0 else NotImplemented

@@ -1,0 +1,46 @@
+"""The colours of a mask's stored values, and palettes whose indices are not labels."""
+
+import numpy as np
+
+from regionkit._arrays import Array
+from regionkit.io.mask_type import Mask
+from regionkit.semantic.pairs import Pairs
+from regionkit.semantic.protocol import Protocol
+
+GREY = 0x010101
+CHANNEL_WEIGHTS = np.array([1 << 16, 1 << 8, 1])
+
+
+def colours_of(stored: Array, mask: Mask) -> Array:
+    """Return the 0xRRGGBB in which a viewer shows each of a mask's `stored` values."""
+    if mask.palette is not None:
+        if stored.max(initial=0) >= len(mask.palette):
+            raise ValueError(f"is damaged: its palette has no entry {stored.max()}")
+        return np.asarray(mask.palette[stored] @ CHANNEL_WEIGHTS)
+    if mask.pixels.dtype.kind == "V":
+        return stored
+    brightest = (1 << min(mask.bits or 8, 8)) - 1
+    return stored * (255 // brightest) * GREY
+
+
+def refuse_renumbered(
+    pred: Mask, truth: Mask, stored: Array, values: Array, protocol: Protocol
+) -> None:
+    """Refuse a class that is mostly predicted in its own colour, but under another index.
+
+    Image editors and PNG optimisers keep a mask's colours, and number them afresh in a palette of
+    just those that occur. `stored` and `values` are as for `as_classes`.
+    """
+    if not (_is_trimmed(pred, stored[:, 0]) or _is_trimmed(truth, stored[:, 1])):
+        return
+    predicted, true = protocol.pred.look_up(values[:, 0]), protocol.truth.look_up(values[:, 1])
+    is_wrong = (predicted != true) & protocol.is_counted(true) & Pairs.stack([stored]).is_leading()
+    if (is_wrong & (colours_of(stored[:, 0], pred) == colours_of(stored[:, 1], truth))).any():
+        raise ValueError(
+            "has the colours of its truth under other numbers, so a palette was renumbered: "
+            "to read the masks by their colours, give --colors (colors)"
+        )
+
+
+def _is_trimmed(mask: Mask, stored: Array) -> bool:
+    return mask.palette is not None and len(mask.palette) == len(set(stored.tolist()))

@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from regionkit.io.files import FileError
+from regionkit.io.masks import read_mask
+
+
+@pytest.mark.parametrize(("old", "new"), [(b"(2, 3)", b"(9, 9)"), (b"), }", b"((((")])
+def test_a_damaged_array_is_named(tmp_path, old, new):
+    np.save(path := tmp_path / "a.npy", np.zeros((2, 3), np.uint8))
+    path.write_bytes(path.read_bytes().replace(old, new))
+    with pytest.raises(FileError, match=r"a\.npy: is damaged"):
+        read_mask(path)
+
+
+def test_a_file_that_is_too_large_for_the_memory_is_named(tmp_path, monkeypatch):
+    def fail(*_):
+        raise MemoryError
+
+    Image.new("L", (2, 3)).save(tmp_path / "a.bmp")
+    monkeypatch.setattr(Image.core, "new", fail)
+    monkeypatch.setattr(Image.core, "map_buffer", fail)
+    with pytest.raises(FileError, match=r"a\.bmp: declares more pixels"):
+        read_mask(tmp_path / "a.bmp")
