@@ -20,7 +20,7 @@ def colours_of(stored: Array, mask: Mask) -> Array:
     if mask.pixels.dtype.kind == "V":
         return stored
     brightest = (1 << min(mask.bits or 8, 8)) - 1
-    return stored * (255 // brightest) * GREY
+    return np.asarray(stored * (255 // brightest) * GREY)
 
 
 def refuse_renumbered(
