@@ -54,7 +54,7 @@ def test_intervals(command, semantic):
         (("--num-classes", 5, "--bootstrap", 0), "--bootstrap must be"),
         (("--num-classes", 5, "--no-void", "--ignore-index", 0), "not both"),
         (("--colors", "missing.txt"), "missing.txt: No such file"),
-        (("--dataset", "cityscapes"), "has no masks that are named as in gtFine/val"),
+        (("--dataset", "cityscapes"), "has no masks named like <city>"),
     ],
 )
 def test_errors(command, semantic, options, message):

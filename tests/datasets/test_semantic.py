@@ -105,6 +105,13 @@ def test_a_renumbered_palette_is_refused(folders, masks, side, colours):
     assert rk.evaluate_semantic(*folders, 4, **undone).miou == rk.mean_iou(*masks, 4)
 
 
+def test_a_map_on_one_side_is_no_renumbered_palette(folders, masks):
+    for folder, images in zip(folders, masks, strict=True):
+        rewrite(folder, images, "{}.png", np.uint8, COLOURS)
+    result = rk.evaluate_semantic(*folders, 4, pred_map={3: 2})
+    assert result.miou == rk.mean_iou(np.minimum(masks[0], 2), masks[1], 4)
+
+
 def test_a_table_of_greys_reads_grey_files_as_colours(folders, masks, tmp_path):
     rewrite(folders[0], masks[0], "{}.png", lambda x: x > 1)
     rewrite(folders[1], masks[1], "{}.png", lambda x: np.uint8(255 * (x > 1)))
@@ -147,7 +154,7 @@ def test_colours_and_fractions_are_not_labels(folders, masks):
     with pytest.raises(ValueError, match=r"é 0.png: .* give --colors"):
         rk.evaluate_semantic(*folders, 4)
     rewrite(folders[0], masks[0], "é {}.npy", lambda x: x / 4)
-    with pytest.raises(ValueError, match=r"é 0.npy: .* whole numbers"):
+    with pytest.raises(ValueError, match=r"é 0.npy: without --class-axis, .* whole numbers"):
         rk.evaluate_semantic(*folders, 4)
 
 
@@ -162,7 +169,7 @@ def test_pairing_is_strict(folders, masks):
         rk.evaluate_semantic(pred, truth, 4)
     for name in "é 2.tif", "é 2.png", "é 1.png":
         (pred / name).unlink()
-    with pytest.raises(ValueError, match=r"no prediction for .*é 1, é 2"):
+    with pytest.raises(ValueError, match=r"no prediction for .*é 1, é 2.*--split"):
         rk.evaluate_semantic(pred, truth, 4)
 
 

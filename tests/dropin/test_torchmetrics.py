@@ -90,7 +90,7 @@ def test_real_masks(real_data):
 def test_members_of_a_collection_that_share_their_states_count_a_batch_once():
     pred, truth = torch.tensor([0, 1, 2, 2]), torch.tensor([0, 2, 1, 2])
     scores = []
-    for kind in torchmetrics.classification.MulticlassJaccardIndex, MulticlassJaccardIndex:
+    for kind in Peer, MulticlassJaccardIndex:
         collection = torchmetrics.MetricCollection({"macro": kind(3), "micro": kind(3, "micro")})
         collection.update(pred, truth)
         collection(truth, truth)

@@ -110,7 +110,8 @@ def evaluate_semantic(
         _add(totals, batch, pairs)
         true_values.update(np.unique(pairs.truth).tolist())
         if weighted:
-            _add_instances(weighted, batch, pairs)
+            found = [image.instance_pairs for image in batch if image.instance_pairs is not None]
+            weighted.add(pairs, Pairs.stack(found))
 
     if dataset and trusts_names and truth_ids == "label":
         refuse_train_id_truth(true_values, dataset)
@@ -175,11 +176,6 @@ def _add(totals: Totals, batch: Sequence[Counted], pairs: Pairs) -> None:
         raise
     bands = [image.bands for image in batch if image.bands is not None]
     totals.add(decoded, bands, [image.files[:3] for image in batch])
-
-
-def _add_instances(weighted: InstanceTotals, batch: Sequence[Counted], pairs: Pairs) -> None:
-    found = [image.instance_pairs for image in batch if image.instance_pairs is not None]
-    weighted.add(pairs, Pairs.stack(found))
 
 
 def _black_and_white(side: str) -> ValueError:

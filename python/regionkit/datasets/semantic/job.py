@@ -124,9 +124,8 @@ class CountImage:
                 if pixels.shape[2] > 2:
                     return Mask(_as_colours(pixels))
                 pixels = pixels[..., 0]  # grey, with alpha
-            return Mask(
-                label_buffer(whole_labels(pixels, "a file of labels"), "the file"), palette, bits
-            )
+            labels = whole_labels(pixels, "without --class-axis, a mask")
+            return Mask(label_buffer(labels, "the file"), palette, bits)
 
     def _values(self, stored: Array, mask: Mask, path: str) -> Array:
         """Turn stored numbers into plain labels or colours, as the kind of file requires."""

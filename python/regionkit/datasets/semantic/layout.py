@@ -30,6 +30,7 @@ class Layout(NamedTuple):
         ("train", _ANY_NAME),
     )
     prediction: str = r"(.+?)(?:_pred|_prediction|_labelTrainIds)?"
+    truth_names: str = "<image>.png"  # for messages
 
 
 LAYOUTS: dict[Dataset, Layout] = {
@@ -40,6 +41,7 @@ LAYOUTS: dict[Dataset, Layout] = {
         "gtFine/val",
         (("label", rf"{_FRAME}_gt\w+_labelIds"), ("train", rf"{_FRAME}_gt\w+_labelTrainIds")),
         rf"{_FRAME}.*",
+        "<city>_<sequence>_<frame>_gtFine_labelIds.png, or _labelTrainIds.png",
     ),
 }
 _INSTANCES = rf"{_FRAME}_gt\w+_instanceIds"
@@ -78,7 +80,11 @@ class Pairing:
             self._pred = Folder(pred, MASK_SUFFIXES, self._namers[0])
 
         self._names: Collection[str] = self._truth if split is None else self._select(split)
-        self._pred.require(self._names, "prediction")
+        try:
+            self._pred.require(self._names, "prediction")
+        except FileError as error:
+            advice = ". To score only some of the truth, give --split" if split is None else ""
+            raise FileError(f"{error}{advice}") from None
         paired = len(self._names) if split is None else sum(n in self._truth for n in self._pred)
         self.predictions_without_truth = len(self._pred) - paired
 
@@ -123,7 +129,7 @@ def _find_truth(root: PathLike, layout: Layout, wanted: Ids | None) -> tuple[Ids
         if wanted in (None, ids) and (files := _matching(folder, pattern)):
             return ids, files
     kind = f"{wanted}-id " if wanted else ""
-    raise FileError(f"{folder}: has no {kind}masks that are named as in {layout.subfolder}")
+    raise FileError(f"{folder}: has no {kind}masks named like {layout.truth_names}")
 
 
 def _matching(root: PathLike, pattern: str) -> Folder:

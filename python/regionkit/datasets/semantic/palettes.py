@@ -35,7 +35,8 @@ def refuse_renumbered(
         return
     predicted, true = protocol.pred.look_up(values[:, 0]), protocol.truth.look_up(values[:, 1])
     is_wrong = (predicted != true) & protocol.is_counted(true) & Pairs.stack([stored]).is_leading()
-    if (is_wrong & (colours_of(stored[:, 0], pred) == colours_of(stored[:, 1], truth))).any():
+    looks_right = colours_of(stored[:, 0], pred) == colours_of(stored[:, 1], truth)
+    if (is_wrong & looks_right & (stored[:, 0] != stored[:, 1])).any():
         raise ValueError(
             "has the colours of its truth under other numbers, so a palette was renumbered: "
             "to read the masks by their colours, give --colors (colors)"
