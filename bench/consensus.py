@@ -17,6 +17,7 @@ from regionkit.consensus.gold import fit_gold
 from regionkit.datasets.synthetic import make_crowd
 from regionkit.io.crowd import read_crowd, write_table
 from regionkit.reference import consensus as reference
+from regionkit.reference.crowd import Mark, aggregate_crowd
 
 MILLION = 1_000_000
 
@@ -158,16 +159,33 @@ def bench_corner_clustering():
         )
 
 
+def learning_reference(crowd):
+    corners = np.sort(crowd.boxes.reshape(-1, 2, 2), axis=1).reshape(-1, 4)
+    rows = zip(corners.tolist(), crowd.images.tolist(), crowd.people.tolist(), strict=True)
+    marks = [Mark(*box, *ids) for box, *ids in rows if box[0] < box[2] and box[1] < box[3]]
+
+    def same_boxes(ours, theirs):
+        # Whole-pixel coordinates can tie, and the two break ties differently.
+        kept = [group for group in theirs if group["kept"]]
+        boxes = np.array([group["box"] for group in kept])
+        images = np.array([group["marks"][0].image for group in kept], np.int32)
+        return fit_gold(ours.boxes, ours.images.astype(np.int32), boxes, images).f1_before > 0.99
+
+    return Rival("reference", lambda: aggregate_crowd(marks, crowd.seen.tolist()), same_boxes)
+
+
 def bench_learning():
-    for crowd, where in [
-        (generate(1, 6), " on one image"),
-        (load("braylan"), ""),
-        (load("pedestrians"), ""),
-        (generate(1, 500, people=10, side=3000), " on one image"),
-        (tiled(load("pedestrians"), MILLION), ""),
+    for crowd, where, has_reference in [
+        (generate(1, 6), " on one image", True),
+        (load("braylan"), "", True),
+        (load("pedestrians"), "", True),
+        (generate(1, 500, people=10, side=3000), " on one image", False),
+        (generate(1, 500, people=10, side=600), " on one image, piled ten deep", False),
+        (tiled(load("pedestrians"), MILLION), "", False),
     ]:
         work = f"`aggregate_boxes` with learning, a box of {len(crowd.boxes):,}{where}"
-        yield Case(work, crowd.name, crowd.aggregate, peers(crowd), items=len(crowd.boxes))
+        slow = learning_reference(crowd) if has_reference else None
+        yield Case(work, crowd.name, crowd.aggregate, peers(crowd), slow, len(crowd.boxes))
 
 
 def bench_file_to_file():

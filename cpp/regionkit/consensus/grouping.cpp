@@ -48,14 +48,15 @@ class Grouper {
     DisjointSets linked(marks.size());
     originals_.resize(marks.size());
     std::iota(originals_.begin(), originals_.end(), 0);
-    for_each_overlap(marks, [&](std::int32_t i, std::int32_t j, double overlap) {
+    for_each_neighbour(marks, least_overlap, [&](std::int32_t i, std::int32_t j) {
       const Mark &a = marks[i], &b = marks[j];
       if (a.person == b.person && a.person != none && a.label == b.label &&
-          overlap > repeat_overlap) {
+          iou(a.box, b.box) > repeat_overlap) {
         originals_[j] = std::min(originals_[j], i);
       }
       const std::int32_t root = linked.find(i), other = linked.find(j);
-      if (root != other && linked.size(linked.join(root, other)) > largest_cluster) {
+      if (root == other || iou(a.box, b.box) <= least_overlap) return;
+      if (linked.size(linked.join(root, other)) > largest_cluster) {
         throw std::length_error("more than 20,000 boxes overlap in one cluster");
       }
     });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <numeric>
 #include <stdexcept>
 
@@ -12,6 +13,8 @@ namespace {
 
 // Where one place holds two objects, such as a coat and its wearer, labels tell them apart.
 constexpr double across_labels = 0.8;
+// Pairs above this do nearly all of the joining.
+constexpr double close_overlap = 0.6;
 
 // A pair is one integer that sorts best first: 32 bits of distance, and 16 for each position.
 std::uint64_t packed(double affinity, std::uint64_t i, std::uint64_t j) {
@@ -27,34 +30,51 @@ Box<double> divided(const Box<double>& sum, double size) {
 std::span<const std::int32_t> OverlapLinkage::operator()(std::span<const Mark> marks) {
   const std::size_t count = marks.size();
   names_.assign(count, 0);
-  find_pairs(marks);
-  if (pairs_.size() == count * (count - 1) / 2) return names_;
-
-  seat_people(marks);
-  groups_.clear();
-  next_.assign(count, none);
-  for (std::int32_t i = 0; i < std::ssize(marks); ++i) {
-    groups_.push_back({marks[i].box, 1, i});
-    names_[i] = i;
+  const auto by_two_people = [&](std::int32_t i, std::int32_t j) {
+    return marks[i].person != marks[j].person;
+  };
+  if (count <= few_marks || seat_people(marks) == count) {
+    find_pairs(marks, least_overlap, by_two_people);
+    if (pairs_.size() == count * (count - 1) / 2) return names_;
+    start_groups(marks);
+  } else {
+    // In a pile, most pairs are weak. Once the close ones have made groups, few of the rest could
+    // still join two, and only those need to be measured and sorted.
+    const auto is_close = [](std::uint64_t pair) { return pair < packed(close_overlap, 0, 0); };
+    start_groups(marks);
+    find_pairs(marks, close_overlap, by_two_people);
+    std::erase_if(pairs_, std::not_fn(is_close));
+    join_pairs();
+    find_pairs(marks, least_overlap, [&](std::int32_t i, std::int32_t j) {
+      return !share_a_person(names_[i], names_[j]);
+    });
+    std::erase_if(pairs_, is_close);
   }
-  sort_pairs();
-  for (const std::uint64_t pair : pairs_) {
-    const std::int32_t a = names_[pair >> 16 & 0xFFFF], b = names_[pair & 0xFFFF];
-    if (a != b) try_joining(a, b);
-  }
+  join_pairs();
   return names_;
 }
 
-void OverlapLinkage::find_pairs(std::span<const Mark> marks) {
+template <class Wanted>
+void OverlapLinkage::find_pairs(std::span<const Mark> marks, double least, Wanted is_wanted) {
   pairs_.clear();
-  for_each_overlap(marks, [&](std::int32_t i, std::int32_t j, double overlap) {
-    if (marks[i].person == marks[j].person) return;
+  for_each_neighbour(marks, least, [&](std::int32_t i, std::int32_t j) {
+    if (!is_wanted(i, j)) return;
+    const double overlap = iou(marks[i].box, marks[j].box);
+    if (overlap <= least) return;
     if (pairs_.size() == most_pairs) {
       throw std::length_error("more than 10,000,000 pairs of boxes overlap in one cluster");
     }
     const double factor = marks[i].label == marks[j].label ? 1 : across_labels;
     pairs_.push_back(packed(overlap * factor, i, j));
   });
+}
+
+void OverlapLinkage::join_pairs() {
+  sort_pairs();
+  for (const std::uint64_t pair : pairs_) {
+    const std::int32_t a = names_[pair >> 16 & 0xFFFF], b = names_[pair & 0xFFFF];
+    if (!share_a_person(a, b)) try_joining(a, b);
+  }
 }
 
 // A counting sort on the leading bits leaves only short runs to compare.
@@ -74,7 +94,7 @@ void OverlapLinkage::sort_pairs() {
 }
 
 // Numbers the people of this problem from 0, so that a set of them is a few words.
-void OverlapLinkage::seat_people(std::span<const Mark> marks) {
+std::size_t OverlapLinkage::seat_people(std::span<const Mark> marks) {
   std::int32_t taken = 0;
   for (const Mark& mark : marks) {
     if (seats_[mark.person] == none) seats_[mark.person] = taken++;
@@ -86,18 +106,34 @@ void OverlapLinkage::seat_people(std::span<const Mark> marks) {
     people_[i * words_ + seat / 64] = std::uint64_t{1} << seat % 64;
   }
   for (const Mark& mark : marks) seats_[mark.person] = none;
+  return taken;
+}
+
+// Gives each mark a group of its own.
+void OverlapLinkage::start_groups(std::span<const Mark> marks) {
+  seat_people(marks);
+  groups_.clear();
+  next_.assign(marks.size(), none);
+  for (std::int32_t i = 0; i < std::ssize(marks); ++i) {
+    groups_.push_back({marks[i].box, 1, i});
+    names_[i] = i;
+  }
+}
+
+bool OverlapLinkage::share_a_person(std::int32_t a, std::int32_t b) const {
+  for (std::size_t word = 0; word < words_; ++word) {
+    if (people_[a * words_ + word] & people_[b * words_ + word]) return true;
+  }
+  return false;
 }
 
 void OverlapLinkage::try_joining(std::int32_t a, std::int32_t b) {
   if (groups_[a].size < groups_[b].size) std::swap(a, b);
   Group &group = groups_[a], &other = groups_[b];
-  std::uint64_t *people = &people_[a * words_], *others = &people_[b * words_];
-  for (std::size_t word = 0; word < words_; ++word) {
-    if (people[word] & others[word]) return;
-  }
   if (iou(divided(group.sum, group.size), divided(other.sum, other.size)) <= least_overlap) return;
 
-  for (std::size_t word = 0; word < words_; ++word) people[word] |= others[word];
+  for (std::size_t word = 0; word < words_; ++word)
+    people_[a * words_ + word] |= people_[b * words_ + word];
   for (std::int32_t i = b; i != none; i = next_[i]) names_[i] = a;
   next_[group.last] = b;
   const Box<double>&p = group.sum, &q = other.sum;

@@ -28,9 +28,13 @@ class OverlapLinkage {
     std::int32_t size, last;  // its members are linked by `next_`
   };
 
-  void find_pairs(std::span<const Mark> marks);
+  template <class Wanted>
+  void find_pairs(std::span<const Mark> marks, double least, Wanted is_wanted);
+  void join_pairs();
   void sort_pairs();
-  void seat_people(std::span<const Mark> marks);
+  std::size_t seat_people(std::span<const Mark> marks);
+  void start_groups(std::span<const Mark> marks);
+  bool share_a_person(std::int32_t a, std::int32_t b) const;
   void try_joining(std::int32_t a, std::int32_t b);
 
   std::vector<std::uint64_t> pairs_, unsorted_;

@@ -14,9 +14,11 @@ std::vector<Match> match_boxes(const Crowd& both, std::int32_t first_truth) {
   for (std::int32_t image = 0; image < both.image_count; ++image) {
     index.read_marks(image, marks);
     candidates.clear();
-    for_each_overlap(marks, [&](std::int32_t i, std::int32_t j, double overlap) {
+    for_each_neighbour(marks, least_overlap, [&](std::int32_t i, std::int32_t j) {
       const auto [pred, truth] = std::minmax(marks[i].row, marks[j].row);
-      if (pred < first_truth && truth >= first_truth) candidates.push_back({pred, truth, overlap});
+      if (pred >= first_truth || truth < first_truth) return;
+      const double overlap = iou(marks[i].box, marks[j].box);
+      if (overlap > least_overlap) candidates.push_back({pred, truth, overlap});
     });
     std::stable_sort(candidates.begin(), candidates.end(),
                      [](const Match& a, const Match& b) { return a.iou > b.iou; });

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import combinations
 from statistics import fmean, median
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 Box: TypeAlias = Sequence[float]
+AnyBox = TypeVar("AnyBox", bound=Box)
 Group: TypeAlias = list[int]
 FUSIONS: dict[str, Callable[[Iterable[float]], float]] = {"median": median, "mean": fmean}
 
@@ -29,7 +30,7 @@ def iou(a: Box, b: Box) -> float:
     return shared / ((a[2] - a[0]) * (a[3] - a[1]) + (b[2] - b[0]) * (b[3] - b[1]) - shared)
 
 
-def linked_sets(boxes: Sequence[Box]) -> list[list[Box]]:
+def linked_sets(boxes: Sequence[AnyBox]) -> list[list[AnyBox]]:
     """Split boxes into the sets that chains of IoU above 0.3 link."""
     names = list(range(len(boxes)))
     for i, j in combinations(range(len(boxes)), 2):

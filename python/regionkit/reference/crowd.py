@@ -1,0 +1,174 @@
+"""The default consensus of a crowd whose people are known: group, learn, fuse and vote."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from statistics import fmean, median_high
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regionkit.reference.consensus import iou, linked_sets
+
+Floats: TypeAlias = NDArray[np.float64]
+PRIOR = 5  # everyone starts with this many imagined boxes, like the crowd's
+
+
+class Mark(NamedTuple):
+    """A box with an area and its corners in order. Ids are numbers from 0."""
+
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+    image: int
+    person: int
+    label: int = 0
+
+
+Group: TypeAlias = list[Mark]
+
+
+def aggregate_crowd(
+    marks: Sequence[Mark], seen: Iterable[tuple[int, int]] = ()
+) -> list[dict[str, Any]]:
+    """Describe each group, kept or not. `seen` holds (image, person) pairs."""
+    drawn: dict[int, list[Mark]] = defaultdict(list)
+    viewers: dict[int, set[int]] = defaultdict(set)
+    for mark in sorted(marks):
+        drawn[mark.image].append(mark)
+    for image, person in (*seen, *((mark.image, mark.person) for mark in marks)):
+        viewers[image].add(person)
+    groups = [g for boxes in drawn.values() for linked in linked_sets(boxes) for g in link(linked)]
+    people = 1 + max(map(max, viewers.values()))
+    bias, variance = learn_habits([group for group in groups if len(group) > 1], people)
+    described = []
+    for group, confidence in zip(groups, confidences(groups, viewers, people), strict=True):
+        support = len(group) / len(viewers[group[0].image])
+        described.append(
+            {
+                "marks": group,
+                "box": fuse(group, bias, variance, drawn[group[0].image]),
+                "label": elect(group, variance),
+                "support": support,
+                "confidence": confidence,
+                "kept": support >= 1 / 2 or confidence >= 1 / 3,
+            }
+        )
+    return described
+
+
+def link(linked: Sequence[Mark]) -> list[Group]:
+    """Join pairs' groups, best first, while no person is in both and their mean boxes overlap."""
+    repeats = {j for (_, a), (j, b) in combinations(enumerate(linked), 2) if _is_repeat(a, b)}
+    marks = [mark for j, mark in enumerate(linked) if j not in repeats]
+    pairs = [(a, b) for a, b in combinations(marks, 2) if a.person != b.person and iou(a, b) > 0.3]
+    if len(pairs) == len(marks) * (len(marks) - 1) / 2:
+        return [marks]
+    group_of = {mark: [mark] for mark in marks}
+    for a, b in sorted(pairs, key=lambda p: -iou(*p) * (1 if p[0].label == p[1].label else 0.8)):
+        both = group_of[a] + group_of[b]
+        if len({mark.person for mark in both}) == len(both):  # noqa: SIM102
+            if iou(_mean(group_of[a]).tolist(), _mean(group_of[b]).tolist()) > 0.3:
+                group_of |= dict.fromkeys(both, both)
+    return [group for mark, group in group_of.items() if mark == group[0]]
+
+
+def learn_habits(groups: Sequence[Group], people: int) -> tuple[Floats, Floats]:
+    """Fit edge = truth + bias + Student-t noise; return each person's four biases and variances."""
+    bias, variance = np.zeros((people, 4)), np.full((people, 4), 0.05**2)
+    if not groups:
+        return bias, variance
+    edges = np.vstack([_offsets(group) for group in groups])
+    who = np.array([mark.person for group in groups for mark in group])
+    which = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+    truth, boxes = np.zeros((len(groups), 4)), np.bincount(who, minlength=people)[:, None]
+
+    def sums(values: Floats, keys: NDArray[np.intp], count: int) -> Floats:
+        return np.column_stack([np.bincount(keys, column, count) for column in values.T])
+
+    for _ in range(8):
+        trust = 4 / (3 + (edges - bias[who] - truth[which]) ** 2 / variance[who])
+        weight = trust / variance[who]
+        pull = weight / sums(weight, which, len(groups))[which]
+        truth = sums(pull * (edges - bias[who]), which, len(groups))
+        shift = edges - truth[which]
+        # A box's pull on the consensus hides that share of its squared error.
+        squares = sums(trust * (shift - bias[who]) ** 2 / (1 - pull).clip(0.05), who, people)
+        usual = (squares.sum(axis=0) / len(who)).clip(1e-6)
+        looseness = ((squares / usual).mean(axis=1, keepdims=True) + PRIOR) / (boxes + PRIOR)
+        variance = ((squares + 20 * looseness * usual) / (boxes + 20)).clip(1e-6)
+        bias = sums(trust * shift, who, people) / (sums(trust, who, people) + PRIOR)
+        zero = common_bias(bias, variance, boxes[:, 0])
+        bias, truth = bias - zero * (boxes > 0), truth + zero
+    return bias, variance
+
+
+def common_bias(bias: Floats, variance: Floats, boxes: NDArray[np.intp]) -> Floats:
+    """Average the biases, by 1 / squared error squared; more evenly among a few people."""
+    squares = (bias**2).mean(axis=1)
+    doubt = median_high(squares[boxes > 0]) * (12 / np.count_nonzero(boxes)) ** 2
+    say = boxes / (boxes + PRIOR) / (variance.mean(axis=1) + squares + doubt) ** 2
+    return np.asarray(say @ bias / say.sum())
+
+
+def fuse(group: Group, bias: Floats, variance: Floats, on_image: Sequence[Mark]) -> list[float]:
+    """Take each unbiased edge's weighted median, within the reach of what was drawn."""
+    who = [mark.person for mark in group]
+    medians = []
+    for values, weights in zip((_offsets(group) - bias[who]).T, 1 / variance[who].T, strict=True):
+        order = values.argsort()
+        middles = weights[order].cumsum() - weights[order] / 2
+        medians.append(np.interp(weights.sum() / 2, middles, values[order]))
+    mean, drawn = _mean(group), np.array(on_image)
+    box = mean + np.array(medians) * np.tile(mean[2:] - mean[:2], 2)
+    return [*np.maximum(box[:2], drawn[:, :2].min(0)), *np.minimum(box[2:], drawn[:, 2:4].max(0))]
+
+
+def elect(group: Group, variance: Floats) -> int:
+    """Return the label with the most votes; between equals, that of the more precise people."""
+
+    def tally(label: int) -> tuple[int, float]:
+        voters = [mark.person for mark in group if mark.label == label]
+        return len(voters), (1 / variance[voters]).sum()
+
+    return max((mark.label for mark in group), key=tally)
+
+
+def confidences(groups: Sequence[Group], viewers: dict[int, set[int]], people: int) -> list[float]:
+    """Weigh those who drew each group against those who did not, by their records."""
+    outcomes: Counter[tuple[int, bool, bool]] = Counter()
+    for group in groups:
+        saw, drew = viewers[group[0].image], {mark.person for mark in group}
+        outcomes.update((person, person in drew, len(drew) / len(saw) >= 0.4) for person in saw)
+    matched, extra, missed = (
+        np.array([outcomes[person, drew, is_object] for person in range(people)])
+        for drew, is_object in ((True, True), (True, False), (False, True))
+    )
+    is_right, finds = (
+        (matched + PRIOR * (matched.sum() + 1) / (tries.sum() + 2)) / (tries + PRIOR)
+        for tries in (matched + extra, matched + missed)
+    )
+    agreements = [fmean(iou(*p) for p in combinations(g, 2)) if g[1:] else None for g in groups]
+    usual = fmean([value for value in agreements if value is not None] or [1])
+    shares = []
+    for group, agreement in zip(groups, agreements, strict=True):
+        drew = {mark.person for mark in group}
+        yes = is_right[[*drew]].sum() * (0.5 if agreement is None else (agreement / usual) ** 2)
+        shares.append(yes / (yes + finds[[*viewers[group[0].image] - drew]].sum()))
+    return shares
+
+
+def _is_repeat(a: Mark, b: Mark) -> bool:
+    return (a.person, a.label) == (b.person, b.label) and iou(a, b) > 0.8
+
+
+def _mean(group: Group) -> Floats:
+    return np.asarray(np.mean(group, axis=0)[:4])
+
+
+def _offsets(group: Group) -> Floats:
+    """Measure each edge from the mean box's, as a share of its width or height."""
+    mean = _mean(group)
+    return np.asarray((np.array(group)[:, :4] - mean) / np.tile(mean[2:] - mean[:2], 2))
