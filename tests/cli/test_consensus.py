@@ -74,3 +74,11 @@ def test_csv_needs_no_pyarrow_and_parquet_says_that_it_does(command, monkeypatch
 def test_bad_input_writes_nothing(command, samples, line, message):
     assert message in command.error("consensus", *line.split())
     assert not (samples / "a.csv").exists()
+
+
+@pytest.mark.parametrize("image", ["Bild", "image"])
+def test_a_fault_in_gold_names_its_row_under_either_header(command, samples, image):
+    (samples / "odd.csv").write_text("Bild,x1,y1,x2,y2\na,0,0,9,9\n")
+    (samples / "gold.csv").write_text(f"{image},x1,y1,x2,y2\na,0,0,9,?\n")
+    line = "consensus odd.csv --out a.csv --gold gold.csv --columns image=Bild"
+    assert "gold.csv: row 2, column y2" in command.error(*line.split())

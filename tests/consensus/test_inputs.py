@@ -148,3 +148,42 @@ def test_ctrl_c_stops_a_long_call():
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, usual)
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+class TestDataFrames:
+    @staticmethod
+    def frame(library, names):
+        return pytest.importorskip(library).DataFrame(
+            dict(zip(names.split(), BOXES.T, strict=True))
+        )
+
+    @pytest.mark.parametrize(
+        "names", ["xmin ymin xmax ymax", "box_x1 box_y1 box_x2 box_y2", "left top right bottom"]
+    )
+    def test_corners_are_read(self, library, names):
+        assert rk.aggregate_boxes(self.frame(library, names), **IDS) == EXPECTED
+
+    @pytest.mark.parametrize(
+        "names", ["x y w h", "cx cy Width Height", "xmin xmax ymin ymax", "left right top bottom"]
+    )
+    def test_other_forms_are_not_taken_for_corners(self, library, names):
+        with pytest.raises(ValueError, match="boxes must have the columns x1, y1, x2, y2"):
+            rk.aggregate_boxes(self.frame(library, names), **IDS)
+
+    def test_a_box_in_each_cell(self, library):
+        column = pytest.importorskip(library).Series(BOXES.tolist())
+        assert rk.aggregate_boxes(column, **IDS) == EXPECTED
+
+    def test_each_table_in_to_dict_makes_a_frame(self, library):
+        content = rk.aggregate_boxes(BOXES, **IDS, min_support=1).to_dict()
+        tables = "table", "dropped", "annotators", "review"
+        frames = [pytest.importorskip(library).DataFrame(content[name]) for name in tables]
+        assert list(map(len, frames)) == [2, 1, 2, 2]
+        assert content["dropped"]["members"] == [[2]]
+
+
+def test_the_summary_says_when_nobody_shares_an_image():
+    result = rk.aggregate_boxes(BOXES[:2], ["a", "a.jpg"], ["p", "q"])
+    assert "No two people share an image" in str(result)
+    assert "No two people" not in str(EXPECTED)

@@ -134,3 +134,12 @@ def test_a_resized_photo_is_never_scored_against_its_old_objects():
     propose("store")
     with pytest.raises(ValueError, match="annotated at 160x120, but its photo is 80x60"):
         evaluate_proposals("store", "annotations.json")
+
+
+@pytest.mark.parametrize("key", ["{file_name}", "val/{file_name}", "{id}"])
+def test_another_tools_table_pairs_by_file_name_or_by_id(samples, key):
+    coco = json.loads((samples / "annotations.json").read_text())
+    keys = {image["id"]: key.format(**image) for image in coco["images"]}
+    rows = ["{},{},{},{},{}".format(keys[a["image_id"]], *a["bbox"]) for a in coco["annotations"]]
+    (samples / "theirs.csv").write_text("\n".join(["image,x,y,w,h", *rows]))
+    assert evaluate_proposals("theirs.csv", "annotations.json").abo == pytest.approx(1)

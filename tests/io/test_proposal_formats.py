@@ -81,10 +81,30 @@ def test_a_table_is_read_as_a_spreadsheet_saves_it(tmp_path):
     }
 
 
-def test_a_bad_score_names_its_row(tmp_path):
-    (tmp_path / "a.csv").write_text("image,x1,y1,x2,y2,score\na,0,0,1,1,1\na,0,0,1,1,n/a\n")
-    with pytest.raises(FileError, match=r"a\.csv: row 3: the score 'n/a'"):
+@pytest.mark.parametrize(
+    ("score", "fault"), [("n/a", ", column score: 'n/a'"), ("", ": has an empty")]
+)
+def test_a_bad_score_names_its_row(tmp_path, score, fault):
+    (tmp_path / "a.csv").write_text(f"image,x1,y1,x2,y2,score\na,0,0,1,1,1\na,0,0,1,1,{score}\n")
+    with pytest.raises(FileError, match=rf"a\.csv: row 3{fault}"):
         read_proposals(tmp_path / "a.csv")
+
+
+def test_a_table_without_scores_is_ranked_by_row_unless_a_column_is_unexplained(tmp_path):
+    (path := tmp_path / "a.csv").write_text("file,x,y,w,h\na,5,6,2,3\nb,0,0,1,1\na,1,2,3,4\n")
+    assert read_proposals(path)["a"].boxes.tolist() == [[5, 6, 7, 9], [1, 2, 4, 6]]
+    path.write_text("file,x,y,w,h,logit\na,5,6,2,3,0.5\n")
+    with pytest.raises(FileError, match="has no header with the columns"):
+        read_proposals(path)
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_a_file_name_that_is_not_utf8_spoils_nothing(tmp_path, suffix):
+    if suffix == ".mat":
+        pytest.importorskip("scipy")
+    write_proposals(path := tmp_path / f"a{suffix}", [PHOTOS[0]._replace(name="caf\udce9")])
+    [photo] = read_proposals(path).values()
+    assert photo.boxes.tolist() == PHOTOS[0].boxes.tolist()
 
 
 def test_another_tools_pickle_is_ranked_by_score(tmp_path):

@@ -87,8 +87,12 @@ def _read_gold(path: Path, named: dict[str, str]) -> Crowd:
     """Its columns have the crowd's names, or usual ones."""
     try:
         return read_crowd(path, columns=named | {"annotator": "", "label": ""})
-    except FileError:
-        return read_crowd(path, columns={"annotator": ""})
+    except FileError as error:
+        try:
+            return read_crowd(path, columns={"annotator": ""})
+        except FileError as other:
+            # A fault in a row shows under which names the header was found.
+            raise (error if str(error).startswith(f"{path}: row ") else other) from None
 
 
 def _named_columns(pairs: list[str]) -> dict[str, str]:

@@ -1,15 +1,24 @@
 """Checks on the columns that `aggregate_boxes` is given."""
 
+import re
+
 import numpy as np
 
 from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
+from regionkit._checks import listing
 from regionkit.consensus.ids import Ids
 
 LARGEST_COORDINATE = 1e12
+_SIZE = re.compile(r"width|height|(^|box|[\W_])[wh]$")
+_ACROSS, _DOWN = re.compile(r"(?<!ma)(?<!bo)x|left|right"), re.compile("y|top|bottom")
 
 
 def box_column(value: ArrayLike, name: str) -> Array:
     """Return `value` as (N, 4) float64 boxes with finite coordinates."""
+    if hasattr(value, "columns"):
+        _check_corner_names([str(column) for column in value.columns], name)
+    elif hasattr(value, "to_list"):  # one column, with a box in each cell
+        value = value.to_list()
     try:
         boxes = as_array(value, name)
     except TypeError:
@@ -68,6 +77,14 @@ def viewing_columns(seen: ArrayLike) -> tuple[Ids, Ids]:
         raise ValueError("seen must hold (image, annotator) pairs")
     images, annotators = (Ids.of(column, "seen").complete("seen") for column in columns)
     return images, annotators
+
+
+def _check_corner_names(columns: list[str], name: str) -> None:
+    """Refuse a data frame whose own names say that it does not hold x1, y1, x2, y2."""
+    words = [column.lower() for column in columns]
+    has_sizes = any(map(_SIZE.search, words))
+    if has_sizes or (len(words) == 4 and _ACROSS.search(words[1]) and _DOWN.search(words[2])):
+        raise ValueError(f"{name} must have the columns x1, y1, x2, y2, not {listing(columns)}")
 
 
 def _from_objects(cells: Array, name: str) -> Array:

@@ -3,6 +3,7 @@
 import dataclasses
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -66,6 +67,13 @@ class Groups(Columns):
             **{name: getattr(self, name) for name in scores},
         }
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return lists with an entry for each group: `members` stands for `group`."""
+        fields = super().to_dict()
+        del fields["group"]
+        order, starts = (array.tolist() for array in self._members)
+        return fields | {"members": [order[start:end] for start, end in pairwise(starts)]}
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Annotators(Columns):
@@ -101,9 +109,7 @@ class Review(Columns):
     """How much the crowd disagreed on each image: a row for each, most disputed first."""
 
     image: Array
-    dispute: (
-        Array  #: boxes a viewer drew, less the IoU they share with another viewer's, on average
-    )
+    dispute: Array  #: a viewer's boxes, less the IoU they share with another viewer's, on average
     viewers: Array
     kept: Array  #: consensus boxes
     dropped: Array  #: dropped groups
@@ -148,6 +154,10 @@ class Consensus(Groups):
     fusion: str
     min_support: float | None
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return every field as strict JSON, with the boxes once more as the flat `table`."""
+        return Result.to_dict(self) | {"table": plain(self.to_columns())}
+
     def tables(self) -> list[Table]:
         """Return a summary, the annotator ranking and the most disputed images."""
         counts = {
@@ -159,7 +169,11 @@ class Consensus(Groups):
             "left out": self.left_out,
         }
         title = f"Consensus ({self.grouping} grouping, {self.fusion} fusion)"
-        note = "No annotators are named, so each box is a vote." if self.annotators is None else ""
+        note = ""
+        if self.annotators is None:
+            note = "No annotators are named, so each box is a vote."
+        elif len(self.annotators) > 1 and self.review.viewers.max(initial=0) < 2:
+            note = "No two people share an image, so nothing was merged. Do all use the same ids?"
         parts = (part for part in (self.gold, self.annotators, self.review) if part is not None)
         summary = Table(title, list(counts), [list(counts.values())], note)
         return [summary, *(table for part in parts for table in part.tables())]

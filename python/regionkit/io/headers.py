@@ -1,12 +1,13 @@
 """Which column of a table holds what."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TypeAlias
 
-from regionkit._checks import listing, one_of
+from regionkit._arrays import Array
+from regionkit._checks import one_of
 
-# Each role's position in the header. The four that give a box come last, in the order of BOX_FORMS.
+# Each role's position in the header. The four that give a box are in the order of BOX_FORMS.
 Roles: TypeAlias = dict[str, int]
 
 # Spellings leave out case and punctuation; the earlier of two wins.
@@ -17,7 +18,7 @@ ID_SPELLINGS = {
     "labelerid labeller labellerid user userid username radid reader readerid coder volunteer "
     "completedby",
     "label": "label labelname classname class categoryname category labelid classid categoryid "
-    "labels cls",
+    "labels cls species",
 }
 BOX_FORMS = {
     ("x1", "y1", "x2", "y2"): [
@@ -31,8 +32,8 @@ BOX_FORMS = {
     ("x", "y", "width", "height"): ["x y", "left top", "xmin ymin", "x1 y1", "x0 y0"],
     ("cx", "cy", "width", "height"): ["cx cy", "xc yc", "xcenter ycenter", "centerx centery"],
 }
-NUMBER_ROLES = dict.fromkeys(role for form in BOX_FORMS for role in form).keys()
-_ABOUT_PEOPLE = re.compile("annotator|worker|rater|labell?er|user|person|author|review|who")
+BOX_ROLES = dict.fromkeys(role for form in BOX_FORMS for role in form).keys()
+NUMBER_ROLES = {*BOX_ROLES, "score"}
 
 
 class Header:
@@ -40,13 +41,13 @@ class Header:
 
     def __init__(self, cells: Sequence[str], named: Mapping[str, str]) -> None:
         self.cells, self.named = list(cells), named
-        self._keys = [_key(cell) for cell in cells]
+        self._keys = [plain_name(cell) for cell in cells]
         for role in named:
-            one_of(role, "a column's role", [*ID_SPELLINGS, *NUMBER_ROLES])
+            one_of(role, "a column's role", [*ID_SPELLINGS, *BOX_ROLES])
 
     def find(self, *spellings: str) -> int | None:
         """Return the position of the first of `spellings` that is here."""
-        for key in map(_key, spellings):
+        for key in map(plain_name, spellings):
             if self._keys.count(key) > 1:
                 raise ValueError(f"has two columns named {self.cells[self._keys.index(key)]}")
             if key in self._keys:
@@ -60,7 +61,7 @@ class Header:
 
     def box_roles(self) -> Roles | None:
         """Find four columns that give a box."""
-        asked = self.named.keys() & NUMBER_ROLES
+        asked = self.named.keys() & BOX_ROLES
         for form, spellings in BOX_FORMS.items():
             for spelling in spellings if asked <= set(form) else ():
                 # Beside a box's own width, a plain `width` is the image's.
@@ -71,30 +72,6 @@ class Header:
                     return {role: at for role, at in found.items() if at is not None}
         return None
 
-    def crowd_roles(self) -> Roles | None:
-        """Find the columns of a table of boxes, refusing to guess that a role has none."""
-        if (box := self.box_roles()) is None:
-            return None
-        if self.find("x3") is not None and not self.named.keys() & box.keys():
-            raise ValueError("has a column x3, so its rows are polygons and not boxes")
-        roles = self.id_roles() | box
-        others = [cell for at, cell in enumerate(self.cells) if cell and at not in roles.values()]
-        people = [cell for cell in others if _ABOUT_PEOPLE.search(_key(cell))]
-        for role, candidates in ("image", others), ("annotator", people), ("label", []):
-            if role not in roles and self.named.get(role):
-                raise ValueError(f"has no column {self.named[role]}, only {listing(self.cells)}")
-            if role not in roles and role not in self.named and candidates:
-                raise ValueError(
-                    f"is one of its columns {listing(candidates)} the {role}? "
-                    f"Say so with --columns {role}=NAME, or {role}= for none"
-                )
-        return roles
-
-    def viewing_roles(self) -> Roles | None:
-        """Find the columns of a table of who saw what."""
-        roles = {role: at for role, at in self.id_roles().items() if role != "label"}
-        return roles if len(roles) == 2 else None
-
     def _find(self, role: str, spellings: Sequence[str]) -> int | None:
         if role not in self.named:
             return self.find(*spellings)
@@ -103,5 +80,15 @@ class Header:
         return self.cells.index(name) if self.cells.count(name) == 1 else self.find(name)
 
 
-def _key(name: str) -> str:
+def make_corners(numbers: Array, roles: Collection[str]) -> None:
+    """Turn the first four columns, which have one of `BOX_FORMS`, into x1, y1, x2, y2 in place."""
+    for start, size in (numbers[:, 0], numbers[:, 2]), (numbers[:, 1], numbers[:, 3]):
+        if "cx" in roles:
+            start -= size / 2
+        if "width" in roles:
+            size += start
+
+
+def plain_name(name: str) -> str:
+    """Drop a column name's case, punctuation and unit."""
     return re.sub(r"[(\[](px|pixels?)[)\]]|[\W_]", "", name.casefold())

@@ -204,3 +204,13 @@ def test_real_exports(real_data, name, marks, left_out, first):
     crowd = read_crowd(real_data / "crowd/formats" / name)
     assert (len(crowd.boxes), crowd.aggregate().left_out) == (marks, left_out)
     assert_allclose(crowd.boxes[0], first, atol=0.02)
+
+
+def test_people_with_a_label_studio_each_do_not_share_a_vote(tmp_path):
+    paths = [tmp_path / "ann.json", tmp_path / "bob.json"]
+    for path in paths:
+        path.write_text(json.dumps([task({"completed_by": 1, "result": [region()]})]))
+    with pytest.raises(FileError, match=r"bob\.json: has annotator 1's work on /a\.jpg, and so"):
+        read_crowd(*paths)
+    result = read_crowd(*paths, columns={"annotator": ""}).aggregate()
+    assert (result.votes.tolist(), sorted(result.annotators.annotator)) == ([2], ["ann", "bob"])

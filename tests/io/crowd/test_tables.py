@@ -193,3 +193,17 @@ def test_parquet(tmp_path):
     path.write_text("not Parquet")
     with pytest.raises(FileError, match=r"crowd\.parquet"):
         read_crowd(path)
+
+
+@pytest.mark.parametrize("names", ["video,frame", "filename,Frame No", "image,slice"])
+def test_frames_of_one_file_are_not_mixed_up(read, names):
+    text = f"{names},x1,y1,x2,y2\na,1,0,0,9,9\n"
+    with pytest.raises(FileError, match="Name the one that tells images apart"):
+        read(text)
+    assert read(text, columns={"image": names.split(",")[0]})[1] == ["a"]
+
+
+def test_viewings_under_other_names_would_halve_the_support(read, tmp_path):
+    (tmp_path / "seen.csv").write_text("image,annotator\n007,Ann\n007,Bob\n007,Cy\n")
+    with pytest.raises(FileError, match=r"seen\.csv: names annotators such as Ann, Bob"):
+        read(CLEAN, seen=tmp_path / "seen.csv")

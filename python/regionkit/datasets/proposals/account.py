@@ -28,7 +28,7 @@ class ProposalRun(Result):
     def tables(self) -> list[Table]:
         """Return the counts."""
         row = [self.num_images, self.num_reused, len(self.failures), self.num_boxes]
-        title = f"Proposals in {self.out or 'memory'}"
+        title = f"Proposals in {self.out}" if self.out else "Proposals"
         return [Table(title, ["Photos", "Already done", "Failed", "Boxes added"], [row])]
 
     def to_dict(self) -> dict[str, Any]:

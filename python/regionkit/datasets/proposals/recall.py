@@ -1,6 +1,6 @@
 """Scoring a proposal file or store against annotation files."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from regionkit._checks import listing
@@ -8,7 +8,7 @@ from regionkit.datasets.proposals.photos import Selection
 from regionkit.datasets.runner import Progress
 from regionkit.io.annotations import Annotation, read_annotations
 from regionkit.io.files import FileError, PathLike, blaming
-from regionkit.io.names import ImageKey, match_names
+from regionkit.io.names import ImageKey, match_names, photo_name
 from regionkit.io.proposals import PhotoProposals, read_proposals
 from regionkit.proposals.recall import BUDGETS, Attempt, RecallResult, as_boxes, score_attempts
 
@@ -31,9 +31,9 @@ def evaluate_proposals(
     whose size is not its photo's, is an error unless `skip_unmatched` leaves it out.
     """
     proposals, annotations = read_proposals(pred), read_annotations(truth)
-    chosen = sorted(Selection(annotations, image_list))
+    chosen = {name: annotations[name] for name in sorted(Selection(annotations, image_list))}
     with blaming(pred):
-        keys = _pair({name: annotations[name] for name in chosen}, proposals)
+        keys = _pair(chosen, proposals) or _pair_foreign(chosen, proposals)
     skipped = [name for name in chosen if name not in keys and annotations[name].labels]
     if skipped and not (skip_unmatched and keys):
         advice = _ADVICE if keys else f"It has {listing(proposals, 3) or 'no images'}"
@@ -58,18 +58,25 @@ def evaluate_proposals(
     return replace(score_attempts(attempts(), budgets, iou), skipped=sorted(skipped))
 
 
-def _pair(
-    annotations: Mapping[str, Annotation], proposals: Mapping[ImageKey, PhotoProposals]
-) -> dict[str, ImageKey]:
+def _pair(annotations: Mapping[str, Annotation], keys: Collection[ImageKey]) -> dict[str, ImageKey]:
     """Find each image's key among the proposals: its name if that is there, or else its id."""
-    by_name = match_names(annotations, proposals)
+    by_name = match_names(annotations, keys)
     taken = set(by_name.values())
     by_id = {
         name: image.id
         for name, image in annotations.items()
-        if name not in by_name and image.id not in taken and image.id in proposals
+        if name not in by_name and image.id not in taken and image.id in keys
     }
     return {**by_name, **by_id}
+
+
+def _pair_foreign(
+    annotations: Mapping[str, Annotation], keys: Collection[ImageKey]
+) -> dict[str, ImageKey]:
+    """Pair keys as other tools write them: names with their extension, or ids as text."""
+    texts = (key for key in keys if isinstance(key, str))
+    meant = {int(key) if key.isdecimal() else photo_name(key): key for key in texts}
+    return {name: meant[key] for name, key in _pair(annotations, meant).items()}
 
 
 def _size_mismatch(photo: PhotoProposals, annotation: Annotation) -> str | None:

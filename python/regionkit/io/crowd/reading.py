@@ -30,17 +30,23 @@ def read_crowd(
     """
     if not paths:
         raise ValueError("read_crowd needs a file")
+    columns = columns or {}
     crowds = []
+    exported: dict[tuple[str, str], Path] = {}
     for path, author in zip(map(Path, paths), _authors(paths), strict=True):
         with blaming(path):
-            crowd = _read_file(path, columns or {})
-        by_one_person = len(paths) > 1 or path.suffix.lower() in CVAT_SUFFIXES
-        crowds.append(crowd.signed(author) if crowd.anonymous and by_one_person else crowd)
+            crowd = _read_file(path, columns)
+            if len(paths) > 1 or path.suffix.lower() in CVAT_SUFFIXES:
+                if crowd.anonymous or columns.get("annotator") == "":
+                    crowd = crowd.signed(author)
+                elif path.suffix.lower() == ".json":
+                    _check_viewings_are_new(crowd, path, exported)
+        crowds.append(crowd)
     crowd = crowds[0] if len(crowds) == 1 else combined(crowds)
     if seen is None:
         return crowd
     with blaming(seen):
-        return _with_viewings(crowd, Path(seen), columns or {})
+        return _with_viewings(crowd, Path(seen), columns)
 
 
 def _read_file(path: Path, columns: Mapping[str, str]) -> Crowd:
@@ -65,6 +71,20 @@ def _authors(paths: tuple[PathLike, ...]) -> list[str]:
     return [os.path.relpath(path, shared) for path in whole]
 
 
+def _check_viewings_are_new(
+    crowd: Crowd, path: Path, exported: dict[tuple[str, str], Path]
+) -> None:
+    """People who each run their own Label Studio are all user 1, and would share one vote."""
+    for image, person in zip(
+        crowd.seen_images.values(), crowd.seen_annotators.values(), strict=True
+    ):
+        if (other := exported.setdefault((image, person), path)) != path:
+            raise ValueError(
+                f"has annotator {person}'s work on {image}, and so has {other}. If each file is "
+                "another person's, say so with --columns annotator="
+            )
+
+
 def _with_viewings(crowd: Crowd, path: Path, columns: Mapping[str, str]) -> Crowd:
     images, people = read_viewings(path, columns)
     if crowd.anonymous and len(crowd.boxes):
@@ -73,6 +93,12 @@ def _with_viewings(crowd: Crowd, path: Path, columns: Mapping[str, str]) -> Crow
         raise ValueError(
             f"names images such as {listing(images.names, 2)}, "
             f"but the boxes are on others, such as {listing(crowd.images.names, 2)}"
+        )
+    drew = crowd.annotators.names
+    if 1 < len(drew) <= len(people.names) and set(people.names).isdisjoint(drew):
+        raise ValueError(
+            f"names annotators such as {listing(people.names, 2)}, "
+            f"but the boxes are by others, such as {listing(drew, 2)}"
         )
     return replace(
         crowd,

@@ -22,7 +22,7 @@ def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
     names, boxes, scores, sizes, _ = zip(*photos, strict=True)
     content = {
         "boxes": _cells([corners[:, SWAP_AXES] + FROM_ONE for corners in boxes]),
-        "images": _cells(names),
+        "images": _cells([name.encode(errors="backslashreplace").decode() for name in names]),
         "scores": _cells([column[:, None] for column in scores]),
         "sizes": np.array([size or (0, 0) for size in sizes], np.float64),
     }

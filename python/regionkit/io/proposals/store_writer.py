@@ -30,9 +30,8 @@ def claim_store(folder: PathLike, settings: dict[str, Any]) -> Iterator[Store]:
         lock = (folder / ".lock").open("ab")
     with lock:
         try:
-            fcntl.lockf(
-                lock, fcntl.LOCK_EX | fcntl.LOCK_NB
-            )  # forked workers do not inherit this kind
+            # Forked workers do not inherit this kind of lock.
+            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except (BlockingIOError, PermissionError) as error:
             raise FileError(f"{folder}: another run is writing to this store") from error
         if not (folder / MANIFEST).exists():
