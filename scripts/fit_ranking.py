@@ -9,6 +9,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 import regionkit as rk
 from regionkit._arrays import Array
@@ -25,6 +26,9 @@ from regionkit.proposals.search import USUAL_MIN_SIDE, WORKING_SIZE, prepared
 SHARPNESS = 4  # how strongly an object's weight goes to its closest candidates
 RIDGE = 0.003  # per object, on features of unit variance
 MISSES_PER_SAMPLE = 20  # candidates that match no object are many and alike
+TILE = np.array([250, 188])
+
+Scene = tuple[Array, Array]  # a photo and its objects
 
 
 def overlaps(objects: Array, boxes: Array) -> Array:
@@ -36,6 +40,21 @@ def overlaps(objects: Array, boxes: Array) -> Array:
     return shared / (
         (a[..., 2:] - a[..., :2]).prod(-1) + (b[..., 2:] - b[..., :2]).prod(-1) - shared
     )
+
+
+def mosaic(scenes: list[Scene]) -> Scene:
+    """Tile four photos into one, which has the small and off-centre objects that most sets lack."""
+    canvas, objects = Image.new("RGB", tuple(2 * TILE)), []
+    for (photo, boxes), corner in zip(scenes, TILE * [(0, 0), (0, 1), (1, 0), (1, 1)], strict=False):
+        canvas.paste(Image.fromarray(photo).resize(tuple(TILE), Image.Resampling.BOX), tuple(corner))
+        objects.append(boxes * np.tile(TILE / photo.shape[1::-1], 2) + np.tile(corner, 2))
+    return np.asarray(canvas), np.concatenate(objects)
+
+
+def mirrored(photo: Array, boxes: Array) -> Scene:
+    """Swap left and right."""
+    width = photo.shape[1]
+    return photo[:, ::-1], (width, 0, width, 0) + boxes[:, [2, 1, 0, 3]] * (-1, 1, -1, 1)
 
 
 def examples(photo: Array, objects: Array) -> tuple[Array, Array, Array]:
@@ -82,7 +101,11 @@ def main() -> None:
     names = sorted(paths.keys() & truth.keys())
     fitting, held_out = names[::2], names[1::2]
 
-    parts = [examples(read_photo(paths[name]), truth[name]) for name in fitting]
+    parts = []
+    for start in range(0, len(fitting), 4):
+        scenes = [(read_photo(paths[name]), truth[name]) for name in fitting[start : start + 4]]
+        scenes += [mosaic(scenes), *(mirrored(*scene) for scene in scenes)]
+        parts += (examples(*scene) for scene in scenes)
     fitted = logistic_fit(*map(np.concatenate, zip(*parts, strict=True)))
     coefficients.COEFFICIENTS.update(zip(core.FEATURES, fitted.round(4).tolist(), strict=True))
     rows = "".join(f'    "{name}": {coefficients.COEFFICIENTS[name]},\n' for name in core.FEATURES)

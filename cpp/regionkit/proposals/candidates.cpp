@@ -13,11 +13,11 @@ using std::int32_t;
 using std::uint32_t;
 using std::uint64_t;
 
-// A length in eighths of an octave, and a centre in tenths of that length. It is never 0.
+// A length in sixteenths of an octave, and a centre in sixteenths of that length. It is never 0.
 uint32_t cell_along(int32_t start, int32_t end) {
-  const uint32_t level = std::bit_cast<uint32_t>(static_cast<float>(end - start)) >> 20;
-  const float centre = static_cast<float>(start + end) * 5 / std::bit_cast<float>(level << 20);
-  return static_cast<uint32_t>(centre) << 8 ^ level;
+  const uint32_t level = std::bit_cast<uint32_t>(static_cast<float>(end - start)) >> 19;
+  const float centre = static_cast<float>(start + end) * 8 / std::bit_cast<float>(level << 19);
+  return static_cast<uint32_t>(centre) << 9 ^ level;
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 // Pools the boxes of many merge trees. Every starting region counts, and so does every pair of
 // regions that was ever compared, merged or not (as in Arbelaez et al., 2014). Boxes that agree to
-// about a tenth of their sides are votes for one candidate.
+// about a sixteenth of their sides are votes for one candidate.
 #pragma once
 
 #include <cstdint>

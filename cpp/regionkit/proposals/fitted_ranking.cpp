@@ -16,7 +16,7 @@ using std::size_t;
 using std::uint32_t;
 using std::uint64_t;
 
-constexpr size_t first_picks = 100, likely_objects = 2000;
+constexpr size_t first_picks = 100, fewest_likely = 2000;
 constexpr float overlap_penalty = 12;  // halvings of the odds, per unit of IoU above 1/2
 
 // An item and its value, which is not negative, as one number. The earlier item wins a tie.
@@ -77,7 +77,7 @@ Proposals rank_by_features(const std::vector<Candidate>& candidates,
   }
   odds = highest(std::move(odds), considered);
   count = std::min(count, odds.size());
-  const std::vector<Entry> likely = highest(odds, likely_objects);
+  const std::vector<Entry> likely = highest(odds, std::max(fewest_likely, odds.size() / 12));
   Cover of_all = cover_of(odds, candidates), of_likely = cover_of(likely, candidates);
 
   Proposals proposals;
