@@ -45,8 +45,12 @@ def overlaps(objects: Array, boxes: Array) -> Array:
 def mosaic(scenes: list[Scene]) -> Scene:
     """Tile four photos into one, which has the small and off-centre objects that most sets lack."""
     canvas, objects = Image.new("RGB", tuple(2 * TILE)), []
-    for (photo, boxes), corner in zip(scenes, TILE * [(0, 0), (0, 1), (1, 0), (1, 1)], strict=False):
-        canvas.paste(Image.fromarray(photo).resize(tuple(TILE), Image.Resampling.BOX), tuple(corner))
+    for (photo, boxes), corner in zip(
+        scenes, TILE * [(0, 0), (0, 1), (1, 0), (1, 1)], strict=False
+    ):
+        canvas.paste(
+            Image.fromarray(photo).resize(tuple(TILE), Image.Resampling.BOX), tuple(corner)
+        )
         objects.append(boxes * np.tile(TILE / photo.shape[1::-1], 2) + np.tile(corner, 2))
     return np.asarray(canvas), np.concatenate(objects)
 

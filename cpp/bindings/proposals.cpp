@@ -134,11 +134,9 @@ void bind_search(py::module_& module) {
            py::arg("width"), py::arg("min_side"), py::arg("max_aspect"), py::keep_alive<1, 2>())
       .def("candidates", &candidates)
       .def("fitted",
-           [](const Search& search, const Features& coefficients, size_t considered, size_t count,
-              bool keep_trees) {
-             return ranked(search, keep_trees, [&](const Search& s) {
-               return s.fitted(coefficients, considered, count);
-             });
+           [](const Search& search, const Features& coefficients, size_t count, bool keep_trees) {
+             return ranked(search, keep_trees,
+                           [&](const Search& s) { return s.fitted(coefficients, count); });
            })
       .def("random", [](const Search& search, std::uint32_t seed, size_t count, bool keep_trees) {
         return ranked(search, keep_trees, [&](const Search& s) { return s.random(seed, count); });

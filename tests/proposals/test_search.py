@@ -66,18 +66,21 @@ def test_the_fitted_ranking_beats_the_random_one():
 
 
 def test_each_pick_is_the_greedy_one(simd_target):
-    boxes, features = prepared(PHOTO, recipe_of("fast"), 10, None, None).candidates()
+    boxes, features = prepared(PHOTO, recipe_of("quality"), 20, None, None).candidates()
     odds = 2 ** (features @ [COEFFICIENTS[name] for name in core.FEATURES])
     overlaps = runpy.run_path(FIT_RANKING)["overlaps"](boxes, boxes)
     numbers = {box.tobytes(): number for number, box in enumerate(boxes)}
     covered, taken = np.full(len(boxes), 0.5), np.zeros(len(boxes), bool)
-    assert 200 < len(boxes) < 2000
-    found = rk.selective_search(PHOTO, max_boxes=200)
+    root = len(boxes) ** 0.5
+    likely = np.argsort(-odds)[: int(32 * root)]
+    assert 200 < len(likely) < len(boxes)
+    found = rk.selective_search(PHOTO, "quality", 200, min_side=20)
     for rank, box in enumerate(found.boxes):
-        if rank < 100:
-            values = (overlaps - covered).clip(0) @ odds
+        if rank < int(2.5 * root):
+            values = np.zeros(len(boxes))
+            values[likely] = (overlaps - covered)[np.ix_(likely, likely)].clip(0) @ odds[likely]
         else:
-            values = odds * 2 ** (12 * (0.5 - covered)) * ~taken
+            values = odds * 2 ** (10 * (0.5 - covered)) * ~taken
         pick = numbers[box.tobytes()]
         assert values[pick] == pytest.approx(values.max(), rel=0.02)  # the core's powers are rough
         covered, taken[pick] = np.maximum(covered, overlaps[pick]), True

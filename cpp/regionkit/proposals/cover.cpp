@@ -21,46 +21,61 @@ Box<float> as_floats(const Box<int32_t>& box) {
 
 }  // namespace
 
-Cover::Cover(const std::vector<Member>& members)
-    : columns_(7 * round_up(members.size()) + coverage_lanes) {
+Cover::Cover(const std::vector<Member>& members, int32_t photo_width)
+    : band_scale_(bands / (2.0 * photo_width + 1)) {
+  // Each group starts a new vector, so that no two ranges share one.
+  for (const auto& [box, weight] : members) ++starts_[group_of(box)][band_of(box.x1 + box.x2) + 1];
+  size_t size = 0;
+  for (auto& group : starts_) {
+    group.front() = size;
+    std::partial_sum(group.begin(), group.end(), group.begin());
+    size = round_up(group.back());
+  }
+
   // A load that straddles two cache lines costs two.
-  const size_t size = round_up(members.size());
+  columns_.resize(7 * size + coverage_lanes);
   void* start = columns_.data();
   size_t space = columns_.size() * sizeof(float);
   auto* first = static_cast<float*>(std::align(64, 0, start, space));
   const auto column = [&](int number) { return first + number * size; };
   targets_ = {column(0), column(1), column(2), column(3), column(4), column(5), column(6)};
 
-  for (const Member& member : members) ++group_starts_[group_of(member.box) + 1];
-  std::partial_sum(group_starts_.begin(), group_starts_.end(), group_starts_.begin());
-  auto next = group_starts_;
-  for (const Member& member : members) {
-    const int32_t place = places_.emplace_back(next[group_of(member.box)]++);
-    const Box<float> box = as_floats(member.box);
+  auto next = starts_;
+  for (const auto& [box, weight] : members) {
+    const int32_t place = places_.emplace_back(next[group_of(box)][band_of(box.x1 + box.x2)]++);
+    const auto [x1, y1, x2, y2] = as_floats(box);
     int number = 0;
-    for (const float value :
-         {box.x1, box.y1, box.x2, box.y2, box.width() * box.height(), member.weight, 0.5f}) {
+    for (const float value : {x1, y1, x2, y2, (x2 - x1) * (y2 - y1), weight, 0.5f})
       column(number++)[place] = value;
-    }
   }
 }
 
 float Cover::gain(const Box<int32_t>& box) const {
-  return kernels_.gain(as_floats(box), targets_, near(box));
+  const Ranges ranges = near(box);
+  return kernels_.gain(as_floats(box), targets_, ranges.data(), ranges.size());
 }
 
-void Cover::add(const Box<int32_t>& box) { kernels_.cover(as_floats(box), targets_, near(box)); }
+void Cover::add(const Box<int32_t>& box) {
+  const Ranges ranges = near(box);
+  kernels_.cover(as_floats(box), targets_, ranges.data(), ranges.size());
+}
 
-// A float's exponent and three more bits, counted from an area of 1/2.
+// A float's exponent and two more bits, counted from an area of 1/2.
 size_t Cover::group_of(const Box<int32_t>& box) {
-  return (std::bit_cast<std::uint32_t>(static_cast<float>(box.area())) >> 20) -
+  return (std::bit_cast<std::uint32_t>(static_cast<float>(box.area())) >> 21) -
          126 * groups_per_octave;
 }
 
-simd::Range Cover::near(const Box<int32_t>& box) const {
-  const size_t group = group_of(box);
-  return {group_starts_[group - groups_per_octave] / coverage_lanes * coverage_lanes,
-          round_up(group_starts_[group + groups_per_octave + 1])};
+Cover::Ranges Cover::near(const Box<int32_t>& box) const {
+  const size_t left = band_of(2 * box.x1), right = band_of(2 * box.x2) + 1;
+  size_t group = group_of(box) - groups_per_octave;
+  Ranges ranges;
+  for (simd::Range& range : ranges) {
+    range = {starts_[group][left] / coverage_lanes * coverage_lanes,
+             round_up(starts_[group][right])};
+    ++group;
+  }
+  return ranges;
 }
 
 }  // namespace regionkit::proposals

@@ -1,5 +1,7 @@
 // Some weighted boxes, and how well the boxes added so far cover each: by their largest IoU.
-// Only an IoU above 1/2 counts, so a box need only meet those within a factor of two of its area.
+//
+// Only an IoU above 1/2 counts, so a box need only meet those whose area is within a factor of two
+// of its own and whose centre lies inside it. Members are binned by both.
 #pragma once
 
 #include <array>
@@ -14,11 +16,11 @@ namespace regionkit::proposals {
 class Cover {
  public:
   struct Member {
-    Box<std::int32_t> box;  // not empty, and within 2^30 pixels
+    Box<std::int32_t> box;  // not empty, and within the photo
     float weight;
   };
 
-  explicit Cover(const std::vector<Member>& members);
+  Cover(const std::vector<Member>& members, std::int32_t photo_width);
 
   // At least 1/2.
   float covered(std::size_t member) const { return targets_.covered[places_[member]]; }
@@ -28,16 +30,19 @@ class Cover {
   void add(const Box<std::int32_t>& box);
 
  private:
-  static constexpr std::size_t groups_per_octave = 8;
+  static constexpr std::size_t groups_per_octave = 4, groups = 32 * groups_per_octave, bands = 16;
+  using Ranges = std::array<simd::Range, 2 * groups_per_octave + 1>;
 
   static std::size_t group_of(const Box<std::int32_t>& box);
-  simd::Range near(const Box<std::int32_t>& box) const;
+  std::size_t band_of(std::int32_t twice_x) const { return twice_x * band_scale_; }
+  Ranges near(const Box<std::int32_t>& box) const;
 
   const simd::CoverageKernels& kernels_ = simd::kernels<simd::CoverageKernels>();
-  std::vector<float> columns_;  // the members, grouped by area
+  double band_scale_;
+  std::vector<float> columns_;
   simd::Targets targets_;
   std::vector<std::int32_t> places_;
-  std::array<std::int32_t, 33 * groups_per_octave> group_starts_{};
+  std::array<std::array<std::int32_t, bands + 1>, groups> starts_{};
 };
 
 }  // namespace regionkit::proposals

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <functional>
 #include <numeric>
 #include <queue>
@@ -16,8 +17,10 @@ using std::size_t;
 using std::uint32_t;
 using std::uint64_t;
 
-constexpr size_t first_picks = 100, fewest_likely = 2000;
-constexpr float overlap_penalty = 12;  // halvings of the odds, per unit of IoU above 1/2
+constexpr size_t considered = 60000;  // less likely candidates would hardly ever be picked
+// Both are multiples of the root of the number of candidates, which keeps the work near-linear.
+constexpr double first_picks = 2.5, likely_objects = 32;
+constexpr float overlap_penalty = 10;  // halvings of the odds, per unit of IoU above 1/2
 
 // An item and its value, which is not negative, as one number. The earlier item wins a tie.
 struct Entry {
@@ -58,17 +61,18 @@ std::vector<Entry> highest(std::vector<Entry> entries, size_t count) {
   return entries;
 }
 
-Cover cover_of(const std::vector<Entry>& odds, const std::vector<Candidate>& candidates) {
+Cover cover_of(const std::vector<Entry>& odds, const CandidatePool& pool) {
   std::vector<Cover::Member> members;
-  for (const Entry entry : odds) members.push_back({candidates[entry.item()].box, entry.value()});
-  return Cover(members);
+  for (const Entry entry : odds)
+    members.push_back({pool.candidates()[entry.item()].box, entry.value()});
+  return Cover(members, pool.limits.photo.width);
 }
 
 }  // namespace
 
-Proposals rank_by_features(const std::vector<Candidate>& candidates,
-                           const std::vector<Features>& features, const Features& coefficients,
-                           size_t considered, size_t count) {
+Proposals rank_by_features(const CandidatePool& pool, const std::vector<Features>& features,
+                           const Features& coefficients, size_t count) {
+  const std::vector<Candidate>& candidates = pool.candidates();
   std::vector<Entry> odds;
   for (const Features& row : features) {
     odds.emplace_back(
@@ -77,8 +81,9 @@ Proposals rank_by_features(const std::vector<Candidate>& candidates,
   }
   odds = highest(std::move(odds), considered);
   count = std::min(count, odds.size());
-  const std::vector<Entry> likely = highest(odds, std::max(fewest_likely, odds.size() / 12));
-  Cover of_all = cover_of(odds, candidates), of_likely = cover_of(likely, candidates);
+  const double root = std::sqrt(odds.size());
+  const std::vector<Entry> likely = highest(odds, likely_objects * root);
+  Cover of_all = cover_of(odds, pool), of_likely = cover_of(likely, pool);
 
   Proposals proposals;
   std::vector<bool> taken(candidates.size());
@@ -90,7 +95,7 @@ Proposals rank_by_features(const std::vector<Candidate>& candidates,
   const auto added_recall = [&](size_t i) {
     return 2 * of_likely.gain(candidates[likely[i].item()].box);
   };
-  take_greedily(likely.size(), std::min(count, first_picks), added_recall,
+  take_greedily(likely.size(), std::min<size_t>(count, first_picks * root), added_recall,
                 [&](size_t i, float value) {
                   of_likely.add(candidates[likely[i].item()].box);
                   take(likely[i].item(), value);

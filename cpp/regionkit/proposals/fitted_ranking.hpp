@@ -13,9 +13,8 @@
 
 namespace regionkit::proposals {
 
-// Picks up to `count` of the `considered` likeliest candidates.
-Proposals rank_by_features(const std::vector<Candidate>& candidates,
-                           const std::vector<Features>& features, const Features& coefficients,
-                           std::size_t considered, std::size_t count);
+// Picks up to `count`; a smaller count gives the start of the same list.
+Proposals rank_by_features(const CandidatePool& pool, const std::vector<Features>& features,
+                           const Features& coefficients, std::size_t count);
 
 }  // namespace regionkit::proposals

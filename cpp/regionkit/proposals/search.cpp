@@ -35,11 +35,9 @@ CandidatePool Search::pool() const {
   return result;
 }
 
-Proposals Search::fitted(const Features& coefficients, std::size_t considered,
-                         std::size_t count) const {
+Proposals Search::fitted(const Features& coefficients, std::size_t count) const {
   const CandidatePool found = pool();
-  return rank_by_features(found.candidates(), describe(found, photo), coefficients, considered,
-                          count);
+  return rank_by_features(found, describe(found, photo), coefficients, count);
 }
 
 Proposals Search::random(std::uint32_t seed, std::size_t count) const {

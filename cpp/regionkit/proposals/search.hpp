@@ -26,7 +26,7 @@ struct Search {
   std::function<void()> between;  // called after each tree; it may throw to stop the search
 
   CandidatePool pool() const;
-  Proposals fitted(const Features& coefficients, std::size_t considered, std::size_t count) const;
+  Proposals fitted(const Features& coefficients, std::size_t count) const;
   Proposals random(std::uint32_t seed, std::size_t count) const;
 };
 

@@ -25,9 +25,9 @@ struct Range {
 
 struct CoverageKernels {
   // The sum of weight * max(IoU - covered, 0).
-  float (*gain)(Box<float> box, Targets targets, Range range);
+  float (*gain)(Box<float> box, Targets targets, const Range* ranges, std::size_t count);
   // Raises `covered` to the IoU.
-  void (*cover)(Box<float> box, Targets targets, Range range);
+  void (*cover)(Box<float> box, Targets targets, const Range* ranges, std::size_t count);
 };
 
 }  // namespace regionkit::simd

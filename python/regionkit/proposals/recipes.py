@@ -22,7 +22,7 @@ PAPER = {
     ),
 }
 MODES = ("single", "fast", "quality", *PAPER)
-MOST_BOXES = {"single": 1000, "fast": 4000, "quality": 12000}
+MOST_BOXES = {"single": 1000, "fast": 4000, "quality": 20000}
 
 # Variety finds more objects than resolution does, so most segmentations are of small copies.
 # Each row has a shrink, the values of k, a min_size and the colour spaces.
@@ -37,7 +37,7 @@ QUALITY = [
     (3, [50, 120], 8, "rgb hsv opponent rgi lab hue"),
     (2.2, [60, 140], 12, "lab hsv rgi rgb opponent intensity"),
     (1.5, [80, 200], 25, "opponent hsv rgi lab"),
-    (1, [200], 50, "lab hsv rgi"),
+    (1, [130, 280], 35, "lab hsv rgi"),
 ]
 MERGES = ["C+0.5S+F", "0.5S+F+B", "C+0.3S+4F+2B", "C+S+2B", "C+0.5S+F+3B"]
 MERGES_PER_SEGMENTATION = 3

@@ -12,9 +12,8 @@ from regionkit.proposals.recipes import Ranking, Recipe, recipe_of
 from regionkit.proposals.results import MergeTree, Proposals
 from regionkit.proposals.strategy import Strategy
 
-USUAL_MIN_SIDE: dict[Ranking, int] = {"fitted": 10, "random": 20}
+USUAL_MIN_SIDE: dict[Ranking, int] = {"fitted": 5, "random": 20}
 WORKING_SIZE = 640
-CONSIDERED_PER_BOX = 4  # less likely candidates than these would hardly ever be picked
 EVERY_BOX = 2**31 - 1
 
 
@@ -34,10 +33,10 @@ def selective_search(
 
     Args:
         image: Grey (H, W), RGB or RGBA, in the units of `felzenszwalb`. Alpha is not used.
-        mode: "single", "fast" or "quality", which give up to 1,000, 4,000 and 12,000 boxes; the
+        mode: "single", "fast" or "quality", which give up to 1,000, 4,000 and 20,000 boxes; the
             published "paper-single", "paper-fast" or "paper-quality"; or a list of `Strategy`.
         max_boxes: Keeps only this many of the best.
-        min_side: No box is narrower. It is 10 pixels, or 20 with the random ranking, unless given.
+        min_side: No box is narrower. It is 5 pixels, or 20 with the random ranking, unless given.
         max_aspect: No box is more than this many times longer than it is wide.
         working_size: A photo with more pixels than a square of this side is shrunk to that many.
             Boxes and masks are always in the original pixels. None works at full size.
@@ -61,7 +60,6 @@ def selective_search(
     else:
         boxes, scores, sources, grown = search.fitted(
             [COEFFICIENTS[name] for name in core.FEATURES],
-            CONSIDERED_PER_BOX * recipe.most_boxes,
             min(count, recipe.most_boxes),
             bool(trees),
         )
