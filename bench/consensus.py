@@ -175,17 +175,19 @@ def learning_reference(crowd):
 
 
 def bench_learning():
-    for crowd, where, has_reference in [
-        (generate(1, 6), " on one image", True),
-        (load("braylan"), "", True),
-        (load("pedestrians"), "", True),
-        (generate(1, 500, people=10, side=3000), " on one image", False),
-        (generate(1, 500, people=10, side=600), " on one image, piled ten deep", False),
-        (tiled(load("pedestrians"), MILLION), "", False),
-    ]:
+    def case(crowd, where="", rivals=(), slow=None):
         work = f"`aggregate_boxes` with learning, a box of {len(crowd.boxes):,}{where}"
-        slow = learning_reference(crowd) if has_reference else None
-        yield Case(work, crowd.name, crowd.aggregate, peers(crowd), slow, len(crowd.boxes))
+        return Case(work, crowd.name, crowd.aggregate, rivals, slow, len(crowd.boxes))
+
+    small, crowded = generate(1, 6), generate(1, 500, people=10, side=3000)
+    yield case(small, " on one image", peers(small), learning_reference(small))
+    for crowd in map(load, ("braylan", "pedestrians")):
+        yield case(crowd, "", peers(crowd), learning_reference(crowd))
+    yield case(crowded, " on one image", peers(crowded))
+    # ensemble-boxes merges piled objects, so its result is no match to time against.
+    yield case(generate(1, 500, people=10, side=600), " on one image, piled ten deep")
+    million = tiled(load("pedestrians"), MILLION)
+    yield case(million, "", peers(million))
 
 
 def bench_file_to_file():

@@ -143,3 +143,10 @@ def test_another_tools_table_pairs_by_file_name_or_by_id(samples, key):
     rows = ["{},{},{},{},{}".format(keys[a["image_id"]], *a["bbox"]) for a in coco["annotations"]]
     (samples / "theirs.csv").write_text("\n".join(["image,x,y,w,h", *rows]))
     assert evaluate_proposals("theirs.csv", "annotations.json").abo == pytest.approx(1)
+
+
+def test_an_export_cannot_replace_its_stores_manifest():
+    propose("store", max_boxes=1)
+    with pytest.raises(ValueError, match="is also an input"):
+        rk.export_proposals("store", "store/store.json")
+    assert len(read_proposals("store")) == 4

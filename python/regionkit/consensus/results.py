@@ -172,8 +172,8 @@ class Consensus(Groups):
         note = ""
         if self.annotators is None:
             note = "No annotators are named, so each box is a vote."
-        elif len(self.annotators) > 1 and self.review.viewers.max(initial=0) < 2:
-            note = "No two people share an image, so nothing was merged. Do all use the same ids?"
+        elif self.review.viewers.max(initial=0) == 1:
+            note = "No two people share an image, so no boxes were merged. Are the ids right?"
         parts = (part for part in (self.gold, self.annotators, self.review) if part is not None)
         summary = Table(title, list(counts), [list(counts.values())], note)
         return [summary, *(table for part in parts for table in part.tables())]

@@ -16,7 +16,7 @@ from regionkit.io.files import FileError, PathLike, check_output
 from regionkit.io.proposals.formats import is_keyed_by_id, means_store, write_proposals
 from regionkit.io.proposals.record import PhotoProposals
 from regionkit.io.proposals.shards import Entry, pack
-from regionkit.io.proposals.store import Store
+from regionkit.io.proposals.store import MANIFEST, Store
 from regionkit.io.proposals.store_writer import (
     ShardWriter,
     claim_store,
@@ -83,6 +83,7 @@ def export_proposals(
     source = Store(store)
     if not source.is_complete:
         raise FileError(f"{store}: is unfinished: run the command that began it again")
+    check_output(out, source.folder / MANIFEST)
     first = slice(None if max_boxes is None else whole_number(max_boxes, "max_boxes", 1))
     chosen = Selection(dict.fromkeys(sorted([*source, *source.failures])), image_list)
 
