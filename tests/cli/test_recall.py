@@ -24,6 +24,6 @@ def test_part_of_a_dataset_is_scored_only_on_request(command, tmp_path):
     (tmp_path / "truth/008.xml").write_text(XML)
     (tmp_path / "val.txt").write_text("007\n")
     line = "recall", "a.csv", "--truth", "truth"
-    assert "no proposals for 1 images: 008" in command.error(*line)
+    assert "no proposals for 1 of the images: 008" in command.error(*line)
     assert command.json(*line, "--skip-unmatched")["skipped"] == ["008"]
     assert command.json(*line, "--image-list", "val.txt")["skipped"] == []

@@ -82,7 +82,7 @@ def test_one_bad_photo_does_not_cost_the_rest(samples, out):
     assert list(pickle.loads(pickle.dumps(raised.value)).run.failures) == ["gone", "scene1"]
     assert list(read_proposals(out)) == ["scene0", "scene2", "scene3"]
 
-    with pytest.raises(ValueError, match="no proposals for 1 images: scene1"):
+    with pytest.raises(ValueError, match="no proposals for 1 of the images: scene1"):
         evaluate_proposals(out, "annotations.json")
     part = evaluate_proposals(out, "annotations.json", skip_unmatched=True)
     assert (part.num_images, part.skipped) == (3, ["scene1"])

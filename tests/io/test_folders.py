@@ -20,7 +20,7 @@ def test_finds_files_as_people_keep_them(tmp_path):
 
 
 def test_missing_names_are_listed(tmp_path):
-    with pytest.raises(FileError, match=r"no prediction for 2 images: a, c$"):
+    with pytest.raises(FileError, match=r"no prediction for 2 of the images: a, c$"):
         make(tmp_path, "b.png").require(["a", "b", "c"], "prediction")
 
 

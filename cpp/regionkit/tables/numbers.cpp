@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <locale>
+#include <sstream>
 #include <stdexcept>
 
 namespace regionkit::tables {
@@ -13,8 +15,15 @@ using namespace std::string_view_literals;
 constexpr std::size_t longest_respelled = 64;
 
 bool parse(std::string_view text, double& number) {
+#ifdef __cpp_lib_to_chars
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   return error == std::errc() && end == text.data() + text.size() && std::isfinite(number);
+#else  // libc++, and so macOS, has no from_chars for doubles
+  std::istringstream stream{std::string(text)};
+  stream.imbue(std::locale::classic());
+  const bool is_decimal = text.find_first_not_of("0123456789+-.eE") == text.npos;
+  return is_decimal && stream >> number && stream.eof() && std::isfinite(number);
+#endif
 }
 
 // Drops thousands separators that cannot be decimal marks: spaces, or the first of two marks.

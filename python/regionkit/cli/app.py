@@ -39,6 +39,8 @@ def main(arguments: list[str] | None = None) -> None:
         app(arguments)
     except (ValueError, TypeError, OSError, ImportError) as error:
         sys.exit(f"regionkit: {error}")
+    except MemoryError:
+        sys.exit("regionkit: out of memory; fewer --workers need less")
     except KeyboardInterrupt:
         print("regionkit: interrupted", file=sys.stderr, flush=True)
         os._exit(130)  # a normal exit would wait for threads that are inside a core

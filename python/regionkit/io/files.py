@@ -21,6 +21,8 @@ def blaming(path: PathLike) -> Iterator[None]:
         yield
     except FileError:
         raise
+    except MemoryError as error:
+        raise FileError(f"{path}: needs more memory than there is") from error
     except (OSError, ValueError, TypeError) as error:
         raise FileError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
 

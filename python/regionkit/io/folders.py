@@ -51,7 +51,9 @@ class Folder(Mapping[str, str]):
         """Raise an error that lists any of `names` that has no file; `what` says what it lacks."""
         missing = [name for name in names if name not in self]
         if missing:
-            raise FileError(f"{self.root}: no {what} for {len(missing)} images: {listing(missing)}")
+            raise FileError(
+                f"{self.root}: no {what} for {len(missing)} of the images: {listing(missing)}"
+            )
 
     def __getitem__(self, name: str) -> str:
         at = bisect_left(self._files, name, key=self._name_of)

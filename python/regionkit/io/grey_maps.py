@@ -8,7 +8,7 @@ from regionkit.io.files import PathLike, blaming
 from regionkit.io.images import PHOTO_SUFFIXES
 from regionkit.io.masks import read_mask
 
-MAP_SUFFIXES = (*PHOTO_SUFFIXES, ".gif", ".npy")
+MAP_SUFFIXES = (*PHOTO_SUFFIXES, ".npy")
 
 
 def read_grey_map(path: PathLike) -> Array:

@@ -11,7 +11,11 @@ from regionkit._arrays import Array
 from regionkit.io.files import PathLike, blaming, writing
 from regionkit.io.limits import check_pixels
 
-PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".ppm", ".pgm")
+# Pillow needs a plugin for .heic, but a folder's photos must fail aloud, not go missing.
+PHOTO_SUFFIXES = (
+    *(".jpg", ".jpeg", ".jpe", ".jfif", ".jp2", ".png", ".bmp", ".gif", ".tif", ".tiff"),
+    *(".webp", ".avif", ".heic", ".heif", ".ppm", ".pgm", ".pbm", ".pnm"),
+)
 
 
 @contextmanager
@@ -41,7 +45,10 @@ def read_photo(path: PathLike, upright: bool = True) -> Array:
         if upright:
             ImageOps.exif_transpose(image, in_place=True)
         if image.mode.startswith(("I", "F")):  # Pillow's conversions clip these
-            return np.asarray(image).astype(np.float32 if image.mode == "F" else np.uint16)
+            pixels = np.asarray(image)
+            if image.mode != "F" and not 0 <= pixels.min() <= pixels.max() < 2**16:
+                raise ValueError("has values outside 0 to 65535: scale it to 8 or 16 bits")
+            return pixels.astype(np.float32 if image.mode == "F" else np.uint16)
         if image.mode in ("RGB", "L"):
             return np.asarray(image)
         if image.mode in ("1", "LA"):

@@ -16,10 +16,7 @@ MASK_SUFFIXES = (".png", ".tif", ".tiff", ".bmp", ".npy")
 def read_mask(path: PathLike) -> Mask:
     """Read a PNG, a `.npy`, or any other image that Pillow opens, whatever its extension says."""
     with blaming(path):
-        try:
-            return _read(path)
-        except MemoryError:
-            raise ValueError("declares more pixels than there is memory for") from None
+        return _read(path)
 
 
 def _read(path: PathLike) -> Mask:

@@ -1,6 +1,5 @@
 """How well ranked boxes cover annotated objects: recall, ABO, MABO and AR."""
 
-from bisect import insort
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -13,11 +12,11 @@ from regionkit._checks import listing, real_number, whole_number
 from regionkit._core import recall as core
 from regionkit._results import Result
 from regionkit._tables import Cell, Table
+from regionkit._worst import Worst
 
 BUDGETS = (10, 100, 1000)
 CURVE_COUNTS = [step * 10**power for power in range(6) for step in (1, 2, 3, 5, 7)]
 EVERY_BOX = 2**62
-WORST_IMAGES = 8
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -105,14 +104,15 @@ def score_attempts(attempts: Iterable[Attempt], budgets: Iterable[int], iou: flo
     counts = sorted({*CURVE_COUNTS, *budgets, EVERY_BOX})
     sums = core.OverlapSums(counts, iou)
     classes: dict[Hashable, int] = {}
-    worst: list[PoorImage] = []
+    worst: Worst[PoorImage] = Worst()
     num_images = 0
     for name, ranked, objects, labels in attempts:
         num_images += 1
         numbers = [classes.setdefault(label, len(classes)) for label in labels]
         overlap = sums.add(ranked, objects, numbers)
-        if numbers:
-            _note_if_poor(worst, name, overlap / len(numbers), ranked, objects)
+        if numbers and worst.admits(mean := overlap / len(numbers)):
+            closest = ranked[core.closest(ranked, objects) if len(ranked) else []]
+            worst.add(mean, PoorImage(name, mean, objects.copy(), closest))
     if not classes:
         raise ValueError("truth has no objects to find")
 
@@ -135,7 +135,7 @@ def score_attempts(attempts: Iterable[Attempt], budgets: Iterable[int], iou: flo
         at={budget: at[budget] for budget in budgets},
         curve=[*(point for point in at.values() if point.mean_boxes < whole.mean_boxes), whole],
         class_abo=dict(sorted(zip(map(str, classes), class_abo[:, -1].tolist(), strict=True))),
-        worst=worst,
+        worst=list(worst),
     )
 
 
@@ -170,12 +170,3 @@ def _attempts(
         if len(classes) != len(objects):
             raise ValueError(f"labels[{image}] has {len(classes)} classes for {len(objects)} boxes")
         yield Attempt(str(image), ranked, objects, classes)
-
-
-def _note_if_poor(
-    worst: list[PoorImage], name: str, abo: float, ranked: Array, objects: Array
-) -> None:
-    if len(worst) < WORST_IMAGES or abo < worst[-1].abo:
-        closest = ranked[core.closest(ranked, objects) if len(ranked) else []]
-        insort(worst, PoorImage(name, abo, objects.copy(), closest), key=lambda poor: poor.abo)
-        del worst[WORST_IMAGES:]

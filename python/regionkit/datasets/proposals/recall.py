@@ -38,7 +38,7 @@ def evaluate_proposals(
     if skipped and not (skip_unmatched and keys):
         advice = _ADVICE if keys else f"It has {listing(proposals, 3) or 'no images'}"
         raise FileError(
-            f"{pred}: no proposals for {len(skipped):,} images: {listing(skipped)}. {advice}"
+            f"{pred}: no proposals for {len(skipped):,} of the images: {listing(skipped)}. {advice}"
         )
 
     def attempts() -> Iterator[Attempt]:
