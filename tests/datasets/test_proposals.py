@@ -89,15 +89,18 @@ def test_one_bad_photo_does_not_cost_the_rest(samples, out):
     assert "Left out 1: scene1" in str(part)
 
 
-@pytest.mark.parametrize("fault", [MemoryError, ZeroDivisionError])
-def test_any_fault_in_one_photo_is_that_photos_failure(monkeypatch, fault):
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [(MemoryError, "needs more memory"), (ZeroDivisionError, "ZeroDivisionError")],
+)
+def test_any_fault_in_one_photo_is_that_photos_failure(monkeypatch, fault, reason):
     def read(path, upright):
         if "scene1" in path:
             raise fault
         return read_photo(path, upright)
 
     monkeypatch.setattr("regionkit.datasets.proposals.job.read_photo", read)
-    with pytest.raises(FailedPhotosError, match=f"1 of 4 .*scene1.jpg: {fault.__name__}"):
+    with pytest.raises(FailedPhotosError, match=f"1 of 4 .*scene1.jpg: {reason}"):
         propose()
 
 

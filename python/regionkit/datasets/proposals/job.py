@@ -44,7 +44,7 @@ class Search:
                 found = selective_search(photo, **self.options)
         except FileError as error:
             return str(error)
-        except Exception as error:  # damage can make Pillow raise anything; or memory ran out
+        except Exception as error:  # damage can make Pillow raise anything
             return f"{path}: {error!r}"
         size = photo.shape[1], photo.shape[0]
         return PhotoProposals(name, found.boxes, found.scores, size, usual_id(name))
