@@ -82,13 +82,9 @@ def test_a_strategy_starts_from_felzenszwalb():
 
 
 def test_shrinking_averages_whole_pixels():
-    small = rk.Strategy("rgb", 30)
-    enlarged = PHOTO.repeat(2, 0).repeat(2, 1) // 2 * 2
-    enlarged[::2] += enlarged[::2] < 254
-    enlarged[::2] += enlarged[::2] < 254
-    halved = tree_of(enlarged, rk.Strategy("rgb", 30, shrink=2))
-    means = (enlarged.reshape(90, 2, 120, 2, 3).mean(axis=(1, 3)) + 0.5).astype(np.uint8)
-    assert np.array_equal(halved.boxes, 2 * tree_of(means, small).boxes)
+    means = (PHOTO.reshape(45, 2, 60, 2, 3).mean(axis=(1, 3)) + 0.5).astype(np.uint8)
+    halved = tree_of(PHOTO, rk.Strategy("rgb", 10, shrink=2))
+    assert np.array_equal(halved.boxes, 2 * tree_of(means, rk.Strategy("rgb", 10)).boxes)
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,12 @@ def test_every_form_of_a_photo_gives_one_result(run, form):
     assert np.array_equal(run(SAME_PHOTO[form]), run(PHOTO))
 
 
+@pytest.mark.parametrize("mode", ["P", "CMYK", "YCbCr", "HSV"])
+def test_a_pillow_image_is_read_as_its_colours(run, mode):
+    image = Image.fromarray(PHOTO).convert(mode)
+    assert np.array_equal(run(image), run(np.asarray(image.convert("RGB"))))
+
+
 def test_a_float_input_is_not_modified(run):
     image = (PHOTO / 240).astype(np.float32)
     before = image.copy()

@@ -44,6 +44,16 @@ def test_many_close_weights_are_sorted_as_in_the_reference(simd_target):
     assert np.array_equal(rk.felzenszwalb(image, 1, 0, 9, 4), expected)
 
 
+def test_a_large_image_is_segmented_as_its_parts_are():
+    # It takes other paths through the sort and the merging. Black gaps keep the parts apart.
+    part = np.random.default_rng(0).integers(200, 256, (100, 120, 3), np.uint8)
+    whole = np.tile(np.pad(part, [(0, 9), (0, 9), (0, 0)]), (7, 7, 1))
+    last = rk.felzenszwalb(whole, 30, 0, 8)[-109:-9, -129:-9]
+    expected = reference.felzenszwalb(part, 30, 0, 8)
+    assert expected.max() > 100
+    assert np.array_equal(np.unique(last, return_inverse=True)[1], expected)
+
+
 def test_labels_are_int32_in_raster_order():
     labels = rk.felzenszwalb(PHOTO)
     numbers, firsts = np.unique(labels, return_index=True)

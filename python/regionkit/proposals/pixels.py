@@ -8,11 +8,14 @@ from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
 from regionkit._core import proposals as core
 
 OVERSHOOT = 0.25  # resizing and sharpening push floats a little outside 0..1
+CODED_MODES = ("P", "PA", "CMYK", "YCbCr", "HSV")  # Pillow images whose arrays are not RGB
 LARGEST_VALUE = 1e14  # squared distances must fit in a float32
 
 
 def as_image(value: ArrayLike, name: str = "image") -> Array:
     """Return an image as an (H, W, C) array that is neither empty nor too large."""
+    if getattr(value, "mode", None) in CODED_MODES:
+        value = value.convert("RGBA").convert("RGB")  # Pillow warns of a direct step from a palette
     image = as_array(value, name)
     if image.ndim not in (2, 3) or image.size == 0:
         raise ValueError(f"{name} must be (H, W) or (H, W, C) and not empty, not {image.shape}")
