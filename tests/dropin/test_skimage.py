@@ -37,6 +37,7 @@ IMAGES = {
     "two channels": PHOTO[..., :2],
     "one row": PHOTO.ravel()[:999],
     "uint16": PHOTO * np.uint16(200),
+    "dark uint16": PHOTO * np.uint16(16),
     "uint32": PHOTO * np.uint32(2**24),
     "int8": PHOTO.view(np.int8),
     "int16": PHOTO * np.int16(100) - 9000,

@@ -29,6 +29,7 @@ SAME_PHOTO = {
     "int16": PHOTO.astype(np.int16),
     "big-endian uint32": PHOTO.astype(">u4"),
     "uint16": PHOTO.astype(np.uint16) * 257,
+    "8 bits in uint16": PHOTO.astype(np.uint16),
     "big-endian uint16": (PHOTO.astype(np.uint16) * 257).astype(">u2"),
     "float64": PHOTO / 255,
     "float32": (PHOTO / 255).astype(np.float32),
@@ -52,6 +53,11 @@ def test_every_form_of_a_photo_gives_one_result(run, form):
 def test_a_pillow_image_is_read_as_its_colours(run, mode):
     image = Image.fromarray(PHOTO).convert(mode)
     assert np.array_equal(run(image), run(np.asarray(image.convert("RGB"))))
+
+
+def test_12_bits_in_uint16_span_the_whole_range(run):
+    twelve_bits = np.rint(PHOTO * (4095 / 255)).astype(np.uint16)
+    assert np.array_equal(run(twelve_bits), run(twelve_bits / 4095))
 
 
 def test_a_float_input_is_not_modified(run):

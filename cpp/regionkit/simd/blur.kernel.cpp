@@ -1,5 +1,7 @@
 #include "regionkit/simd/blur.hpp"
 
+#include "regionkit/simd/vectors.hpp"
+
 namespace regionkit::simd {
 namespace {
 
@@ -61,10 +63,6 @@ void distances(const double* a, const double* b, ptrdiff_t channels, ptrdiff_t s
 
 }  // namespace
 
-template <>
-const BlurKernels& compiled<BlurKernels, Target::REGIONKIT_TARGET>() {
-  static constexpr BlurKernels table{split_rgb, convolve, distances};
-  return table;
-}
+REGIONKIT_PROVIDE(BlurKernels, {split_rgb, convolve, distances})
 
 }  // namespace regionkit::simd

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "regionkit/simd/vectors.hpp"
+
 namespace regionkit::simd {
 namespace {
 
@@ -114,10 +116,6 @@ void convert(const uint8_t* rgb, ptrdiff_t pixels, ColorSpace space, uint8_t* ou
 
 }  // namespace
 
-template <>
-const ColorKernels& compiled<ColorKernels, Target::REGIONKIT_TARGET>() {
-  static constexpr ColorKernels table{convert};
-  return table;
-}
+REGIONKIT_PROVIDE(ColorKernels, {convert})
 
 }  // namespace regionkit::simd

@@ -1,12 +1,6 @@
 #include "regionkit/simd/coverage.hpp"
 
-// GCC 12 warns about the undefined vectors within its own AVX-512 header.
-#pragma GCC diagnostic push
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
-#include <xsimd/xsimd.hpp>
-#pragma GCC diagnostic pop
+#include "regionkit/simd/vectors.hpp"
 
 namespace regionkit::simd {
 namespace {
@@ -58,10 +52,6 @@ Floats overlaps(Box<float> box, const Targets& targets, size_t at) {
 
 }  // namespace
 
-template <>
-const CoverageKernels& compiled<CoverageKernels, Target::REGIONKIT_TARGET>() {
-  static constexpr CoverageKernels table{gain, cover};
-  return table;
-}
+REGIONKIT_PROVIDE(CoverageKernels, {gain, cover})
 
 }  // namespace regionkit::simd

@@ -32,7 +32,7 @@ def felzenszwalb(
     kind, size = image.dtype.kind, image.dtype.itemsize
     if kind == "f":
         pixels, white = without_units(image), 1
-    elif (kind == "i" and size <= 2) or (size > 2 and image.max() >= 2**16):
+    elif size == 2 or (kind == "i" and size == 1) or (size > 2 and image.max() >= 2**16):
         pixels, white = without_units(np.maximum(image / np.iinfo(image.dtype).max, -1)), 1
     else:
         pixels, white = with_white(image)

@@ -31,8 +31,11 @@ def as_image(value: ArrayLike, name: str = "image") -> Array:
 def with_white(image: Array) -> tuple[Array, int]:
     """Return `image` as a buffer of uint8, uint16, float32 or float64, and its value for white."""
     kind, size = image.dtype.kind, image.dtype.itemsize
-    if kind == "u" and size <= 2:
-        return as_buffer(image), 256**size - 1
+    if kind == "u" and size == 1:
+        return as_buffer(image), 255
+    if kind == "u" and size == 2:  # which often holds only 8 or 12 bits
+        high = image.max()
+        return as_buffer(image), min(white for white in (255, 4095, 65535) if white >= high)
     if kind == "b":
         return as_buffer((as_buffer(image) != 0) * np.uint8(255)), 255
     if kind == "f":
@@ -62,7 +65,7 @@ def as_photo(value: ArrayLike) -> Array:
         raise ValueError(f"image must be grey, RGB or RGBA with channels last, not {image.shape}")
     pixels, white = with_white(image[..., : 1 if channels < 3 else 3])
     if white == 255:
-        return pixels
+        return pixels.astype(np.uint8, copy=False)
     scaled = pixels.astype(np.float32)
     scaled *= 255 / white
     return np.rint(scaled.clip(0, 255, out=scaled), out=scaled).astype(np.uint8)

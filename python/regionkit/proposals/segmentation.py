@@ -27,8 +27,8 @@ def felzenszwalb(
     """Split an image into regions of similar colour, numbered from 0 in raster order.
 
     Args:
-        image: (H, W), or (H, W, C) with any number of channels. Floats run from 0 to 1, uint16 from
-            0 to 65535, and other integers from 0 to 255.
+        image: (H, W), or (H, W, C) with any number of channels. Floats run from 0 to 1, and
+            integers from 0 to 255; uint16 runs to the first of 255, 4095 and 65535 that holds it.
         k: Larger values give larger regions. It is in 0..255 units whatever the image's type.
         sigma: The width of the Gaussian blur that is applied first, in pixels.
         min_size: No region has fewer pixels, unless the image has.
