@@ -23,8 +23,9 @@ Buffer<float> gradients(PictureView lab, auto combine) {
                    return d[0] * d[0] + 9 * (d[width] * d[width] + d[2 * width] * d[2 * width]);
                  };
                  float* out = &result[y * width];
-                 for (ptrdiff_t x = 0; x < width; ++x)
+                 for (ptrdiff_t x = 0; x < width; ++x) {
                    out[x] = std::sqrt(combine(squared(dx + x), squared(dy + x)));
+                 }
                });
   return result;
 }
@@ -37,8 +38,9 @@ void visit_gradients(PictureView lab, auto visit) {
   const Buffer<double> nearby(lab.width);
   for (ptrdiff_t start = 0; start < lab.pixels(); start += lab.width) {
     rows.next(nearby.begin());
-    for (ptrdiff_t x = 0; x < lab.width; ++x)
+    for (ptrdiff_t x = 0; x < lab.width; ++x) {
       visit(start + x, lengths[start + x], static_cast<float>(nearby[x]));
+    }
   }
 }
 

@@ -45,8 +45,9 @@ Cover::Cover(const std::vector<Member>& members, int32_t photo_width)
     const int32_t place = places_.emplace_back(next[group_of(box)][band_of(box.x1 + box.x2)]++);
     const auto [x1, y1, x2, y2] = as_floats(box);
     int number = 0;
-    for (const float value : {x1, y1, x2, y2, (x2 - x1) * (y2 - y1), weight, 0.5f})
+    for (const float value : {x1, y1, x2, y2, (x2 - x1) * (y2 - y1), weight, 0.5f}) {
       column(number++)[place] = value;
+    }
   }
 }
 

@@ -18,7 +18,7 @@ using std::uint32_t;
 using std::uint64_t;
 
 constexpr size_t considered = 90000;  // less likely candidates would hardly ever be picked
-// Both are multiples of the root of the number of candidates, up to a limit.
+// The first two are multiples of the root of the number of candidates.
 constexpr double first_picks = 2.5, likely_objects = 32, largest_root = 180;
 constexpr float overlap_penalty = 10;  // halvings of the odds, per unit of IoU above 1/2
 
@@ -63,8 +63,9 @@ std::vector<Entry> highest(std::vector<Entry> entries, size_t count) {
 
 Cover cover_of(const std::vector<Entry>& odds, const CandidatePool& pool) {
   std::vector<Cover::Member> members;
-  for (const Entry entry : odds)
+  for (const Entry entry : odds) {
     members.push_back({pool.candidates()[entry.item()].box, entry.value()});
+  }
   return Cover(members, pool.limits.photo.width);
 }
 

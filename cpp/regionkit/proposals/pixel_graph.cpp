@@ -76,8 +76,9 @@ void sort_bucket(std::span<Edge> edges, std::vector<Edge>& spare) {
   }
   if (spare.size() < edges.size()) spare.resize(edges.size());
   for (const Edge edge : edges) spare[next_low[low(edge)]++] = edge;
-  for (const Edge edge : std::span(spare).first(edges.size()))
+  for (const Edge edge : std::span(spare).first(edges.size())) {
     edges[next_high[high(edge)]++] = edge;
+  }
 }
 
 template <uint32_t directions, class Radix>

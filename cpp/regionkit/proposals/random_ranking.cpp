@@ -31,8 +31,9 @@ Proposals rank_randomly(const std::vector<std::vector<Box<int32_t>>>& trees,
   for (const auto [rank, tree, node] : regions) {
     if (proposals.boxes.size() == count) break;
     const Box<int32_t>& box = trees[tree][node];
-    if (seen.insert({box.x1, box.y1, box.x2, box.y2}).second)
+    if (seen.insert({box.x1, box.y1, box.x2, box.y2}).second) {
       proposals.append(box, 1 / (1 + rank), {tree, node, node});
+    }
   }
   return proposals;
 }

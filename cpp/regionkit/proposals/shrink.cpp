@@ -24,15 +24,17 @@ void average_cells(PictureView picture, Picture& small) {
       std::transform(columns.begin(), columns.end(), picture.row(source), columns.begin(),
                      std::plus());
     }
-    for (std::size_t at = 0; at < columns.size(); ++at)
+    for (std::size_t at = 0; at < columns.size(); ++at) {
       before[at + channels] = before[at] + columns[at];
+    }
     std::uint8_t* out = small.row(y);
     for (ptrdiff_t x = 0, width = small.width; x < width; ++x) {
       const std::int64_t *left = &before[lefts[x] * channels],
                          *right = &before[lefts[x + 1] * channels];
       const double area = (bottom - top) * (lefts[x + 1] - lefts[x]);
-      for (int c = 0; c < channels; ++c)
+      for (int c = 0; c < channels; ++c) {
         *out++ = static_cast<int>((right[c] - left[c]) / area + 0.5);
+      }
     }
   }
 }

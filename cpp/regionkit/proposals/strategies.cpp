@@ -4,8 +4,6 @@
 #include <cmath>
 #include <map>
 #include <numeric>
-#include <optional>
-#include <span>
 #include <tuple>
 
 #include "regionkit/proposals/contours.hpp"
@@ -79,8 +77,9 @@ class Grower {
     for (const std::int32_t number : numbers) {
       const Strategy& s = strategies_[number];
       const Histograms *colors = nullptr, *textures = nullptr;
-      if (s.weights.color > 0)
+      if (s.weights.color > 0) {
         colors = histograms_of(picture(photo, s.histogram_space), color_bins);
+      }
       if (s.weights.texture > 0) textures = histograms_of(texture(photo, s), texture_bins);
       visit_(number, regions, merge_regions(graph, s.weights, colors, textures));
     }

@@ -1,4 +1,4 @@
-// Converts RGB bytes to the colour spaces of selective search (Uijlings et al., 2013, table 1).
+// Converts RGB bytes to the colour spaces of selective search (Uijlings et al., 2013).
 // Every channel spans 0..255, and is rounded to the nearest byte.
 #pragma once
 

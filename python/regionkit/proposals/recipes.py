@@ -11,7 +11,7 @@ from regionkit.proposals.strategy import Strategy, compiled
 
 Ranking = Literal["fitted", "random"]
 
-# Colour spaces, values of k and similarities, from table 5 of Uijlings et al. (2013).
+# Colour spaces, values of k and similarities, from Uijlings et al. (2013).
 PAPER = {
     "paper-single": (["hsv"], [100], ["CTSF"]),
     "paper-fast": (["hsv", "lab"], [50, 100], ["CTSF", "TSF"]),
@@ -33,14 +33,16 @@ FAST = [
     (1.5, [170], 35, "opponent hsv"),
 ]
 QUALITY = [
-    (4, [40, 90], 4, "lab hsv rgi rgb"),
-    (3, [50, 120], 8, "rgb hsv opponent rgi lab hue"),
-    (2.2, [60, 140], 12, "lab hsv rgi rgb opponent intensity"),
-    (1.5, [80, 200], 25, "opponent hsv rgi lab"),
-    (1, [130, 280], 35, "lab hsv rgi"),
+    (4, [40, 90], 5, "lab hsv rgi rgb"),
+    (3, [60, 140], 10, "rgb hsv opponent rgi lab hue"),
+    (2.2, [80, 180], 18, "lab hsv rgi rgb opponent intensity"),
+    (1.5, [110, 260], 35, "opponent hsv rgi lab"),
+    (1, [300], 70, "lab hsv rgi"),
 ]
-MERGES = ["C+0.5S+F", "0.5S+F+B", "C+0.3S+4F+2B", "C+S+2B", "C+0.5S+F+3B"]
-MERGES_PER_SEGMENTATION = 3
+# The segmentations take turns through these similarities.
+FAST_MERGES = ["C+0.5S+F", "0.5S+F+B", "C+0.3S+4F+2B", "C+S+2B", "C+0.5S+F+3B"]
+QUALITY_MERGES = [*FAST_MERGES, "C+3S+8F", "3S+B", "0.3S+6F+B"]
+MERGES_PER_SEGMENTATION = 4
 # Colour distances are larger in some spaces than in others, and k follows them.
 SPREAD = {
     "rgb": 1,
@@ -80,12 +82,16 @@ def _named_recipe(mode: str) -> Recipe:
     if mode == "single":
         strategies = [Strategy("hsv", 100, "C+S+F+B", min_size=50, connectivity=4)]
     else:
-        strategies = _varied(FAST if mode == "fast" else QUALITY)
+        strategies = (
+            _varied(FAST, FAST_MERGES) if mode == "fast" else _varied(QUALITY, QUALITY_MERGES)
+        )
     return recipe_of(strategies)._replace(most_boxes=MOST_BOXES[mode])
 
 
-def _varied(rows: Sequence[tuple[float, list[int], int, str]]) -> list[Strategy]:
-    merges = cycle(MERGES)
+def _varied(
+    rows: Sequence[tuple[float, list[int], int, str]], similarities: list[str]
+) -> list[Strategy]:
+    merges = cycle(similarities)
     return [
         Strategy(
             space,
