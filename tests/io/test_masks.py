@@ -21,5 +21,5 @@ def test_a_file_that_is_too_large_for_the_memory_is_named(tmp_path, monkeypatch)
     Image.new("L", (2, 3)).save(tmp_path / "a.bmp")
     monkeypatch.setattr(Image.core, "new", fail)
     monkeypatch.setattr(Image.core, "map_buffer", fail)
-    with pytest.raises(FileError, match=r"a\.bmp: declares more pixels"):
+    with pytest.raises(FileError, match=r"a\.bmp: needs more memory"):
         read_mask(tmp_path / "a.bmp")

@@ -100,8 +100,8 @@ double blurred_sum(const T* pred, double white, const Truth& truth,
   std::vector<double> memory((blur_size + 2) * stride + blur_group);
   double* rows = memory.data() + -reinterpret_cast<std::uintptr_t>(memory.data()) % 64 / 8;
   double* sums = rows + (blur_size + 1) * stride;
-  const auto errors = [&, top = top](std::ptrdiff_t y) {
-    return &rows[(y - top + blur_radius) % blur_size * stride + blur_group];
+  const auto errors = [&](std::ptrdiff_t y) {
+    return &rows[(y + blur_radius) % blur_size * stride + blur_group];
   };
   const std::ptrdiff_t begin = left / blur_group * blur_group;
 

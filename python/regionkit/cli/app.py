@@ -37,6 +37,8 @@ def main(arguments: list[str] | None = None) -> None:
         app.command(f"regionkit.cli.{name}:{name}", help=summary)
     try:
         app(arguments)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os._exit(141)
     except (ValueError, TypeError, OSError, ImportError) as error:
         sys.exit(f"regionkit: {error}")
     except MemoryError:

@@ -14,4 +14,4 @@ JsonFlag: TypeAlias = Annotated[
 
 def show(result: Result, as_json: bool) -> None:
     """Print `result` on standard output."""
-    print(json.dumps(result.to_dict(), allow_nan=False) if as_json else result)
+    print(json.dumps(result.to_dict(), allow_nan=False) if as_json else result, flush=True)
