@@ -8,14 +8,16 @@ import importlib
 import os
 import pkgutil
 import platform
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from importlib import metadata
 from pathlib import Path
 
 # Before NumPy or any peer is loaded: one core against one core.
-for variable in "OMP", "OPENBLAS", "MKL", "NUMBA", "OPENCV_FOR", "POLARS":
-    os.environ[f"{variable}_NUM_THREADS"] = os.environ[f"{variable}_THREADS_NUM"] = "1"
+for library in "OMP", "OPENBLAS", "MKL", "NUMBA":
+    os.environ[f"{library}_NUM_THREADS"] = "1"
+os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
 
 from bench.harness import Case, Timing, measure  # noqa: E402
 from regionkit._core import simd  # noqa: E402
@@ -34,7 +36,7 @@ def benchmarks() -> Iterator[tuple[str, Callable[[], Iterable[Case | Table]]]]:
 
 def duration(seconds: float) -> str:
     unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
-    return f"{seconds * scale:.3g} {unit}"
+    return f"{float(f'{seconds * scale:.3g}'):g} {unit}"
 
 
 def timing_row(case: Case, timing: Timing) -> list[str]:
@@ -67,11 +69,8 @@ def describe_machine() -> str:
     cpu = next(
         (s.split(": ")[1] for s in cpuinfo if s.startswith("model name")), platform.machine()
     )
-    wanted = {"numpy", "pillow", "torch"} | {
-        line.split(";")[0].split(">")[0].split("=")[0].split("<")[0].strip().lower()
-        for line in metadata.requires("regionkit") or ()
-        if "peers" in line
-    }
+    peers = (line for line in metadata.requires("regionkit") or () if "peers" in line)
+    wanted = {"numpy", "pillow", "torch", *(re.split(r"[^\w-]", line)[0].lower() for line in peers)}
     found = {f"{d.name} {d.version}" for d in metadata.distributions() if d.name.lower() in wanted}
     return (
         f"{cpu} ({simd.active_target().name}), {platform.system()}, "

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,7 @@ def test_examples_run(page, samples, command, monkeypatch):
     monkeypatch.chdir(samples)
     names = {}
     for example in examples(page):
-        if isinstance(example, str):
-            exec(compile(example, page.name, "exec"), names)
-        else:
+        if isinstance(example, list):
             assert command(*example[1:])
+        elif "torchmetrics" not in example or find_spec("torchmetrics"):
+            exec(compile(example, page.name, "exec"), names)

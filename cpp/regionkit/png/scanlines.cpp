@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "regionkit/base/heap.hpp"
 #include "regionkit/simd/unfilter.hpp"
 
 namespace regionkit::png {
@@ -47,6 +48,7 @@ void store_samples(const std::uint8_t* row, std::ptrdiff_t count, int bits, std:
 }  // namespace
 
 void read_scanlines(const std::uint8_t* scanlines, const Layout& layout, std::uint8_t* samples) {
+  keep_freed_memory();
   const auto unfilter_row = simd::kernels<simd::UnfilterKernels>().unfilter_row;
   const std::ptrdiff_t size = layout.filtered_row_bytes();
   const int pixel_bytes = std::max(1, layout.channels * layout.bits / 8);

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
-#include <mutex>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "regionkit/base/heap.hpp"
 #include "regionkit/simd/blur.hpp"
 
 namespace regionkit::proposals {
@@ -110,16 +109,6 @@ Buffer<Edge> sorted_by(BlurredRows& rows) {
     if (next[b] > start + 1) sort_bucket<Radix>({&edges[start], next[b] - start}, spare);
   }
   return edges;
-}
-
-// glibc returns freed memory to the system beyond twice the largest block that it has seen freed,
-// and faulting it in again costs each photo a quarter of its time. So it is shown one large block.
-void keep_freed_memory() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    void* volatile block = std::malloc(24 << 20);
-    std::free(block);
-  });
 }
 
 // Many buckets keep those of a large image in the cache, but cost a small one more than its edges.

@@ -3,14 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import chain, filterfalse, islice
 
 from regionkit.io.files import PathLike
 from regionkit.io.folders import Folder
 
-# A folder is searched by bisection, which asks for the names of the same few files again and again.
-NAMES_CACHED = 128
 # Endings that mark the kind of file; then a photo's extension, if it was kept; then the file's own.
 _ENDING = re.compile(
     r"(?:_(?:L|P|(?i:gt|truth|mask|labels?|pred|prediction))){0,3}(?i:\.jpe?g|\.png)?\.[^.]*$"
@@ -29,7 +26,6 @@ def paired_folders(
     return [Folder(root, suffixes, bare_name) for root in (truth, *preds)]
 
 
-@lru_cache(NAMES_CACHED)
 def bare_name(file: str) -> str:
     """Drop the extension and an ending such as `_L` or `_pred`, and spell accents in one way."""
     return unicodedata.normalize("NFC", _ENDING.sub("", file, count=1))

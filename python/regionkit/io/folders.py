@@ -31,7 +31,9 @@ class Folder(Mapping[str, str]):
         required: bool = True,
     ) -> None:
         self.root = os.fspath(root)
-        self._base = str(Path(root).absolute())  # a worker elsewhere has another current folder
+        # A worker elsewhere has another current folder.
+        self._base = os.path.join(Path(root).absolute(), "")
+        self._next = 0
         self._name_of = name_of
         # One short string a file, and no dict, keeps a million-file dataset small.
         with blaming(root):
@@ -56,10 +58,16 @@ class Folder(Mapping[str, str]):
             )
 
     def __getitem__(self, name: str) -> str:
-        at = bisect_left(self._files, name, key=self._name_of)
-        if at == len(self._files) or self._name_of(self._files[at]) != name:
-            raise KeyError(name)
-        return os.path.join(self._base, self._files[at])
+        at = self._next  # runs ask in order, so the search is mostly spared
+        if not self._is_at(name, at):
+            at = bisect_left(self._files, name, key=self._name_of)
+            if not self._is_at(name, at):
+                raise KeyError(name)
+        self._next = at + 1
+        return self._base + self._files[at]
+
+    def _is_at(self, name: str, at: int) -> bool:
+        return at < len(self._files) and self._name_of(self._files[at]) == name
 
     def __iter__(self) -> Iterator[str]:
         return map(self._name_of, self._files)

@@ -20,7 +20,7 @@ def read_mask(path: PathLike) -> Mask:
 
 
 def _read(path: PathLike) -> Mask:
-    with open(path, "rb") as file:
+    with open(path, "rb", buffering=0) as file:
         start = file.read(len(png.SIGNATURE))
         if start == png.SIGNATURE:
             return png.decode_png(start + file.read())

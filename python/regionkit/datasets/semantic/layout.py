@@ -4,11 +4,10 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from regionkit._checks import listing
-from regionkit.datasets.pairing import NAMES_CACHED, bare_name, paired_folders
+from regionkit.datasets.pairing import bare_name, paired_folders
 from regionkit.io.class_tables import read_lines
 from regionkit.io.files import FileError, PathLike
 from regionkit.io.folders import Folder, without_suffix
@@ -140,7 +139,6 @@ def _namer(pattern: str) -> Callable[[str], str]:
     """Return a function from a file's path to the name that `pattern` finds in it, or ""."""
     fullmatch = re.compile(pattern, re.IGNORECASE).fullmatch
 
-    @lru_cache(NAMES_CACHED)
     def name_of(file: str) -> str:
         match = fullmatch(file, file.rfind("/") + 1, file.rfind("."))
         return match[1] if match else ""
