@@ -109,6 +109,10 @@ def bench_masks():
 
 
 def bench_noise():
+    pred, truth = masks(2048, 1024)[0]
+    wrong, chance = noise(CLASSES, pred.shape)[0]
+    speckled = np.where(chance < CLASSES // 5, wrong, pred)
+    yield counting("2048x1024, a fifth of the pixels speckled", DATA, [(speckled, truth)])
     for classes in 21, 150:
         yield counting(
             f"{classes} classes, 2048x1024", "noise", noise(classes, (1024, 2048)), classes
@@ -145,12 +149,17 @@ def bench_logits():
     truth = masks(512, 512)[0][1]
     logits = np.random.default_rng(0).random((CLASSES, 512, 512), np.float32)
     np.put_along_axis(logits, masks(512, 512)[0][0][None], 2, 0)
-    yield Case(
-        "`confusion_matrix`, 32x512x512 logits",
-        DATA,
-        lambda: rk.confusion_matrix(logits, truth, CLASSES, class_axis=0),
-        [Rival("NumPy", lambda: bincount(logits.argmax(0), truth, CLASSES), np.array_equal)],
-    )
+
+    def case(shape, scores, axis):
+        def with_numpy():
+            return bincount(scores.argmax(axis), truth, CLASSES)
+
+        ours = partial(rk.confusion_matrix, scores, truth, CLASSES, class_axis=axis)
+        peers = [Rival("NumPy", with_numpy, np.array_equal)]
+        return Case(f"`confusion_matrix`, {shape} logits", DATA, ours, peers)
+
+    yield case("32x512x512", logits, 0)
+    yield case("512x512x32", np.moveaxis(logits, 0, -1).copy(), -1)
 
 
 def bench_boundary():

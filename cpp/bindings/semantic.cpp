@@ -127,9 +127,12 @@ Array<std::uint16_t> best_class(Array<Score> scores) {
   Array<std::uint16_t> best({images, pixels});
   std::uint16_t* out = best.mutable_data();
   const auto find = simd::kernels<simd::ArgmaxKernels>().*kernel;
+  // With one pixel an image, the classes are the last axis: all is then one set of rows.
+  const bool interleaved = pixels == 1;
+  const py::ssize_t batch = interleaved ? images : pixels;
   without_gil([&] {
-    for (py::ssize_t i = 0; i < images; ++i) {
-      require(find(scores.data() + i * classes * pixels, classes, pixels, out + i * pixels),
+    for (py::ssize_t first = 0; first < images * pixels; first += batch) {
+      require(find(scores.data() + first * classes, classes, batch, interleaved, out + first),
               "pred holds NaN");
     }
   });

@@ -220,3 +220,29 @@ def test_the_largest_unsigned_value_is_not_minus_one(dtype):
 def test_bad_input(pred, truth, options, error, message):
     with pytest.raises(error, match=message):
         rk.confusion_matrix(pred, truth, **{"num_classes": 3, **options})
+
+
+@pytest.mark.parametrize("classes", [1, 2, 7, 8, 15, 16, 17, 21, 32, 150])
+@pytest.mark.parametrize("dtype", ["f2", "f4", "f8"])
+def test_channel_last_logits_pick_the_first_of_equals(simd_target, classes, dtype):
+    rng = np.random.default_rng(classes)
+    logits = rng.integers(-2 * classes, 0, (3, 200, classes)).astype(dtype)
+    logits[0, :2], logits[0, 1, -1] = -np.inf, np.inf
+    labels = logits.argmax(-1)
+    assert rk.mean_iou(logits, labels, classes, class_axis=-1) == 1
+    assert rk.mean_iou(np.moveaxis(logits, -1, 1), labels, classes, class_axis=1) == 1
+    for place in 0, classes - 1:
+        spoilt = logits.copy()
+        spoilt[2, 199, place] = np.nan
+        with pytest.raises(ValueError, match="NaN"):
+            rk.mean_iou(spoilt, labels, classes, class_axis=-1)
+
+
+@pytest.mark.parametrize("classes", [2, 21, 60])
+@pytest.mark.parametrize("share", [0.05, 0.2, 0.6, 0.9])
+def test_speckled_masks_are_counted_exactly(simd_target, classes, share):
+    rng = np.random.default_rng(0)
+    truth = np.repeat(rng.integers(classes, size=150), 1001)
+    pred = np.where(rng.random(truth.size) < share, rng.integers(classes, size=truth.size), truth)
+    expected = np.bincount(truth * classes + pred, minlength=classes**2).reshape(classes, classes)
+    np.testing.assert_array_equal(rk.confusion_matrix(pred, truth, classes), expected)

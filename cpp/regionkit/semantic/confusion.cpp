@@ -9,9 +9,18 @@
 namespace regionkit::semantic {
 namespace {
 
-// With very few classes, noise hits one cell again before the last addition to it has finished.
-// Neighbouring pixels then take turns at several copies of the cells.
-constexpr std::size_t few_classes = 8, copies = 4, copy_size = cell_count(few_classes);
+// Speckled masks, and noise of few classes, hit one cell again before the last addition to it has
+// finished. Neighbouring pixels then take turns at several copies of the cells.
+constexpr std::size_t copies = 8;
+
+template <class Cell>
+bool repeats_often(const Cell* at, std::size_t size) {
+  constexpr std::size_t sample = 128;
+  if (size <= sample) return false;
+  Cell repeats = 0;
+  for (std::size_t i = 0; i < sample; ++i) repeats += at[i] == at[i + 1];
+  return repeats > sample / 24;
+}
 
 template <class Count, class Cell>
 void increment(Count* counts, const Cell* at, std::size_t size) {
@@ -20,9 +29,10 @@ void increment(Count* counts, const Cell* at, std::size_t size) {
 }
 
 template <class Cell>
-void increment_copies(std::uint32_t* counts, const Cell* at, std::size_t size) {
+void increment_copies(std::uint32_t* counts, std::size_t copy_size, const Cell* at,
+                      std::size_t size) {
   std::size_t i = 0;
-#pragma GCC unroll 4
+#pragma GCC unroll 2
   for (; i + copies <= size; i += copies) {
     for (std::size_t copy = 0; copy < copies; ++copy) ++counts[copy * copy_size + at[i + copy]];
   }
@@ -50,8 +60,8 @@ class Counter {
       }
       if (is_noise && !add_pixels(p, t, is_large)) return false;
     }
-    const std::size_t size = cell_count(truth_classes_.count), stride = std::max(size, copy_size);
-    for (std::size_t copy = 0; copy < compact_.size(); copy += stride) {
+    const std::size_t size = cell_count(truth_classes_.count);
+    for (std::size_t copy = 0; copy < compact_.size(); copy += size) {
       std::transform(cells_, cells_ + size, &compact_[copy], cells_, std::plus());
     }
     return true;
@@ -81,15 +91,16 @@ class Counter {
   }
 
   bool add_pixels(Labels pred, Labels truth, bool is_large) {
-    const bool has_few = truth_classes_.count <= few_classes;
-    if (is_large) compact_.resize(has_few ? copies * copy_size : cell_count(truth_classes_.count));
+    const std::size_t size = cell_count(truth_classes_.count);
+    if (is_large && compact_.empty()) compact_.resize(size);
     for (std::size_t first = 0; first < pred.size(); first += batch_size) {
       const std::size_t count = std::min(batch_size, pred.size() - first);
       if (!locate(pred.slice(first, count), truth.slice(first, count))) return false;
       if (!is_large) {
         increment(cells_, at_, count);
-      } else if (has_few) {
-        increment_copies(compact_.data(), at_, count);
+      } else if (repeats_often(at_, count)) {
+        compact_.resize(copies * size);
+        increment_copies(compact_.data(), size, at_, count);
       } else {
         increment(compact_.data(), at_, count);
       }

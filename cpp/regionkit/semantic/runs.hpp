@@ -79,7 +79,7 @@ struct Runs {
 };
 
 // A block with more runs than one in this many pixels is noise, and is quicker to count by pixel.
-constexpr std::size_t pixels_per_run = 4;
+constexpr std::size_t pixels_per_run = 6;
 
 // Judges a block by its first few pixels, which spares noise the search for runs.
 inline bool starts_as_noise(Labels pred, Labels truth) {

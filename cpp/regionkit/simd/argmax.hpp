@@ -1,4 +1,4 @@
-// The best class of each pixel, from scores stored as one plane a class.
+// The best class of each pixel, from scores stored class by class or pixel by pixel.
 #pragma once
 
 #include <cstddef>
@@ -8,11 +8,11 @@
 
 namespace regionkit::simd {
 
-// Reads `classes` planes of `pixels` scores. The first of equal scores wins. Returns false if any
-// score is NaN.
+// Reads `classes` planes of `pixels` scores or, if `interleaved`, `pixels` rows of `classes`. The
+// first of equal scores wins. Returns false if any score is NaN.
 template <class Score>
 using BestClass = bool (*)(const Score* scores, std::size_t classes, std::size_t pixels,
-                           std::uint16_t* best);
+                           bool interleaved, std::uint16_t* best);
 
 struct ArgmaxKernels {
   BestClass<float> of_floats;

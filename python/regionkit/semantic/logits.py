@@ -24,9 +24,12 @@ def best_class(scores: ArrayLike, class_axis: int, num_classes: int) -> Array:
         top, labels = scores.max(axis)
         _refuse_nan(top.isnan())
         return as_array(labels.short(), "pred")
-    if scores.dtype.kind != "f" or scores.itemsize > 8 or scores.strides[axis] == scores.itemsize:
-        return _best_of_neighbours(scores, axis)
+    if scores.dtype.kind != "f" or scores.itemsize > 8:
+        _refuse_nan(np.isnan(scores.max(initial=0)))
+        return np.asarray(scores.argmax(axis))
 
+    if scores.strides[axis] == scores.itemsize:  # channels last, in memory
+        scores, axis = np.moveaxis(scores, axis, -1), scores.ndim - 1
     before, after = scores.shape[:axis], scores.shape[axis + 1 :]
     planes = as_buffer(scores.astype(np.float32) if scores.itemsize < 4 else scores)
     shape = math.prod(before), num_classes, math.prod(after)
@@ -43,12 +46,6 @@ def whole_labels(value: ArrayLike, name: str) -> Array:
     if not np.array_equal(whole, labels):
         raise ValueError(f"{name} must hold whole numbers, not {labels[whole != labels][0]}")
     return whole
-
-
-def _best_of_neighbours(scores: Array, axis: int) -> Array:
-    """NumPy is quick where each pixel's scores lie side by side."""
-    _refuse_nan(np.isnan(scores.max(initial=0)))
-    return np.asarray(scores.argmax(axis))
 
 
 def _refuse_nan(is_nan: ArrayLike) -> None:
