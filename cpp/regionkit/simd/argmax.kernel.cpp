@@ -46,6 +46,7 @@ bool best_in_long_rows(const Score* row, std::size_t classes, std::size_t pixels
     auto is_nan = tops != tops;
     for (std::size_t c = 0; c < last; c += Scores::size) {
       const Scores scores = Scores::load_unaligned(row + c);
+      fetch_ahead(row + c);
       is_nan = is_nan | (scores != scores);
       tops = xsimd::max(tops, scores);
     }

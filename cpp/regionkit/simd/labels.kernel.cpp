@@ -31,11 +31,6 @@ std::int32_t value_of(Colour<channels> label) {
   return label.channel[0] << 16 | label.channel[1] << 8 | label.channel[2];
 }
 
-// Blocks of two arrays take turns, and the processor's own prefetching stops at each turn.
-void fetch_ahead(const void* now) {
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(now) + 4096));
-}
-
 using Bytes = xsimd::batch<std::uint8_t>;
 
 // Bit i tells whether lane i of 64 is not zero. vector_at gives the bytes from an offset.

@@ -1,6 +1,8 @@
 // For .kernel.cpp files only.
 #pragma once
 
+#include <cstdint>
+
 // GCC 12 warns about its own AVX-512 header, from which xsimd takes undefined vectors.
 #pragma GCC diagnostic push
 #ifndef __clang__
@@ -9,6 +11,11 @@
 #endif
 #include <xsimd/xsimd.hpp>
 #pragma GCC diagnostic pop
+
+// The processor's own prefetching stops at each page, and at each turn between arrays.
+[[maybe_unused]] static void fetch_ahead(const void* now) {
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(now) + 4096));
+}
 
 // Makes a table the one that kernels<Kernels>() finds for the target being compiled.
 #define REGIONKIT_PROVIDE(Kernels, ...)                          \
