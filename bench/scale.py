@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import regionkit as rk
+from bench.semantic import CLASSES, DATA, masks, write_folder
 from regionkit._tables import Table
 from regionkit.datasets.samples import write_samples
 
@@ -55,23 +56,39 @@ def median_seconds(calls, rounds):
 
 
 def bench_threads():
+    def scenes(job, count, height, width):
+        return lambda root: linked_dataset(root, job, count, height, width)
+
+    def label_masks(width, height, copies):
+        return lambda root: sorted(write_folder(root, masks(width, height), copies).iterdir())
+
+    semantic = partial(rk.evaluate_semantic, num_classes=CLASSES)
+    propose = partial(rk.propose_regions, mode="single")
     runs = [
-        ("semantic", partial(rk.evaluate_semantic, num_classes=5), 1000, 1024, 2048),
-        ("semantic", partial(rk.evaluate_semantic, num_classes=5), 4000, 375, 500),
-        ("foreground", rk.evaluate_foreground, 1000, 321, 481),
-        ("propose", partial(rk.propose_regions, mode="single"), 100, 375, 500),
+        ("semantic, 2048x1024", DATA, semantic, label_masks(2048, 1024, 100)),
+        ("semantic, 480x360", DATA, semantic, label_masks(480, 360, 400)),
+        ("semantic, 2048x1024", "simple scenes", semantic, scenes("semantic", 1000, 1024, 2048)),
+        ("semantic, 500x375", "simple scenes", semantic, scenes("semantic", 4000, 375, 500)),
+        (
+            "foreground, 481x321",
+            "simple scenes",
+            rk.evaluate_foreground,
+            scenes("foreground", 1000, 321, 481),
+        ),
+        ("propose, 500x375", "simple scenes", propose, scenes("propose", 100, 375, 500)),
     ]
     rows = []
-    for job, function, count, height, width in runs:
+    for job, data, function, write in runs:
         with tempfile.TemporaryDirectory() as scratch:
-            folders = linked_dataset(Path(scratch), job, count, height, width)
+            folders = write(Path(scratch))
+            count = len(os.listdir(folders[0]))
             calls = [partial(function, *folders, workers=workers) for workers in (1, 2)]
             if calls[0]() != calls[1]():
                 raise SystemExit(f"{job}: two threads give another result than one")
             one, two = median_seconds(calls, rounds=5)
-        rows.append([f"{job}, {width}x{height}", round(count / one), round(count / two), one / two])
-    columns = ["Job", "One thread, images/s", "Two threads, images/s", "Ratio"]
-    yield Table("Threads", columns, rows, "Generated scenes; medians of five runs.", digits=2)
+        rows.append([job, data, round(count / one), round(count / two), one / two])
+    columns = ["Job", "Input", "One thread, images/s", "Two threads, images/s", "Ratio"]
+    yield Table("Threads", columns, rows, "Medians of five runs.", digits=2)
 
 
 def bench_memory():

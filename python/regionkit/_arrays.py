@@ -17,7 +17,8 @@ def as_array(value: ArrayLike, name: str) -> Array:
     """
     array = value if type(value) is np.ndarray else _to_numpy(value, name)
     if array.dtype.kind not in "biuf":
-        raise TypeError(f"{name} must hold real numbers, not {array.dtype.name} values")
+        found = "text" if array.dtype.kind in "SU" else f"{array.dtype.name} values"
+        raise TypeError(f"{name} must hold real numbers, not {found}")
     return array
 
 
