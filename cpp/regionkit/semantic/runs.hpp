@@ -31,11 +31,14 @@ class Labels {
             reader_};
   }
 
-  // Marks where these labels or the `other` change: in one pass, if they are equally wide.
-  void mark_changes(Labels other, std::uint64_t* changes) const {
+  // Finds where these labels or the `other` change: in one pass, if they are equally wide.
+  void find_changes(Labels other, simd::Changes& changes) const {
     const bool together = reader_->bytes == other.reader_->bytes;
-    reader_->mark_changes(data_, together ? other.data_ : data_, size_, changes);
-    if (!together) other.mark_changes(other, changes);
+    if (!together) {
+      simd::Changes marking{changes.marks, nullptr, 0};
+      other.reader_->find_changes(other.data_, other.data_, size_, marking);
+    }
+    reader_->find_changes(data_, together ? other.data_ : data_, size_, changes);
   }
 
   void gather(const std::uint16_t* at, std::size_t count, std::int64_t* values) const {
@@ -69,9 +72,10 @@ struct Runs {
   // The blocks have one size, from 1 to block_size. If `count` is over `most`, the list is not
   // whole.
   Runs(std::size_t most, Labels block, Labels other) {
-    alignas(64) std::uint64_t changes[block_size / 64] = {1};
-    block.mark_changes(other, changes);
-    count = simd::kernels<simd::LabelKernels>().list_changes(changes, block.size(), most, starts);
+    alignas(64) std::uint64_t marks[block_size / 64] = {1};
+    simd::Changes changes{marks, starts, most};
+    block.find_changes(other, changes);
+    count = changes.count;
     starts[count] = static_cast<std::uint16_t>(block.size());
   }
 
@@ -79,7 +83,7 @@ struct Runs {
 };
 
 // A block with more runs than one in this many pixels is noise, and is quicker to count by pixel.
-constexpr std::size_t pixels_per_run = 6;
+constexpr std::size_t pixels_per_run = 4;
 
 // Judges a block by its first few pixels, which spares noise the search for runs.
 inline bool starts_as_noise(Labels pred, Labels truth) {

@@ -13,7 +13,7 @@ enum class LabelType { flag, u8, i8, u16, i16, u32, i32, u64, i64, rgb, rgba, co
 
 // The most labels in one search for changes: few enough that they are still cached afterwards.
 constexpr std::size_t block_size = 32768;
-// How far list_changes may write past the entries that it reports.
+// How far find_changes may write past the entries that it reports.
 constexpr std::size_t list_slack = 4;
 
 // Values below `count` are their own code, the void value has code `count`, and any other value
@@ -24,12 +24,17 @@ struct Classes {
   std::int64_t void_value;
 };
 
+struct Changes {
+  std::uint64_t* marks;  // a bit for each label of a whole block; those already set are kept
+  std::uint16_t* at;     // unless null, gets the marked places in order
+  std::size_t most;      // the search gives up soon after it has listed more than this
+  std::size_t count = 0;
+};
+
 struct LabelReader {
   std::size_t bytes;
-  // Sets bit i of `changes` where label i differs from label i - 1 in either of two arrays, and
-  // leaves the other bits.
-  void (*mark_changes)(const void* one, const void* other, std::size_t size,
-                       std::uint64_t* changes);
+  // Adds the places where a label differs from the one before, in either of two blocks.
+  void (*find_changes)(const void* one, const void* other, std::size_t size, Changes& changes);
   void (*gather)(const void* labels, const std::uint16_t* at, std::size_t size,
                  std::int64_t* values);
   // Copies the labels at `at`, keeping their type.
@@ -39,10 +44,6 @@ struct LabelReader {
 
 struct LabelKernels {
   LabelReader readers[static_cast<int>(LabelType::count)];
-  // Lists the set bits among the first `size` of a block's, and returns their number. Gives up once
-  // that is over `most`.
-  std::size_t (*list_changes)(const std::uint64_t* changes, std::size_t size, std::size_t most,
-                              std::uint16_t* at);
 };
 
 }  // namespace regionkit::simd

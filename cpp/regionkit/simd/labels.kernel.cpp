@@ -94,29 +94,61 @@ struct Flips {
   }
 };
 
-template <std::size_t bytes>
-[[gnu::flatten]] void mark_changes(const void* one, const void* other, std::size_t size,
-                                   std::uint64_t* changes) {
-  const std::uint8_t* const arrays[] = {static_cast<const std::uint8_t*>(one),
-                                        static_cast<const std::uint8_t*>(other)};
-  if (size < 64) {
-    for (const std::uint8_t* data : arrays) {
-      for (std::size_t i = 1; i < size; ++i) {
-        const bool differs = std::memcmp(data + i * bytes, data + (i - 1) * bytes, bytes) != 0;
-        changes[0] |= std::uint64_t{differs} << i;
+// Lists the set bits of the 64 words from `first` on.
+void list_group(std::size_t first, Changes& changes) {
+  const auto* words = reinterpret_cast<const std::uint8_t*>(changes.marks + first);
+  const auto load = [&](std::size_t offset) { return Bytes::load_unaligned(words + offset); };
+  std::uint16_t* end = changes.at + changes.count;
+  for (auto busy = nonzero<std::uint64_t>(load); busy; busy &= busy - 1) {
+    const std::size_t word = first + __builtin_ctzll(busy);
+    std::uint64_t bits = changes.marks[word];
+    std::uint16_t* next = end;
+    end += __builtin_popcountll(bits);
+    // How many bits a word has cannot be predicted, so they are written in fours, and the next
+    // word overwrites the excess.
+    do {
+      std::uint64_t four = 64 * word * 0x0001000100010001;
+      for (int shift = 0; shift < 64; shift += 16, bits &= bits - 1) {
+        four += std::uint64_t(__builtin_ctzll(bits | 1ull << 63)) << shift;
       }
-    }
-    return;
+      std::memcpy(next, &four, sizeof four);
+      next += 4;
+    } while (bits);
   }
+  changes.count = end - changes.at;
+}
+
+// Marks the changes after the last whole word.
+template <std::size_t bytes>
+void mark_remainder(const void* labels, std::size_t size, std::uint64_t* marks) {
+  if (size < 64) {
+    const auto* data = static_cast<const std::uint8_t*>(labels);
+    for (std::size_t i = 1; i < size; ++i) {
+      const bool differs = std::memcmp(data + i * bytes, data + (i - 1) * bytes, bytes) != 0;
+      marks[0] |= std::uint64_t{differs} << i;
+    }
+  } else if (size % 64) {  // this word steps back, to stay inside the block
+    Flips<bytes> flips(labels, size - 64);
+    const std::uint64_t bits = nonzero_labels<bytes>([&](std::size_t) { return flips(); });
+    marks[size / 64] |= bits >> (64 - size % 64);
+  }
+}
+
+// Marking waits for memory and listing does not, so they take short turns: each group is listed
+// while the next is being fetched.
+template <std::size_t bytes>
+[[gnu::flatten]] void find_changes(const void* one, const void* other, std::size_t size,
+                                   Changes& changes) {
+  std::uint64_t* const marks = changes.marks;
+  for (const void* labels : {one, other}) mark_remainder<bytes>(labels, size, marks);
   Flips<bytes> a(one, 0), b(other, 0);
-  const auto next_word = [&] {
-    return nonzero_labels<bytes>([&](std::size_t) { return a() | b(); });
-  };
+  for (std::size_t first = 0; 64 * first < size && changes.count <= changes.most; first += 64) {
+    const std::size_t end = first + 64 < size / 64 ? first + 64 : size / 64;
 #pragma GCC unroll 2
-  for (std::size_t word = 0; word < size / 64; ++word) changes[word] |= next_word();
-  if (size % 64) {  // the last word steps back, to stay inside the block
-    a = {one, size - 64}, b = {other, size - 64};
-    changes[size / 64] |= next_word() >> (64 - size % 64);
+    for (std::size_t word = first; word < end; ++word) {
+      marks[word] |= nonzero_labels<bytes>([&](std::size_t) { return a() | b(); });
+    }
+    if (changes.at) list_group(first, changes);
   }
 }
 
@@ -156,35 +188,8 @@ void classify(const void* labels, std::size_t size, Classes classes, std::uint16
   }
 }
 
-[[gnu::flatten]] std::size_t list_changes(const std::uint64_t* changes, std::size_t size,
-                                          std::size_t most, std::uint16_t* at) {
-  std::size_t count = 0;
-  for (std::size_t group = 0; 64 * group < size; group += 64) {
-    const auto* words = reinterpret_cast<const std::uint8_t*>(changes + group);
-    const auto load = [&](std::size_t offset) { return Bytes::load_unaligned(words + offset); };
-    for (auto busy = nonzero<std::uint64_t>(load); busy; busy &= busy - 1) {
-      const std::size_t word = group + __builtin_ctzll(busy);
-      std::uint64_t bits = changes[word];
-      std::uint16_t* next = at + count;
-      count += __builtin_popcountll(bits);
-      if (count > most) return count;
-      // How many bits a word has cannot be predicted, so they are written in fours, and the next
-      // word overwrites the excess.
-      do {
-        std::uint64_t four = 64 * word * 0x0001000100010001;
-        for (int shift = 0; shift < 64; shift += 16, bits &= bits - 1) {
-          four += std::uint64_t(__builtin_ctzll(bits | 1ull << 63)) << shift;
-        }
-        std::memcpy(next, &four, sizeof four);
-        next += 4;
-      } while (bits);
-    }
-  }
-  return count;
-}
-
 template <class T>
-constexpr LabelReader reader{sizeof(T), mark_changes<sizeof(T)>, gather<T>, pick<sizeof(T)>,
+constexpr LabelReader reader{sizeof(T), find_changes<sizeof(T)>, gather<T>, pick<sizeof(T)>,
                              classify<T>};
 
 }  // namespace
@@ -193,7 +198,6 @@ REGIONKIT_PROVIDE(LabelKernels,
                   {{reader<Flag>, reader<std::uint8_t>, reader<std::int8_t>, reader<std::uint16_t>,
                     reader<std::int16_t>, reader<std::uint32_t>, reader<std::int32_t>,
                     reader<std::uint64_t>, reader<std::int64_t>, reader<Colour<3>>,
-                    reader<Colour<4>>},
-                   list_changes})
+                    reader<Colour<4>>}})
 
 }  // namespace regionkit::simd
