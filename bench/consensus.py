@@ -150,7 +150,7 @@ def bench_corner_clustering():
             return len(theirs & set(map(tuple, ours.boxes.tolist()))) > 0.995 * len(theirs)
 
         yield Case(
-            f"`aggregate_boxes`, corner clustering, a box of {len(crowd.boxes):,}",
+            f"`aggregate_boxes`, corner clustering, per box of {len(crowd.boxes):,}",
             crowd.name,
             functools.partial(rk.aggregate_boxes, crowd.boxes, crowd.images),
             peers(crowd),
@@ -176,7 +176,7 @@ def learning_reference(crowd):
 
 def bench_learning():
     def case(crowd, where="", rivals=(), slow=None):
-        work = f"`aggregate_boxes` with learning, a box of {len(crowd.boxes):,}{where}"
+        work = f"`aggregate_boxes` with learning, per box of {len(crowd.boxes):,}{where}"
         return Case(work, crowd.name, crowd.aggregate, rivals, slow, len(crowd.boxes))
 
     small, crowded = generate(1, 6), generate(1, 500, people=10, side=3000)

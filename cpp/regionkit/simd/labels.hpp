@@ -27,7 +27,7 @@ struct Classes {
 struct Changes {
   std::uint64_t* marks;  // a bit for each label of a whole block; those already set are kept
   std::uint16_t* at;     // unless null, gets the marked places in order
-  std::size_t most;      // the search gives up soon after it has listed more than this
+  std::size_t most;      // the search gives up once it has found more than this; at most block_size
   std::size_t count = 0;
 };
 

@@ -99,11 +99,13 @@ void list_group(std::size_t first, Changes& changes) {
   const auto* words = reinterpret_cast<const std::uint8_t*>(changes.marks + first);
   const auto load = [&](std::size_t offset) { return Bytes::load_unaligned(words + offset); };
   std::uint16_t* end = changes.at + changes.count;
+  const std::uint16_t* const limit = changes.at + changes.most;
   for (auto busy = nonzero<std::uint64_t>(load); busy; busy &= busy - 1) {
     const std::size_t word = first + __builtin_ctzll(busy);
     std::uint64_t bits = changes.marks[word];
     std::uint16_t* next = end;
     end += __builtin_popcountll(bits);
+    if (end > limit) break;
     // How many bits a word has cannot be predicted, so they are written in fours, and the next
     // word overwrites the excess.
     do {
