@@ -16,16 +16,12 @@ MASK_SUFFIXES = (".png", ".tif", ".tiff", ".bmp", ".npy")
 def read_mask(path: PathLike) -> Mask:
     """Read a PNG, a `.npy`, or any other image that Pillow opens, whatever its extension says."""
     with blaming(path):
-        return _read(path)
-
-
-def _read(path: PathLike) -> Mask:
-    with open(path, "rb", buffering=0) as file:
-        start = file.read(len(png.SIGNATURE))
-        if start == png.SIGNATURE:
-            return png.decode_png(start + file.read())
-    is_array = start.startswith(np.lib.format.MAGIC_PREFIX)
-    return _read_array(path) if is_array else _read_with_pillow(path)
+        with open(path, "rb", buffering=0) as file:
+            start = file.read(len(png.SIGNATURE))
+            if start == png.SIGNATURE:
+                return png.decode_png(start + file.read())
+        is_array = start.startswith(np.lib.format.MAGIC_PREFIX)
+        return _read_array(path) if is_array else _read_with_pillow(path)
 
 
 def _read_array(path: PathLike) -> Mask:
