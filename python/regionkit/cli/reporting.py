@@ -31,6 +31,8 @@ def check_report(report: Path | None, photos: Path | None = None) -> None:
 def save_report(report: Path | None, result: Any, **options: Any) -> None:
     """Call `write_report` if a report was asked for; only then is the drawing code loaded."""
     if report:
+        from regionkit.io.images import lift_pillow_limit
         from regionkit.report import write_report
 
+        lift_pillow_limit()
         write_report(report, result, **options)

@@ -11,7 +11,7 @@ from regionkit._results import Result
 from regionkit._tables import Table
 from regionkit.cli.output import JsonFlag, show
 from regionkit.io.files import FileError, check_output, writing
-from regionkit.io.images import read_photo, write_image
+from regionkit.io.images import lift_pillow_limit, read_photo, write_image
 from regionkit.proposals import felzenszwalb
 from regionkit.report.pictures import draw_segments
 
@@ -63,6 +63,7 @@ def segment(
         Use the pixels as they are stored, and do not turn the photo upright by its EXIF tag.
     """
     check_output(out, image)
+    lift_pillow_limit()
     photo = read_photo(image, upright=not ignore_exif)
     regions = felzenszwalb(photo, k=k, sigma=sigma, min_size=min_size, connectivity=connectivity)
     if labels or out.suffix.lower() == ".npy":
