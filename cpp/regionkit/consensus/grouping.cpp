@@ -14,6 +14,12 @@ constexpr std::int32_t largest_cluster = 20'000;
 // Above this IoU, one person's two boxes with one label are the same box, submitted twice.
 constexpr double repeat_overlap = 0.8;
 
+// A repeat `b` starts only a little to the right of `a`: that test is the easiest to predict.
+bool repeats(const Mark& a, const Mark& b) {
+  return b.box.x1 - a.box.x1 <= (1.01 - repeat_overlap) * a.box.width() && a.person == b.person &&
+         a.person != none && a.label == b.label && iou(a.box, b.box) > repeat_overlap;
+}
+
 class Grouper {
  public:
   Grouper(const Crowd& crowd, Grouping grouping, Pacer& pacer)
@@ -50,10 +56,7 @@ class Grouper {
     std::iota(originals_.begin(), originals_.end(), 0);
     for_each_neighbour(marks, least_overlap, [&](std::int32_t i, std::int32_t j) {
       const Mark &a = marks[i], &b = marks[j];
-      if (a.person == b.person && a.person != none && a.label == b.label &&
-          iou(a.box, b.box) > repeat_overlap) {
-        originals_[j] = std::min(originals_[j], i);
-      }
+      if (repeats(a, b)) originals_[j] = std::min(originals_[j], i);
       const std::int32_t root = linked.find(i), other = linked.find(j);
       if (root == other || iou(a.box, b.box) <= least_overlap) return;
       if (linked.size(linked.join(root, other)) > largest_cluster) {

@@ -33,7 +33,8 @@ std::span<const std::int32_t> OverlapLinkage::operator()(std::span<const Mark> m
   const auto by_two_people = [&](std::int32_t i, std::int32_t j) {
     return marks[i].person != marks[j].person;
   };
-  if (count <= few_marks || seat_people(marks) == count) {
+  const std::size_t people = count > few_marks ? seat_people(marks) : count;
+  if (people == count) {
     find_pairs(marks, least_overlap, by_two_people);
     if (pairs_.size() == count * (count - 1) / 2) return names_;
     start_groups(marks);
@@ -45,9 +46,12 @@ std::span<const std::int32_t> OverlapLinkage::operator()(std::span<const Mark> m
     find_pairs(marks, close_overlap, by_two_people);
     std::erase_if(pairs_, std::not_fn(is_close));
     join_pairs();
-    find_pairs(marks, least_overlap, [&](std::int32_t i, std::int32_t j) {
-      return !share_a_person(names_[i], names_[j]);
-    });
+    std::vector<std::uint8_t> settled;  // two groups that each have most of the people share one
+    for (const std::int32_t name : names_) settled.push_back(2u * groups_[name].size > people);
+    find_pairs(
+        marks, least_overlap,
+        [&](std::int32_t i, std::int32_t j) { return !share_a_person(names_[i], names_[j]); },
+        settled);
     std::erase_if(pairs_, is_close);
   }
   join_pairs();
@@ -55,18 +59,22 @@ std::span<const std::int32_t> OverlapLinkage::operator()(std::span<const Mark> m
 }
 
 template <class Wanted>
-void OverlapLinkage::find_pairs(std::span<const Mark> marks, double least, Wanted is_wanted) {
+void OverlapLinkage::find_pairs(std::span<const Mark> marks, double least, Wanted is_wanted,
+                                std::span<const std::uint8_t> settled) {
   pairs_.clear();
-  for_each_neighbour(marks, least, [&](std::int32_t i, std::int32_t j) {
-    if (!is_wanted(i, j)) return;
-    const double overlap = iou(marks[i].box, marks[j].box);
-    if (overlap <= least) return;
-    if (pairs_.size() == most_pairs) {
-      throw std::length_error("more than 10,000,000 pairs of boxes overlap in one cluster");
-    }
-    const double factor = marks[i].label == marks[j].label ? 1 : across_labels;
-    pairs_.push_back(packed(overlap * factor, i, j));
-  });
+  for_each_neighbour(
+      marks, least,
+      [&](std::int32_t i, std::int32_t j) {
+        if (!is_wanted(i, j)) return;
+        const double overlap = iou(marks[i].box, marks[j].box);
+        if (overlap <= least) return;
+        if (pairs_.size() == most_pairs) {
+          throw std::length_error("more than 10,000,000 pairs of boxes overlap in one cluster");
+        }
+        const double factor = marks[i].label == marks[j].label ? 1 : across_labels;
+        pairs_.push_back(packed(overlap * factor, i, j));
+      },
+      settled);
 }
 
 void OverlapLinkage::join_pairs() {

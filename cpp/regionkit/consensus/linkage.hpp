@@ -29,7 +29,8 @@ class OverlapLinkage {
   };
 
   template <class Wanted>
-  void find_pairs(std::span<const Mark> marks, double least, Wanted is_wanted);
+  void find_pairs(std::span<const Mark> marks, double least, Wanted is_wanted,
+                  std::span<const std::uint8_t> settled = {});
   void join_pairs();
   void sort_pairs();
   std::size_t seat_people(std::span<const Mark> marks);

@@ -1,5 +1,6 @@
 #include "regionkit/consensus/overlaps.hpp"
 
+#include <iterator>
 #include <limits>
 #include <vector>
 
@@ -35,32 +36,59 @@ std::vector<Band> cut_bands(std::span<const Mark> marks, double least) {
   return bands;
 }
 
-simd::SortedBoxes as_columns(std::span<const Mark> marks, const Band& band,
-                             std::vector<double>& cells) {
-  const std::size_t count = band.members.size(), length = count + simd::box_padding;
-  cells.assign(5 * length, 0);
-  double *x1 = cells.data(), *y1 = x1 + length, *x2 = y1 + length, *y2 = x2 + length;
-  double* area = y2 + length;
-  for (std::size_t at = 0; at < count; ++at) {
-    const Box<double>& box = marks[band.members[at]].box;
-    x1[at] = box.x1, y1[at] = box.y1, x2[at] = box.x2, y2[at] = box.y2, area[at] = box.area();
+// Some of the marks, as the kernel reads them.
+class Columns {
+ public:
+  // `chosen` must outlive the use of the columns.
+  void fill(std::span<const Mark> marks, std::span<const std::int32_t> chosen) {
+    const std::size_t count = chosen.size(), length = count + simd::box_padding;
+    cells_.assign(5 * length, 0);
+    x1_ = cells_.data(), y1_ = x1_ + length, x2_ = y1_ + length, y2_ = x2_ + length;
+    area_ = y2_ + length, ids_ = chosen.data();
+    for (std::size_t at = 0; at < count; ++at) put(at, marks[chosen[at]].box);
+    std::fill(x1_ + count, x1_ + length, far);
   }
-  std::fill(x1 + count, x1 + length, far);
-  return {x1, y1, x2, y2, area, band.members.data()};
-}
+
+  void put(std::size_t at, const Box<double>& box) {
+    x1_[at] = box.x1, y1_[at] = box.y1, x2_[at] = box.x2, y2_[at] = box.y2, area_[at] = box.area();
+  }
+
+  simd::SortedBoxes view() const { return {x1_, y1_, x2_, y2_, area_, ids_}; }
+
+ private:
+  std::vector<double> cells_;
+  double *x1_{}, *y1_{}, *x2_{}, *y2_{}, *area_{};
+  const std::int32_t* ids_{};
+};
 
 }  // namespace
 
-void sweep_bands(std::span<const Mark> marks, double least,
+void sweep_bands(std::span<const Mark> marks, double least, std::span<const std::uint8_t> settled,
                  const std::function<void(std::int32_t, std::span<const std::int32_t>)>& visit) {
   const auto find = simd::kernels<simd::NeighbourKernels>().find;
-  std::vector<double> cells;
-  std::vector<std::int32_t> found(marks.size());
+  const auto is_open = [&](std::int32_t i) { return settled.empty() || !settled[i]; };
+  Columns all, open;
+  std::vector<std::int32_t> found(marks.size()), open_members;
   for (const Band& band : cut_bands(marks, least)) {
-    const simd::SortedBoxes boxes = as_columns(marks, band, cells);
-    for (std::size_t at = 0; at < band.members.size(); ++at) {
+    all.fill(marks, band.members);
+    if (!settled.empty()) {
+      open_members.assign(1, 0);  // a spare place, for the marks before the first open one
+      std::ranges::copy_if(band.members, std::back_inserter(open_members), is_open);
+      open.fill(marks, open_members);
+    }
+    for (std::size_t at = 0, last_open = 0; at < band.members.size(); ++at) {
+      const std::int32_t i = band.members[at];
       // A pair belongs to the band in which its shared area starts.
-      visit(band.members[at], {found.data(), find(boxes, at, least, band.top, found.data())});
+      const auto visit_after = [&](const Columns& boxes, std::size_t place) {
+        visit(i, {found.data(), find(boxes.view(), place, least, band.top, found.data())});
+      };
+      if (is_open(i)) {
+        ++last_open;
+        visit_after(all, at);
+      } else {  // it borrows the place of the last open mark, and so meets only the later ones
+        open.put(last_open, marks[i].box);
+        visit_after(open, last_open);
+      }
     }
   }
 }

@@ -18,18 +18,21 @@ inline constexpr double least_overlap = 0.3;
 inline constexpr std::size_t few_marks = 128;
 
 // Calls visit(i, later marks) until each pair whose IoU reaches `least` has been given once.
-void sweep_bands(std::span<const Mark> marks, double least,
+void sweep_bands(std::span<const Mark> marks, double least, std::span<const std::uint8_t> settled,
                  const std::function<void(std::int32_t, std::span<const std::int32_t>)>& visit);
 
 // Calls visit(i, j), with i < j, once for each pair whose IoU is above `overlap`, and for a few
 // that fall just short. The exact IoU is left to the caller, who needs it for few pairs of a pile.
+// Pairs of two `settled` marks may be left out.
 template <class Visit>
-void for_each_neighbour(std::span<const Mark> marks, double overlap, Visit visit) {
+void for_each_neighbour(std::span<const Mark> marks, double overlap, Visit visit,
+                        std::span<const std::uint8_t> settled = {}) {
   const double least = overlap - 0.01;  // room for rounding
   if (marks.size() > few_marks) {
-    return sweep_bands(marks, least, [&](std::int32_t i, std::span<const std::int32_t> others) {
-      for (const std::int32_t j : others) visit(i, j);
-    });
+    return sweep_bands(marks, least, settled,
+                       [&](std::int32_t i, std::span<const std::int32_t> others) {
+                         for (const std::int32_t j : others) visit(i, j);
+                       });
   }
   for (std::int32_t i = 0; i < std::ssize(marks); ++i) {
     const Box<double> a = marks[i].box;
