@@ -68,3 +68,28 @@ def test_wide_photos_are_kept_or_refused_but_never_wrapped(tmp_path):
         write_image(tmp_path / "wide.tif", np.array([[0, value]], np.int32))
         with pytest.raises(FileError, match="outside 0 to 65535"):
             read_photo(tmp_path / "wide.tif")
+
+
+@pytest.mark.parametrize("read", [lambda path: read_mask(path).pixels, read_photo])
+@pytest.mark.parametrize(
+    ("suffix", "options"),
+    [
+        *((suffix, {}) for suffix in (".png", ".bmp", ".jpg", ".ppm", ".tif")),
+        (".tif", {"compression": "tiff_lzw"}),
+    ],
+)
+def test_pillows_limit_is_neither_met_nor_changed(tmp_path, monkeypatch, suffix, options, read):
+    Image.new("RGB", (30, 20), (128, 128, 128)).save(path := tmp_path / f"a{suffix}", **options)
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
+    assert np.array_equal(read(path), np.full((20, 30, 3), 128))
+    assert Image.MAX_IMAGE_PIXELS == 100
+
+
+@pytest.mark.parametrize("mode", ["1", "P", "I;16", "RGB"])
+@pytest.mark.parametrize("compression", [None, "tiff_lzw"])
+@pytest.mark.parametrize("orientation", [1, 6])
+def test_a_tiff_is_read_as_pillow_opens_it(tmp_path, mode, compression, orientation):
+    picture = Image.fromarray(LABELS * 80).convert(mode)
+    picture.save(path := tmp_path / "a.tif", compression=compression, tiffinfo={274: orientation})
+    with Image.open(path) as image:
+        assert np.array_equal(read_mask(path).pixels, np.asarray(image))

@@ -1,11 +1,14 @@
 """Reading photos and writing pictures, through Pillow."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from regionkit._arrays import Array
 from regionkit.io.files import PathLike, blaming, writing
@@ -16,6 +19,7 @@ PHOTO_SUFFIXES = (
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".jp2", ".png", ".bmp", ".gif", ".tif", ".tiff"),
     *(".webp", ".avif", ".heic", ".heif", ".ppm", ".pgm", ".pbm", ".pnm"),
 )
+LARGE_FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "PPM")
 
 
 @contextmanager
@@ -23,19 +27,39 @@ def opened_image(path: PathLike) -> Iterator[Image.Image]:
     """Open an image; damage met anywhere in the block is a `FileError` that names the file."""
     with blaming(path):
         try:
-            with Image.open(path) as image:
+            with _open(os.fspath(path)) as image:
                 check_pixels(*image.size)
+                if image.format == "TIFF":
+                    _allocate_tiff(image)
                 yield image
         except UnidentifiedImageError as error:
             raise ValueError("is not an image, or is damaged") from error
         except Image.DecompressionBombError as error:
             raise ValueError(f"{error} PIL.Image.MAX_IMAGE_PIXELS sets that limit.") from error
         except (SyntaxError, EOFError) as error:
-            raise ValueError(error) from error
+            raise ValueError(f"is damaged: {error}") from error
+
+
+def _open(path: str) -> Image.Image:
+    """Bypass `Image.open` where we can: its size limit is one setting for the whole process."""
+    import_module("PIL.TiffImagePlugin")
+    Image.preinit()
+    with open(path, "rb", buffering=0) as file:
+        start = file.read(16)
+    for opener, accepts in (Image.OPEN[kind] for kind in LARGE_FORMATS):
+        if accepts and accepts(start):
+            return opener(path, path)  # type: ignore[arg-type]
+    return Image.open(path)
+
+
+def _allocate_tiff(image: Any) -> None:
+    """Pillow's TIFF reader applies that limit again, unless it is handed its memory."""
+    stored = image.tag_v2[ExifTags.Base.ImageWidth], image.tag_v2[ExifTags.Base.ImageLength]
+    image.im = Image.new(image.mode, stored, None).im
 
 
 def lift_pillow_limit() -> None:
-    """Leave `MAX_PIXELS` as the only limit. This holds process-wide, so only commands call it."""
+    """Lift it for all other formats too. This holds process-wide, so only commands call it."""
     Image.MAX_IMAGE_PIXELS = None
 
 
