@@ -72,3 +72,20 @@ def test_two_and_four_bits_span_the_whole_range(real_data):
     for name in "basn0g02.png", "basn0g04.png":
         with Image.open(real_data / "pngsuite" / name) as image:
             assert np.array_equal(read_grey_map(image.filename), image)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG"])
+@pytest.mark.parametrize("mode", ["L", "RGB"])
+def test_a_grey_jpeg_gives_the_levels_of_a_full_decoding(tmp_path, mode, kind):
+    levels = np.random.default_rng(0).integers(256, size=(37, 50), dtype=np.uint8)
+    Image.fromarray(levels).convert(mode).save(path := tmp_path / "map.jpg", kind)
+    with Image.open(path) as image:
+        assert np.array_equal(read_grey_map(path), np.asarray(image.getchannel(0)))
+
+
+def test_a_jpeg_with_a_little_colour_is_refused(tmp_path):
+    pixels = np.full((64, 64, 3), 90, np.uint8)
+    pixels[8:10, 8:10] = 255, 0, 0
+    Image.fromarray(pixels).save(tmp_path / "map.jpg", quality=95)
+    with pytest.raises(ValueError, match="several colours"):
+        read_grey_map(tmp_path / "map.jpg")

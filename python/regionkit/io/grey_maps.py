@@ -1,11 +1,13 @@
 """Reading a foreground map from any kind of image file, as grey levels."""
 
+import os
+
 import numpy as np
 
 from regionkit._arrays import Array
-from regionkit.foreground.grey import as_grey
+from regionkit.foreground.grey import as_grey, is_grey
 from regionkit.io.files import PathLike, blaming
-from regionkit.io.images import PHOTO_SUFFIXES
+from regionkit.io.images import PHOTO_SUFFIXES, opened_image
 from regionkit.io.masks import read_mask
 
 MAP_SUFFIXES = (*PHOTO_SUFFIXES, ".npy")
@@ -16,6 +18,9 @@ def read_grey_map(path: PathLike) -> Array:
 
     One flat colour on black is a binary map. Any other picture in colour is an error.
     """
+    is_jpeg = os.fspath(path).lower().endswith((".jpg", ".jpeg"))
+    if is_jpeg and (levels := _read_grey_jpeg(path)) is not None:
+        return levels
     pixels, palette, bits = read_mask(path)
     with blaming(path):
         if bits is None:
@@ -23,6 +28,18 @@ def read_grey_map(path: PathLike) -> Array:
         if palette is None and bits < 8:
             return pixels.view(np.bool_) if bits == 1 else pixels * np.uint8(255 // (2**bits - 1))
         return as_grey(pixels, palette)
+
+
+def _read_grey_jpeg(path: PathLike) -> Array | None:
+    """Decode only the brightness, if the picture shows no colour at an eighth of its size."""
+    with opened_image(path) as image:
+        if image.mode == "L" and image.format == "JPEG":
+            return np.asarray(image)
+        if not (image.draft(None, (1, 1)) and image.mode == "RGB" and is_grey(np.asarray(image))):
+            return None
+    with opened_image(path) as image:
+        image.draft("L", None)
+        return np.asarray(image)
 
 
 def _one_map(array: Array) -> Array:
