@@ -40,21 +40,23 @@ Array<T> to_table(std::vector<Row> rows) {
   return to_array<T>(std::move(rows), {count, sizeof(Row) / sizeof(T)});
 }
 
-template <class T>
-void bind_segment(py::module_& module) {
-  module.def(
-      "segment",
-      [](const Array<T>& image, double gain, double sigma, int radius, bool repeats_edge,
-         bool diagonals, float k, int32_t min_size, bool strict) {
-        const auto view = checked_view(image);
-        require(radius == 0 || (radius > 0 && sigma > 0), "the blur is not valid");
-        return labels_of(without_gil([&] {
-          const PixelGraph graph(BlurredRows(view, {sigma, radius, repeats_edge, gain}), diagonals);
-          return std::make_shared<Segmentation>(segment(graph, k, min_size, strict));
-        }));
-      },
-      exact("image"), py::arg("gain"), py::arg("sigma"), py::arg("radius"), py::arg("repeats_edge"),
-      py::arg("diagonals"), py::arg("k"), py::arg("min_size"), py::arg("strict"));
+template <class T, class... Others>
+AnyImage any_image(const py::array& image) {
+  if (py::isinstance<Array<T>>(image)) return checked_view(py::reinterpret_borrow<Array<T>>(image));
+  if constexpr (sizeof...(Others) > 0) return any_image<Others...>(image);
+  throw py::type_error("the image is not a buffer of a type that can be segmented");
+}
+
+Array<int32_t> segmented(const py::array& pixels, double gain, double sigma, int radius,
+                         bool repeats_edge, bool diagonals, float k, int32_t min_size,
+                         bool strict) {
+  const AnyImage image = any_image<std::uint8_t, float, double, std::uint16_t>(pixels);
+  require(radius == 0 || (radius > 0 && radius <= largest_radius && sigma > 0),
+          "the blur is not valid");
+  return labels_of(without_gil([&] {
+    const PixelGraph graph(image, {sigma, radius, repeats_edge, gain}, diagonals);
+    return std::make_shared<Segmentation>(segment(graph, k, min_size, strict));
+  }));
 }
 
 Bytes shrunk(const Bytes& photo, double factor) {
@@ -149,10 +151,7 @@ void bind_proposals(py::module_ module) {
   module.attr("MOST_PIXELS") = most_pixels;
   module.attr("LONGEST_SIDE") = longest_side;
   module.attr("FEATURES") = feature_names;
-  bind_segment<std::uint8_t>(module);
-  bind_segment<std::uint16_t>(module);
-  bind_segment<float>(module);
-  bind_segment<double>(module);
+  module.def("segment", &segmented);
   module.def("shrink", &shrunk, exact("photo"), py::arg("factor"));
   bind_strategy(module);
   bind_search(module);

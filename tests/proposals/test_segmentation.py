@@ -36,6 +36,20 @@ def test_ties_go_as_in_the_reference(simd_target, shape, seed, settings):
     assert np.array_equal(rk.felzenszwalb(image, sigma=0, **settings), expected)
 
 
+@pytest.mark.parametrize("shape", [(500, 1, 1), (353, 2, 3), (177, 5, 2), (3, 150, 7)])
+@pytest.mark.parametrize("convention", ["skimage", "opencv"])
+def test_long_thin_images_equal_the_reference(simd_target, shape, convention):
+    image = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
+    expected = reference.felzenszwalb(image, 20, min_size=2, convention=convention)
+    assert expected.max() > 10
+    assert np.array_equal(rk.felzenszwalb(image, 20, min_size=2, convention=convention), expected)
+
+
+@pytest.mark.parametrize(("min_size", "regions"), [(32, 2), (33, 1)])
+def test_two_regions_are_found_if_they_just_fit(min_size, regions):
+    assert rk.felzenszwalb(np.indices((8, 8))[1] > 3, 1, 0, min_size).max() + 1 == regions
+
+
 def test_many_close_weights_are_sorted_as_in_the_reference(simd_target):
     checks = np.indices((70, 90)).sum(axis=0) % 2
     image = 0.4 * checks + np.random.default_rng(0).random(checks.shape) / 200
@@ -91,14 +105,17 @@ def test_channels_first_is_refused():
         ("k", np.nan, ValueError),
         ("k", 1e300, ValueError),
         ("k", "100", TypeError),
+        ("k", [100], TypeError),
         ("sigma", -0.1, ValueError),
         ("sigma", 1e9, ValueError),
         ("min_size", -1, ValueError),
         ("min_size", 2.5, TypeError),
+        ("min_size", 50.0, TypeError),
         ("connectivity", 6, ValueError),
         ("convention", "matlab", ValueError),
     ],
 )
 def test_a_bad_setting_is_named(name, value, error):
+    rk.felzenszwalb(PHOTO)  # equal settings of another type must not pass for these
     with pytest.raises(error, match=f"^{name} must"):
         rk.felzenszwalb(PHOTO, **{name: value})

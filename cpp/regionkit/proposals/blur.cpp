@@ -19,15 +19,33 @@ double exponential(double x) {
   return sum;
 }
 
-std::vector<double> gaussian_taps(const Blur& blur, double gain) {
-  std::vector<double> taps{1};
+// From the centre outwards: those across, which hold the gain, and then those down.
+std::vector<double> gaussian_taps(const Blur& blur) {
+  const int count = blur.radius + 1;
+  std::vector<double> taps(2 * count, 1);
   double total = 1;
-  for (int d = 1; d <= blur.radius; ++d) {
-    taps.push_back(1 / exponential(0.5 * d * d / (blur.sigma * blur.sigma)));
-    total += 2 * taps.back();
+  for (int d = 1; d < count; ++d) {
+    taps[d] = taps[count + d] = 1 / exponential(0.5 * d * d / (blur.sigma * blur.sigma));
+    total += 2 * taps[d];
   }
-  for (double& tap : taps) tap *= gain / total;
+  for (int d = 0; d < count; ++d) taps[d] *= blur.gain / total, taps[count + d] *= 1 / total;
   return taps;
+}
+
+ptrdiff_t mirrored(ptrdiff_t index, ptrdiff_t size, const Blur& blur) {
+  if (index < 0) index = -index - blur.repeats_edge;
+  if (index < size) return index;
+  if (size == 1) return 0;
+  const ptrdiff_t period = 2 * (size - 1 + blur.repeats_edge);
+  if (index >= period) index %= period;
+  return index < size ? index : period - index - blur.repeats_edge;
+}
+
+// Blurs `size` values along the axis on which line(d) is d steps away.
+void convolve(const double* taps, int radius, auto line, double* out, ptrdiff_t size) {
+  const double* lines[2 * largest_radius + 1];
+  for (int d = -radius; d <= radius; ++d) lines[radius + d] = line(d);
+  simd::kernels<simd::BlurKernels>().convolve(&lines[radius], taps, radius, out, size);
 }
 
 template <class T>
@@ -48,35 +66,26 @@ void split(ImageView<const T> image, ptrdiff_t y, double* planes, ptrdiff_t stri
 }  // namespace
 
 BlurredRows::BlurredRows(const AnyImage& image, const Blur& blur)
-    : height(std::visit([](auto view) { return view.height; }, image)),
-      width(std::visit([](auto view) { return view.width; }, image)),
-      channels(std::visit([](auto view) { return view.channels; }, image)),
+    : height(shape_of(image).height),
+      width(shape_of(image).width),
+      channels(shape_of(image).channels),
       image_(image),
       blur_(blur),
-      taps_across_(gaussian_taps(blur, blur.gain)),
-      taps_down_(gaussian_taps(blur, 1)),
+      taps_(gaussian_taps(blur)),
       padded_(channels * (width + 2 * blur.radius)),
-      recent_(channels * width * std::min<ptrdiff_t>(height, 2 * blur.radius + 1)),
-      window_(2 * blur.radius + 1) {}
+      recent_(channels * width * std::min<ptrdiff_t>(height, 2 * blur.radius + 1)) {}
 
 void BlurredRows::next(double* planes) {
   const ptrdiff_t y = rows_done_++;
   const int radius = blur_.radius;
   while (rows_read_ < std::min(height, y + radius + 1)) blur_across(rows_read_++);
-  for (int d = -radius; d <= radius; ++d) window_[radius + d] = recent(mirrored(y + d, height));
-  simd::kernels<simd::BlurKernels>().convolve(&window_[radius], taps_down_.data(), radius, planes,
-                                              channels * width);
+  const auto row = [&](int d) { return recent(mirrored(y + d, height, blur_)); };
+  convolve(&taps_[radius + 1], radius, row, planes, channels * width);
 }
 
-ptrdiff_t BlurredRows::mirrored(ptrdiff_t index, ptrdiff_t size) const {
-  if (size == 1) return 0;
-  while (index < 0 || index >= size) {
-    index = index < 0 ? -index - blur_.repeats_edge : 2 * (size - 1) - index + blur_.repeats_edge;
-  }
-  return index;
+double* BlurredRows::recent(ptrdiff_t y) {
+  return &recent_[y % (2 * blur_.radius + 1) * channels * width];
 }
-
-double* BlurredRows::recent(ptrdiff_t y) { return &recent_[y % window_.size() * channels * width]; }
 
 void BlurredRows::blur_across(ptrdiff_t y) {
   const int radius = blur_.radius;
@@ -85,13 +94,38 @@ void BlurredRows::blur_across(ptrdiff_t y) {
   for (ptrdiff_t c = 0; c < channels; ++c) {
     double* plane = &padded_[c * stride + radius];
     for (int d = 1; d <= radius; ++d) {
-      plane[-d] = plane[mirrored(-d, width)];
-      plane[width - 1 + d] = plane[mirrored(width - 1 + d, width)];
+      plane[-d] = plane[mirrored(-d, width, blur_)];
+      plane[width - 1 + d] = plane[mirrored(width - 1 + d, width, blur_)];
     }
-    for (int d = -radius; d <= radius; ++d) window_[radius + d] = plane + d;
-    simd::kernels<simd::BlurKernels>().convolve(&window_[radius], taps_across_.data(), radius,
-                                                recent(y) + c * width, width);
+    const auto shifted = [&](int d) { return plane + d; };
+    convolve(&taps_[0], radius, shifted, recent(y) + c * width, width);
   }
+}
+
+Buffer<double> blurred_columns(const AnyImage& image, const Blur& blur, ptrdiff_t top,
+                               ptrdiff_t count) {
+  const auto shape = shape_of(image);
+  const int radius = blur.radius;
+  const ptrdiff_t length = count + 2 * radius, column = shape.channels * length;
+  Buffer<double> values(shape.width * column), across(values.size());
+  std::visit(
+      [&](auto view) {
+        for (ptrdiff_t y = 0; y < length; ++y) {
+          const auto* row = view.row(mirrored(top - radius + y, view.height, blur));
+          for (ptrdiff_t at = 0; at < view.width * view.channels; ++at) {
+            values[at * length + y] = row[at];
+          }
+        }
+      },
+      image);
+  const std::vector<double> taps = gaussian_taps(blur);
+  for (ptrdiff_t x = 0; x < shape.width; ++x) {
+    const auto beside = [&](int d) { return &values[mirrored(x + d, shape.width, blur) * column]; };
+    convolve(&taps[0], radius, beside, &across[x * column], column);
+  }
+  const auto shifted = [&](int d) { return &across[radius + d]; };
+  convolve(&taps[radius + 1], radius, shifted, values.begin(), values.size() - 2 * radius);
+  return values;
 }
 
 void visit_slopes(BlurredRows rows,

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "regionkit/base/buffer.hpp"
 #include "regionkit/base/image_view.hpp"
 
 namespace regionkit::proposals {
@@ -13,6 +14,17 @@ namespace regionkit::proposals {
 using AnyImage = std::variant<ImageView<const std::uint8_t>, ImageView<const std::uint16_t>,
                               ImageView<const float>, ImageView<const double>>;
 
+inline ImageView<const void> shape_of(const AnyImage& image) {
+  return std::visit(
+      [](auto view) {
+        return ImageView<const void>{view.data, view.height, view.width, view.channels};
+      },
+      image);
+}
+
+constexpr int largest_radius = 400;
+
+// Sigma is positive unless the radius is 0.
 struct Blur {
   double sigma;
   int radius;
@@ -22,7 +34,7 @@ struct Blur {
 
 class BlurredRows {
  public:
-  // The image is not empty, and sigma is positive unless the radius is 0.
+  // The image is not empty.
   BlurredRows(const AnyImage& image, const Blur& blur);
 
   // Blurs the next row, from the top, into `channels` planes of `width` values each.
@@ -31,18 +43,21 @@ class BlurredRows {
   const std::ptrdiff_t height, width, channels;
 
  private:
-  std::ptrdiff_t mirrored(std::ptrdiff_t index, std::ptrdiff_t size) const;
   double* recent(std::ptrdiff_t y);
   void blur_across(std::ptrdiff_t y);
 
   AnyImage image_;
   Blur blur_;
-  std::vector<double> taps_across_, taps_down_;
-  std::vector<double> padded_;  // the planes of one row, each with `radius` values on either side
-  std::vector<double> recent_;  // a ring of the rows that are blurred across but not yet down
-  std::vector<const double*> window_;
+  std::vector<double> taps_;
+  Buffer<double> padded_;  // the planes of one row, each with `radius` values on either side
+  Buffer<double> recent_;  // a ring of the rows that are blurred across but not yet down
   std::ptrdiff_t rows_read_ = 0, rows_done_ = 0;
 };
+
+// The same values for `count` rows from `top`, for an image whose rows are too short to fill
+// vectors. Channel c of column x starts at (x * channels + c) * (count + 2 * radius).
+Buffer<double> blurred_columns(const AnyImage& image, const Blur& blur, std::ptrdiff_t top,
+                               std::ptrdiff_t count);
 
 // Calls visit(y, dx, dy) for each row, with planes of the differences between the blurred pixels
 // on either side. Beyond the image, its edge pixels repeat.

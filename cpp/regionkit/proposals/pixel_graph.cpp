@@ -7,12 +7,11 @@
 #include <vector>
 
 #include "regionkit/base/heap.hpp"
-#include "regionkit/simd/blur.hpp"
+#include "regionkit/proposals/edge_weights.hpp"
 
 namespace regionkit::proposals {
 namespace {
 
-using std::ptrdiff_t;
 using std::uint32_t;
 
 // Floats that are not negative sort as their bits do. The upper bits pick a bucket, which is small
@@ -26,32 +25,6 @@ struct Radix {
   static uint32_t high(Edge edge) { return bits(edge.weight) >> digit_bits & (digits - 1); }
   static uint32_t low(Edge edge) { return bits(edge.weight) & (digits - 1); }
 };
-
-// Marks the edges that would leave the image; no distance reaches the last bucket.
-const float absent = std::bit_cast<float>(0x7fffffff);
-
-// The weights of each row's edges, one direction after another.
-Buffer<float> edge_weights(BlurredRows& rows, int directions) {
-  const ptrdiff_t width = rows.width;
-  const auto measure = [&](const double* a, const double* b, float* out, ptrdiff_t size) {
-    simd::kernels<simd::BlurKernels>().distances(a, b, rows.channels, width, out, size);
-  };
-  Buffer<float> weights(rows.height * directions * width);
-  std::vector<double> row(rows.channels * width), below(row.size());
-  rows.next(row.data());
-  for (ptrdiff_t y = 0; y < rows.height; ++y, row.swap(below)) {
-    float* out = &weights[y * directions * width];
-    std::fill_n(out, directions * width, absent);
-    measure(row.data(), row.data() + 1, out, width - 1);
-    if (y + 1 == rows.height) break;
-    rows.next(below.data());
-    measure(row.data(), below.data(), out + width, width);
-    if (directions == 2) continue;
-    measure(row.data(), below.data() + 1, out + 2 * width, width - 1);
-    measure(row.data() + 1, below.data(), out + 3 * width + 1, width - 1);
-  }
-  return weights;
-}
 
 void insertion_sort(std::span<Edge> edges) {
   for (std::size_t i = 1; i < edges.size(); ++i) {
@@ -81,50 +54,62 @@ void sort_bucket(std::span<Edge> edges, std::vector<Edge>& spare) {
 }
 
 template <uint32_t directions, class Radix>
-Buffer<Edge> sorted_by(BlurredRows& rows) {
-  constexpr uint32_t buckets = Radix::buckets;
+Buffer<Edge> sorted_by(const Buffer<float>& weights, uint32_t height, uint32_t width) {
+  constexpr uint32_t buckets = Radix::buckets, last = buckets - 1;  // which takes only `no_edge`
   constexpr auto bucket = Radix::bucket;
-  const Buffer<float> weights = edge_weights(rows, directions);
   std::vector<uint32_t> next(buckets);
-  for (const float weight : weights) ++next[bucket(weight)];
+  std::uint64_t in_use = 0;  // a bit for each 64th of the buckets: a small image fills few
+  for (const float weight : weights) {
+    ++next[bucket(weight)];
+    in_use |= std::uint64_t{1} << bucket(weight) / (buckets / 64);
+  }
+  const auto visit_buckets = [&](auto visit) {
+    for (std::uint64_t left = in_use; left; left &= left - 1) {
+      const uint32_t first = std::countr_zero(left) * (buckets / 64);
+      for (uint32_t b = first; b < std::min(first + buckets / 64, last); ++b) visit(next[b]);
+    }
+  };
   uint32_t count = 0;
-  for (uint32_t b = 0; b + 1 < buckets; ++b) count += std::exchange(next[b], count);
+  visit_buckets([&](uint32_t& size) { count += std::exchange(size, count); });
 
   Buffer<Edge> edges(count);
-  const uint32_t width = rows.width, height = rows.height;
   for (uint32_t y = 0; y < height; ++y) {
     const float* row = &weights[y * directions * width];
     const uint32_t first = first_node(y, width);
     for (uint32_t x = 0; x < width; ++x) {
       for (uint32_t direction = 0; direction < directions; ++direction) {
         const float weight = row[direction * width + x];
-        if (bucket(weight) == buckets - 1) continue;
+        if (bucket(weight) == last) continue;
         edges[next[bucket(weight)]++] = {weight, 4 * (first + strip * x) + direction};
       }
     }
   }
 
   std::vector<Edge> spare;
-  for (uint32_t b = 0, start = 0; start < count; start = next[b++]) {
-    if (next[b] > start + 1) sort_bucket<Radix>({&edges[start], next[b] - start}, spare);
-  }
+  uint32_t start = 0;
+  visit_buckets([&](uint32_t end) {
+    if (end > start + 1) sort_bucket<Radix>({&edges[start], end - start}, spare);
+    start = end;
+  });
   return edges;
 }
 
 // Many buckets keep those of a large image in the cache, but cost a small one more than its edges.
 template <uint32_t directions>
-Buffer<Edge> sorted_edges(BlurredRows& rows) {
+Buffer<Edge> sorted_edges(const AnyImage& image, const Blur& blur) {
   keep_freed_memory();
-  const bool is_large = rows.height * rows.width * directions > 1 << 20;
-  return is_large ? sorted_by<directions, Radix<8>>(rows) : sorted_by<directions, Radix<10>>(rows);
+  const Buffer<float> weights = edge_weights(image, blur, directions);
+  const auto sort =
+      weights.size() > 1 << 20 ? sorted_by<directions, Radix<8>> : sorted_by<directions, Radix<10>>;
+  return sort(weights, shape_of(image).height, shape_of(image).width);
 }
 
 }  // namespace
 
-PixelGraph::PixelGraph(BlurredRows rows, bool diagonals)
-    : height(rows.height),
-      width(rows.width),
-      edges(diagonals ? sorted_edges<4>(rows) : sorted_edges<2>(rows)) {
+PixelGraph::PixelGraph(const AnyImage& image, const Blur& blur, bool diagonals)
+    : height(shape_of(image).height),
+      width(shape_of(image).width),
+      edges(diagonals ? sorted_edges<4>(image, blur) : sorted_edges<2>(image, blur)) {
   for (std::int32_t y = 0; y < strip; ++y) {
     const std::int32_t down = first_node(y + 1, width) - first_node(y, width);
     std::ranges::copy(std::array{strip, down, down + strip, down - strip}, &steps_[4 * y]);

@@ -27,7 +27,7 @@ struct Edge {
 class PixelGraph {
  public:
   // The image is finite and has at most `most_pixels`.
-  PixelGraph(BlurredRows rows, bool diagonals);
+  PixelGraph(const AnyImage& image, const Blur& blur, bool diagonals);
 
   std::int32_t from(Edge edge) const { return edge.place / 4; }
   std::int32_t to(Edge edge) const { return from(edge) + steps_[edge.place % (4 * strip)]; }

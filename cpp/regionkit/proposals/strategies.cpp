@@ -57,7 +57,7 @@ class Grower {
       const auto [space, sigma, diagonals] = key;
       pictures_.clear(), textures_.clear();
       const Blur blur{sigma, static_cast<int>(4 * sigma + 0.5)};
-      const PixelGraph graph(BlurredRows(picture(photo, space), blur), diagonals);
+      const PixelGraph graph(picture(photo, space), blur, diagonals);
       for (const auto& [scale, alike] : grouped(group, regions_key)) {
         const auto regions =
             std::make_shared<Segmentation>(segment(graph, scale.first, scale.second, true));

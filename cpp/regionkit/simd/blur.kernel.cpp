@@ -39,9 +39,10 @@ void convolve(const double* const* rows, const double* taps, int radius, double*
   }
 }
 
-[[gnu::always_inline]] inline void distances_over(const double* a, const double* b,
-                                                  ptrdiff_t channels, ptrdiff_t stride, float* out,
-                                                  ptrdiff_t size) {
+// With the number of channels known, the sum stays in a register.
+template <int channels>
+void distances_over(const double* a, const double* b, ptrdiff_t stride, float* out,
+                    ptrdiff_t size) {
   for (ptrdiff_t x = 0; x < size; ++x) {
     double sum = 0;
     for (ptrdiff_t c = 0; c < channels; ++c) {
@@ -52,13 +53,24 @@ void convolve(const double* const* rows, const double* taps, int radius, double*
   }
 }
 
-// The loop is vectorised where the number of channels is a constant.
 void distances(const double* a, const double* b, ptrdiff_t channels, ptrdiff_t stride, float* out,
                ptrdiff_t size) {
-  if (channels == 1) return distances_over(a, b, 1, stride, out, size);
-  if (channels == 3) return distances_over(a, b, 3, stride, out, size);
-  if (channels == 4) return distances_over(a, b, 4, stride, out, size);
-  distances_over(a, b, channels, stride, out, size);
+  if (channels == 1) return distances_over<1>(a, b, stride, out, size);
+  if (channels == 3) return distances_over<3>(a, b, stride, out, size);
+  constexpr ptrdiff_t block = 64;
+  for (ptrdiff_t start = 0; start < size; start += block) {
+    const ptrdiff_t count = size - start < block ? size - start : block;
+    double sums[block] = {};
+    for (ptrdiff_t c = 0, at = start; c < channels; ++c, at += stride) {
+      for (ptrdiff_t x = 0; x < count; ++x) {
+        const double difference = a[at + x] - b[at + x];
+        sums[x] += difference * difference;
+      }
+    }
+    for (ptrdiff_t x = 0; x < count; ++x) {
+      out[start + x] = __builtin_sqrtf(static_cast<float>(sums[x]));
+    }
+  }
 }
 
 }  // namespace

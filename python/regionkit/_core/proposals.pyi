@@ -23,6 +23,7 @@ def segment(
     k: float,
     min_size: int,
     strict: bool,
+    /,
 ) -> _Ints: ...
 def shrink(photo: NDArray[np.uint8], factor: float) -> NDArray[np.uint8]: ...
 

@@ -20,7 +20,7 @@ def as_image(value: ArrayLike, name: str = "image") -> Array:
     if image.ndim not in (2, 3) or image.size == 0:
         raise ValueError(f"{name} must be (H, W) or (H, W, C) and not empty, not {image.shape}")
     height, width = image.shape[:2]
-    if height * width > core.MOST_PIXELS or max(height, width) > core.LONGEST_SIDE:
+    if height * width > core.MOST_PIXELS or height > core.LONGEST_SIDE or width > core.LONGEST_SIDE:
         raise ValueError(
             f"{name} is {width}x{height}, but the limit is {core.MOST_PIXELS:,} pixels, "
             f"and {core.LONGEST_SIDE:,} on a side"
@@ -34,14 +34,15 @@ def with_white(image: Array) -> tuple[Array, int]:
     if kind == "u" and size == 1:
         return as_buffer(image), 255
     if kind == "u" and size == 2:  # which often holds only 8 or 12 bits
-        high = image.max()
-        return as_buffer(image), min(white for white in (255, 4095, 65535) if white >= high)
+        pixels = as_buffer(image)
+        high = pixels.item(pixels.argmax())
+        return pixels, 255 if high <= 255 else 4095 if high <= 4095 else 65535
     if kind == "b":
         return as_buffer((as_buffer(image) != 0) * np.uint8(255)), 255
     if kind == "f":
         advice = "but floats run from 0 to 1: rescale it, or convert it to uint8"
         return _as_floats(image, -OVERSHOOT, 1 + OVERSHOOT, advice), 1
-    low, high = image.min(), image.max()
+    low, high = _extremes(image)
     if low < 0 or high > 255:
         raise ValueError(
             f"image holds {image.dtype.name} values from {low} to {high}, but these run from 0 to "
@@ -73,9 +74,15 @@ def as_photo(value: ArrayLike) -> Array:
 
 def _as_floats(image: Array, lowest: float, highest: float, advice: str) -> Array:
     is_narrow = image.dtype.itemsize <= (4 if image.dtype.kind == "f" else 2)
-    low, high = float(image.min()), float(image.max())
+    low, high = _extremes(image)
     if not (math.isfinite(low) and math.isfinite(high)):
         raise ValueError("image has NaN or infinite values")
     if low < lowest or high > highest:
         raise ValueError(f"image holds values from {low:g} to {high:g}, {advice}")
     return as_buffer(image.astype(np.float32 if is_narrow else np.float64, copy=False))
+
+
+def _extremes(image: Array) -> tuple[float, float]:
+    """Return the least and the greatest value, or NaN. `min` and `max` are slow to start."""
+    values = image.ravel("K")
+    return values.item(values.argmin()), values.item(values.argmax())
