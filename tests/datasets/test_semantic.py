@@ -188,6 +188,8 @@ def test_split_lists(folders, masks, tmp_path):
     result = rk.evaluate_semantic(*folders, 4, split=tmp_path / "val.txt")
     assert result.miou == rk.mean_iou(masks[0][::2], masks[1][::2], 4)
     assert result.predictions_without_truth == 0
+    (tmp_path / "val.csv").write_text('"Image ID"\n"é 0"\n"é 2"\n', encoding="utf-8")
+    assert rk.evaluate_semantic(*folders, 4, split=tmp_path / "val.csv") == result
     for split, message in ([], "no images"), (["é 0"] * 2, "more than once"), (["x"], "no truth"):
         with pytest.raises(ValueError, match=message):
             rk.evaluate_semantic(*folders, 4, split=split)

@@ -13,7 +13,7 @@ from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.reporting import ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE, Running
 from regionkit.datasets.semantic import evaluate_semantic
-from regionkit.io.class_tables import read_label_map, read_lines
+from regionkit.io.class_tables import read_class_names, read_label_map
 from regionkit.semantic.bootstrap import MOST_RESAMPLES, RESAMPLES, miou_interval
 from regionkit.semantic.inputs import IgnoreIndex
 from regionkit.semantic.presets import Dataset, Ids
@@ -62,9 +62,10 @@ def semantic(
     num_classes
         The masks hold the classes 0 to N - 1.
     colors
-        File of 'R G B name' rows, for colour masks. A class named Void is void.
+        File of 'R G B name' rows, or a table with a header, for colour masks. A class named Void
+        is void.
     names
-        File with a class name on each line.
+        File with a class name on each line, perhaps with its id.
     split
         File with the name of an image to score on each line.
     ignore_index
@@ -118,7 +119,7 @@ def semantic(
             num_classes=num_classes,
             dataset=dataset,
             colors=colors,
-            class_names=list(read_lines(names).values()) if names else None,
+            class_names=read_class_names(names) if names else None,
             split=split,
             ignore_index=void,
             exclude=[int(label) if label.isdecimal() else label for label in exclude],

@@ -11,11 +11,11 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._checks import listing
-from regionkit.io.class_tables import read_lines
 from regionkit.io.coco import CocoIndex, file_name, from_xywh, is_ignored
 from regionkit.io.documents import expecting
 from regionkit.io.files import PathLike, blaming
 from regionkit.io.folders import Folder
+from regionkit.io.lines import read_lines
 from regionkit.io.names import ImageKey, photo_name, usual_id
 from regionkit.proposals.recall import as_boxes
 

@@ -1,66 +1,73 @@
-"""The small text files that describe a semantic dataset: colour tables, label maps and lists."""
+"""The small text files that describe a semantic dataset: names, colours and label maps."""
 
 import re
 from pathlib import Path
 from typing import NamedTuple
 
-from regionkit.io.files import PathLike, blaming
+from regionkit.io.class_rows import WHOLE, Row, colour_rows, name_rows
+from regionkit.io.files import FileError, PathLike
+from regionkit.io.lines import read_columns, read_lines
+from regionkit.semantic.inputs import MOST_CLASSES
 
-_GAP = r"[\s,;:|()\[\]\"']"
-_COLOUR = rf"(?P<colour>#[0-9a-f]{{6}}|\d+{_GAP}+\d+{_GAP}+\d+)"
-_COLOUR_FIRST = re.compile(rf"{_GAP}*{_COLOUR}(?:{_GAP}+(?P<name>.*))?", re.IGNORECASE)
-_NAME_FIRST = re.compile(rf"(?P<name>.*?[^\d\s,;].*?){_GAP}+{_COLOUR}{_GAP}*", re.IGNORECASE)
-_CHANNEL = re.compile(r"\b(?:red|green|blue|[rgb]|bgr)\b", re.IGNORECASE)
-_WHOLE = r"(?:\.0+)?"  # as a data frame writes whole numbers
-_MAPPING = re.compile(rf'"?(-?\d+){_WHOLE}[\s,;:="]+(?:(-?\d+){_WHOLE}|void)"?', re.IGNORECASE)
-# Above the first row, these tell a damaged row from a title or a header.
-_HALF_COLOUR = re.compile(rf"\b\d{{1,3}}(?:{_GAP}+|[,;\t][^,;\t]*[,;\t] ?)\d{{1,3}}\b(?![-/:])")
+_MAP_COLUMNS = {
+    "old": "old oldid oldvalue from source sourceid src labelid id",
+    "new": "new newid newvalue to target targetid dst trainid",
+}
+_MAPPING = re.compile(rf'"?(-?\d+){WHOLE}[\s,;:="]+(?:(-?\d+){WHOLE}|void)"?', re.IGNORECASE)
+# Above the first row, this tells a damaged row from a title or a header.
 _HALF_MAPPING = re.compile(r'\W*\d|[^,;\t]*[,;\t][\s"]*(?:-?\d{1,3}|void)"?$', re.IGNORECASE)
 _NEW_FIRST = re.compile(r"\W*(?:new|to|target|dst)\w*\W+(?:old|from|source|src)", re.IGNORECASE)
-LONGEST_COLOUR_ROW = 300
+_UNLABELLED = re.compile("void|ignore|unlabel", re.IGNORECASE)
 
 
 class ColourTable(NamedTuple):
-    """Classes in the order of their first rows. Rows with one name are one class."""
+    """Classes in the order of their ids, or of their first rows. One name is one class."""
 
     names: list[str]
     classes: dict[int, int]  # by colour, 0xRRGGBB
 
 
-def read_lines(path: PathLike) -> dict[int, str]:
-    """Return a file's lines by number, trimmed, less empty rows and `# comments`."""
-    with blaming(path):
-        lines = Path(path).read_text(encoding="utf-8-sig").splitlines()
-    trimmed = enumerate((line.strip().strip(",;").strip() for line in lines), 1)
-    return {number: line for number, line in trimmed if line and not line.startswith("# ")}
+def read_class_names(path: PathLike) -> list[str]:
+    """Read the classes' names, in the order of their ids or of their lines."""
+    if not (rows := [row for row in name_rows(path) if not _is_no_class(row)]):
+        raise FileError(f"{path}: has no names")
+    if rows[0].id is None:
+        return [row.name for row in rows]
+    if 0 not in (by_id := _names_by_id(path, rows)):
+        raise FileError(f"{path}: has no class 0: add it, or number the classes as the masks do")
+    return _with_gaps_filled(by_id)
 
 
 def read_colour_table(path: PathLike) -> ColourTable:
-    """Read rows of `R G B name` or `name R G B`, with any separator. `#rrggbb` is a colour too."""
-    names: dict[str, int] = {}
+    """Read the classes' names and colours. Where ids start above 0, class 0 is Void."""
+    if not (rows := colour_rows(path)):
+        raise FileError(f"{path}: has no rows of 'R G B name'")
+    void = next((row.name for row in rows if row.name.lower() == "void"), "Void")
+    written = [void if _is_no_class(row) else row.name or f"#{row.colour:06x}" for row in rows]
+    names = list(dict.fromkeys(written))
+    rows = [row._replace(name=name) for row, name in zip(rows, written, strict=True)]
+    if by_id := _names_by_id(path, [row for row in rows if not _is_no_class(row)]):
+        if len(set(by_id.values())) < len(by_id):
+            raise FileError(f"{path}: gives one name two ids: give it one, or remove the ids")
+        if void not in by_id.values() and (0 not in by_id or void in written):
+            by_id[max(by_id) + 1 if 0 in by_id else 0] = void
+        names = _with_gaps_filled(by_id)
+    labels = {name: label for label, name in enumerate(names)}
     classes: dict[int, int] = {}
-    for number, line in read_lines(path).items():
-        with blaming(f"{path}, line {number}"):
-            if len(line) > LONGEST_COLOUR_ROW:
-                raise ValueError(f"is longer than {LONGEST_COLOUR_ROW} characters")
-            if row := _COLOUR_FIRST.fullmatch(line) or _NAME_FIRST.fullmatch(line):
-                colour, name = _parse_colour(row["colour"]), _parse_name(row["name"] or "", line)
-                label = names.setdefault(name or f"#{colour:06x}", len(names))
-                if classes.setdefault(colour, label) != label:
-                    raise ValueError(f"another class already has the colour {row['colour']}")
-            elif classes or _HALF_COLOUR.search(line):
-                raise ValueError(f"expected 'R G B name', not {line!r}")
-            elif "".join(word[0] for word in _CHANNEL.findall(line)).lower() not in ("", "rgb"):
-                raise ValueError("the channels must be in the order R, G, B")
-    if not classes:
-        raise ValueError(f"{path}: has no rows of 'R G B name'")
-    return ColourTable(list(names), classes)
+    for row in rows:
+        if classes.setdefault(row.colour, labels[row.name]) != labels[row.name]:
+            raise FileError(f"{path}, line {row.line}: another class already has its colour")
+    return ColourTable(names, classes)
 
 
 def read_label_map(source: str) -> dict[int, int | None]:
     """Read `old:new,old:new` or, from a file, rows of `old new`. The new value may be `void`."""
-    is_inline = _MAPPING.match(source) and not Path(source[:255]).is_file()
-    entries = source.split(",") if is_inline else read_lines(source).values()
+    if _MAPPING.match(source) and not Path(source[:255]).is_file():
+        entries = source.split(",")
+    elif table := read_columns(source, _MAP_COLUMNS, lambda roles: len(roles) == 2):
+        entries = [f"{cells['old']} {cells['new']}" for cells in table.values()]
+    else:
+        entries = list(read_lines(source).values())
     label_map: dict[int, int | None] = {}
     for entry in entries:
         if pair := _MAPPING.fullmatch(entry.strip()):
@@ -76,20 +83,21 @@ def read_label_map(source: str) -> dict[int, int | None]:
     return label_map
 
 
-def _parse_colour(text: str) -> int:
-    if text.startswith("#"):
-        return int(text[1:], 16)
-    channels = [int(channel) for channel in re.findall(r"\d+", text)]
-    if max(channels) > 255:
-        raise ValueError(f"a colour's channels go up to 255, not {max(channels)}")
-    return int.from_bytes(channels)
+def _is_no_class(row: Row) -> bool:
+    if row.id is None:
+        return row.name == "__ignore__"  # labelme's class -1
+    return row.id < 0 or (row.id == 255 and bool(_UNLABELLED.search(row.name)))
 
 
-def _parse_name(text: str, line: str) -> str:
-    name = text.replace("\xa0", " ").strip(" \t,;:|\"'")
-    if re.search(rf"^\d+({_GAP}|$)|[,;\t]\s*\d+$", name):
-        raise ValueError("has four numbers: keep only R, G, B and the name")
-    separators = {"\t"} | {mark for mark in ",;" if mark in line.replace(name, "")}
-    if f'"{name}"' not in line and separators & set(name):
-        raise ValueError("has too many columns: keep only R, G, B and the name")
-    return name
+def _names_by_id(path: PathLike, rows: list[Row]) -> dict[int, str]:
+    names: dict[int, str] = {}
+    for line, name, label, _ in rows:
+        if label is not None and label >= MOST_CLASSES:
+            raise FileError(f"{path}, line {line}: ids go up to {MOST_CLASSES - 1}, not {label}")
+        if label is not None and names.setdefault(label, name) != name:
+            raise FileError(f"{path}, line {line}: another class already has the id {label}")
+    return names
+
+
+def _with_gaps_filled(names: dict[int, str]) -> list[str]:
+    return [names.get(label, f"unused {label}") for label in range(max(names) + 1)]

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from regionkit._checks import listing
 from regionkit.datasets.pairing import bare_name, paired_folders
-from regionkit.io.class_tables import read_lines
 from regionkit.io.files import FileError, PathLike
 from regionkit.io.folders import Folder, without_suffix
+from regionkit.io.headers import ID_SPELLINGS, plain_name
+from regionkit.io.lines import read_lines
 from regionkit.io.masks import MASK_SUFFIXES
 from regionkit.semantic.presets import Dataset, Ids
 
@@ -44,6 +45,7 @@ LAYOUTS: dict[Dataset, Layout] = {
     ),
 }
 _INSTANCES = rf"{_FRAME}_gt\w+_instanceIds"
+_SPLIT_HEADERS = ("id", "name", *ID_SPELLINGS["image"].split())
 
 
 class Files(NamedTuple):
@@ -104,7 +106,10 @@ class Pairing:
 
     def _select(self, split: PathLike | Iterable[str]) -> list[str]:
         entries = read_lines(split).values() if isinstance(split, str | os.PathLike) else split
-        names = sorted(map(self._listed_name, entries))
+        names = list(map(self._listed_name, entries))
+        if names and names[0] not in self._truth and plain_name(names[0]) in _SPLIT_HEADERS:
+            del names[0]
+        names.sort()
         if not names:
             raise ValueError("split lists no images")
         if repeated := [name for name, times in Counter(names).items() if times > 1]:
@@ -114,7 +119,7 @@ class Pairing:
 
     def _listed_name(self, entry: str) -> str:
         """Read a split's entry: an image's name, or the name or path of one of its files."""
-        entry = str(entry)
+        entry = str(entry).strip('"')
         files = f"{entry}.png", entry, entry.replace("\\", "/").rpartition("/")[2]
         names = (name_of(file) for name_of in self._namers for file in files)
         return next((name for name in names if name in self._truth), entry)
