@@ -128,6 +128,7 @@ def test_label_maps(written):
         ("1:2\n1:3", "maps 1 twice"),
         ("1:2\n3", "expected an old and a new value"),
         ("old,new\nNaN,2\n3,4", "expected an old and a new value"),
+        ("NaN,2\n3,4", "expected an old and a new value"),
         ("new_id old_id\n1 2", "the old value must come first"),
     ],
 )

@@ -62,6 +62,7 @@ def read_colour_table(path: PathLike) -> ColourTable:
 
 def read_label_map(source: str) -> dict[int, int | None]:
     """Read `old:new,old:new` or, from a file, rows of `old new`. The new value may be `void`."""
+    table = None
     if _MAPPING.match(source) and not Path(source[:255]).is_file():
         entries = source.split(",")
     elif table := read_columns(source, _MAP_COLUMNS, lambda roles: len(roles) == 2):
@@ -74,7 +75,7 @@ def read_label_map(source: str) -> dict[int, int | None]:
             new = None if pair[2] is None else int(pair[2])
             if label_map.setdefault(int(pair[1]), new) != new:
                 raise ValueError(f"{source}: maps {pair[1]} twice")
-        elif label_map or _HALF_MAPPING.match(entry):
+        elif table or label_map or _HALF_MAPPING.match(entry):
             raise ValueError(f"{source}: expected an old and a new value, not {entry!r}")
         elif _NEW_FIRST.match(entry):
             raise ValueError(f"{source}: the old value must come first, and then the new one")
