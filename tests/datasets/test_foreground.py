@@ -71,6 +71,25 @@ def test_trees(tree):
     assert seen[-1] == (7, 7)
 
 
+@pytest.mark.parametrize(
+    ("photos", "truths"),
+    [("A-Image", "A-Mask"), ("images", "ground_truth_mask"), ("Imgs", "GT_Object")],
+)
+def test_datasets_as_they_are_downloaded(tree, photos, truths):
+    expected = rk.evaluate_foreground(tree / "pred", tree / "gt")["sharp", "A"].scores
+    shutil.rmtree(tree / "gt/A")
+    for source, name in ("blurry", photos), ("blurry", "GT_Edge"), ("truth", truths):
+        shutil.copytree(tree / source, tree / "gt/A" / name)
+    assert rk.evaluate_foreground(tree / "pred", tree / "gt")["sharp", "A"].scores == expected
+
+
+def test_a_dataset_with_a_name_like_a_truths_does_not_hide_the_others(tree):
+    for home in "gt", "pred/sharp":
+        (tree / home / "B").rename(tree / home / "face-masks")
+    found = rk.evaluate_foreground(tree / "pred/sharp", tree / "gt")
+    assert cells(found) == [("sharp", "A"), ("sharp", "face-masks")]
+
+
 def test_other_ways_to_name_methods(tree):
     def found(pred, truth, **options):
         return cells(rk.evaluate_foreground(pred, tree / truth, metrics="mae", **options))

@@ -24,6 +24,11 @@ def test_missing_names_are_listed(tmp_path):
         make(tmp_path, "b.png").require(["a", "b", "c"], "prediction")
 
 
+def test_a_folder_that_is_named_another_way_shows_its_names(tmp_path):
+    with pytest.raises(FileError, match=r"a, b\. .* such as a_sal\.png, b_sal\.png$"):
+        make(tmp_path, "a_sal.png", "b_sal.png").require(["a", "b"], "prediction")
+
+
 def test_twins_are_listed(tmp_path):
     with pytest.raises(FileError, match=r"a\.png and a\.tif"):
         make(tmp_path, "a.tif", "a.png")

@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
 
@@ -49,12 +49,14 @@ class Folder(Mapping[str, str]):
         if twins:
             raise FileError(f"{root}: has more than one file for an image: {listing(twins)}")
 
-    def require(self, names: Iterable[str], what: str) -> None:
+    def require(self, names: Collection[str], what: str) -> None:
         """Raise an error that lists any of `names` that has no file; `what` says what it lacks."""
-        missing = [name for name in names if name not in self]
-        if missing:
+        if missing := [name for name in names if name not in self]:
+            hint = ""
+            if len(missing) == len(names):  # so it is the naming that differs
+                hint = f". Its files have other names, such as {listing(self._files[:2])}"
             raise FileError(
-                f"{self.root}: no {what} for {len(missing)} of the images: {listing(missing)}"
+                f"{self.root}: no {what} for {len(missing)} of the images: {listing(missing)}{hint}"
             )
 
     def __getitem__(self, name: str) -> str:

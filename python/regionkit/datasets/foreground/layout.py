@@ -1,6 +1,7 @@
 """Telling from the folders which methods and datasets there are."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
@@ -13,6 +14,9 @@ from regionkit.io.grey_maps import MAP_SUFFIXES
 # One folder, several, or folders by their method's name.
 Predictions: TypeAlias = PathLike | Iterable[PathLike] | Mapping[str, PathLike]
 TRUTH_FOLDERS = ("gt", "truth", "mask", "masks")
+# A looser name, such as DUTS-TE-Mask, could be a dataset's: it needs a folder of photos beside it.
+_TRUTHS = re.compile(r"(?:.*[\W_])?(?:gts?|(?:ground)?truths?|masks?|gt_object)", re.IGNORECASE)
+_PHOTOS = re.compile(r"(?:.*[\W_])?(?:images?|imgs?|im|rgb)", re.IGNORECASE)
 
 
 class Dataset(NamedTuple):
@@ -57,8 +61,11 @@ def find_datasets(
 
 def _truth_folder(dataset: str) -> str:
     """Look inside a dataset that keeps its truths in a folder beside its photos."""
-    inner = [path for name, path in _subfolders(dataset).items() if name.lower() in TRUTH_FOLDERS]
-    return inner[0] if len(inner) == 1 else dataset
+    inner = _subfolders(dataset)
+    names = [name for name in inner if name.lower() in TRUTH_FOLDERS]
+    if not names and any(map(_PHOTOS.fullmatch, inner)):
+        names = list(filter(_TRUTHS.fullmatch, inner))
+    return inner[names[0]] if len(names) == 1 else dataset
 
 
 def _find_methods(
