@@ -53,9 +53,11 @@ def test_data_frames_in_and_out(library):
     seen = table[["images", "annotators"]]
     result = rk.aggregate_boxes(table[list("abcd")], *(table[name] for name in IDS), seen)
     assert result == EXPECTED
+    assert rk.aggregate_boxes(BOXES, **IDS, seen=table[["annotators", "images"]]) == EXPECTED
     merged = frames.DataFrame(result.to_columns())
     assert list(merged.columns)[:7] == ["image", "x1", "y1", "x2", "y2", "label", "support"]
     assert (merged["image"] == "007").sum() == 2
+    assert frames.DataFrame(result.to_dict()["table"]).shape == merged.shape
     assert len(frames.DataFrame(result.dropped.to_columns())) == 0
     for part in result.annotators, result.review:
         assert (

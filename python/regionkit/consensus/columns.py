@@ -10,6 +10,7 @@ from regionkit.consensus.ids import Ids
 
 LARGEST_COORDINATE = 1e12
 _SIZE = re.compile(r"width|height|(^|box|[\W_])[wh]$")
+_IMAGE = re.compile("image|img|file|photo", re.IGNORECASE)
 _ACROSS, _DOWN = re.compile(r"(?<!ma)(?<!bo)x|left|right"), re.compile("y|top|bottom")
 
 
@@ -62,7 +63,9 @@ def viewing_columns(seen: ArrayLike) -> tuple[Ids, Ids]:
         columns = list(seen)
     elif hasattr(seen, "columns"):
         named = {"image", "annotator"} <= set(seen.columns)
-        columns = [seen[name] for name in (("image", "annotator") if named else seen.columns)]
+        names = ("image", "annotator") if named else seen.columns
+        # By position, unless the names say that the images come second.
+        columns = [seen[name] for name in sorted(names, key=lambda n: not _IMAGE.search(str(n)))]
     elif hasattr(seen, "ndim"):
         columns = list(seen.T) if seen.ndim == 2 else []
     else:

@@ -155,7 +155,10 @@ class Consensus(Groups):
     min_support: float | None
 
     def to_dict(self) -> dict[str, Any]:
-        """Return every field as strict JSON, with the boxes once more as the flat `table`."""
+        """Return every field as strict JSON, with the boxes once more as the flat `table`.
+
+        That is several tables. For one data frame, use `to_columns()`.
+        """
         return Result.to_dict(self) | {"table": plain(self.to_columns())}
 
     def tables(self) -> list[Table]:
