@@ -39,6 +39,13 @@ def test_json_and_the_other_outputs(command):
         assert json.load(file) == result["review"]
 
 
+def test_lookalikes(command, samples):
+    (samples / "typed.csv").write_text("image,x1,y1,x2,y2\na,0,0,9,9\nA,0,0,9,9\n")
+    line = "consensus", "typed.csv", "--out", "merged.csv", "--lookalikes"
+    assert command.json(*line, "merge")["votes"] == [2]
+    assert command.json(*line, "keep")["votes"] == [1, 1]
+
+
 def test_named_columns_seen_and_gold(command, samples):
     (samples / "odd.csv").write_text(
         "Bild;Wer;x;y;w;h\na;p;0;0;10;10\na;q;0;0;10;10\nb;p;0;0;5;5\n"

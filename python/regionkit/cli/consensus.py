@@ -9,6 +9,7 @@ from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.reporting import PhotosPath, ReportPath, check_report, save_report
 from regionkit.consensus.aggregate import Fusion, Grouping
 from regionkit.io.crowd import Crowd, read_crowd, write_table
+from regionkit.io.crowd.lookalikes import Lookalikes
 from regionkit.io.crowd.writing import check_format
 from regionkit.io.files import FileError, check_output
 
@@ -21,6 +22,7 @@ def consensus(
     seen: Path | None = None,
     gold: Path | None = None,
     columns: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None,
+    lookalikes: Lookalikes | None = None,
     grouping: Grouping | None = None,
     fusion: Fusion | None = None,
     min_support: float | None = None,
@@ -47,6 +49,9 @@ def consensus(
     columns
         ROLE=NAME for columns with unusual names. Roles: image, annotator, label, and x1 y1 x2 y2,
         x y width height, or cx cy width height. ROLE= ignores a column.
+    lookalikes
+        Whether ids that differ only in case or the like, such as Ann and ann, are the same.
+        Default: stop and ask.
     grouping
         Default: overlap with annotators, and corners without.
     fusion
@@ -70,7 +75,7 @@ def consensus(
         raise ValueError("--out, --dropped, --ranking and --review need a file each")
 
     named = _named_columns(columns or [])
-    crowd = read_crowd(*files, seen=seen, columns=named)
+    crowd = read_crowd(*files, seen=seen, columns=named, lookalikes=lookalikes)
     if ranking and crowd.anonymous:
         raise ValueError("--ranking needs boxes that name their annotators")
     truth = _read_gold(gold, named) if gold else None
@@ -86,10 +91,10 @@ def consensus(
 def _read_gold(path: Path, named: dict[str, str]) -> Crowd:
     """Its columns have the crowd's names, or usual ones."""
     try:
-        return read_crowd(path, columns=named | {"annotator": "", "label": ""})
+        return read_crowd(path, columns=named | {"annotator": "", "label": ""}, lookalikes="keep")
     except FileError as error:
         try:
-            return read_crowd(path, columns={"annotator": ""})
+            return read_crowd(path, columns={"annotator": ""}, lookalikes="keep")
         except FileError as other:
             # A fault in a row shows under which names the header was found.
             raise (error if str(error).startswith(f"{path}: row ") else other) from None

@@ -214,3 +214,9 @@ def test_people_with_a_label_studio_each_do_not_share_a_vote(tmp_path):
         read_crowd(*paths)
     result = read_crowd(*paths, columns={"annotator": ""}).aggregate()
     assert (result.votes.tolist(), sorted(result.annotators.annotator)) == ([2], ["ann", "bob"])
+
+
+def test_one_export_keeps_the_labels_that_its_tool_told_apart(read_json):
+    regions = [region(key=name, rectanglelabels=[name]) for name in ("A", "a")]
+    crowd = read_json(task({"completed_by": 1, "result": regions}))
+    assert crowd.labels.values().tolist() == ["A", "a"]

@@ -125,6 +125,7 @@ def test_three_decimals(read, text, x2):
         (CLEAN.replace("annotator", "who drew"), "is one of its columns who drew the annotator"),
         (CLEAN.replace("label", "X1"), "has two columns named x1"),
         (CLEAN.replace("label", "x3"), "polygons"),
+        (CLEAN.replace("label", "Angle"), "rows are rotated"),
         (CLEAN.encode("cp1252"), "is not UTF-8"),
         (CLEAN.encode("utf-16"), "is not UTF-8"),
         (CLEAN.encode().replace(b"21", b"\xff"), "row 3, column y1"),
@@ -144,7 +145,10 @@ names = st.lists(st.text("a7 ,;\t\r\n\"'=-é", min_size=1, max_size=6), min_size
 def test_any_id_is_written_as_text_and_read_back(tmp_path, images, suffix):
     result = rk.aggregate_boxes([[0.1, 1e-7, 1e6 / 3, 5]] * len(images), images)
     write_table(path := tmp_path / f"out{suffix}", result)
-    assert contents(read_crowd(path))[:2] == [result.boxes.tolist(), result.images.tolist()]
+    assert contents(read_crowd(path, lookalikes="keep"))[:2] == [
+        result.boxes.tolist(),
+        result.images.tolist(),
+    ]
     text = io.StringIO(path.read_bytes().decode(), newline="")
     rows = list(csv.reader(text, delimiter="," if suffix == ".csv" else "\t"))
     assert [len(row) for row in rows] == [11] * (len(result) + 1)
@@ -156,7 +160,32 @@ def test_reads_what_the_csv_module_writes(read, labels, ending):
     labels, text = [f"a{label}a" for label in labels], io.StringIO()
     rows = [["x1", "y1", "x2", "y2", "label"], *([1, 2, 3, 4, label] for label in labels)]
     csv.writer(text, lineterminator=ending, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
-    assert read(text.getvalue())[3] == labels
+    assert read(text.getvalue(), lookalikes="keep")[3] == labels
+
+
+@pytest.mark.parametrize(("role", "column"), [("image", 1), ("annotator", 2), ("label", 3)])
+@pytest.mark.parametrize(
+    ("usual", "odd"),
+    [("ann", "Ann"), ("ann", "ann."), ("ann", " ann"), ("ann", "\uff41nn"), ("12", "12.0")],
+)
+def test_ids_typed_in_two_ways(read, role, column, usual, odd):
+    text = f"{role},x1,y1,x2,y2\n" + "".join(f'"{name}",1,2,3,4\n' for name in (odd, usual, usual))
+    with pytest.raises(FileError, match=rf"crowd\.csv: the {role}s .* --lookalikes"):
+        read(text)
+    assert read(text, lookalikes="merge")[column] == [usual] * 3
+    assert read(text, lookalikes="keep")[column] == [odd, usual, usual]
+
+
+def test_spellings_are_compared_across_files(read, tmp_path):
+    (seen := tmp_path / "seen.csv").write_text("image,annotator\n007,Ann\n7,ann\n")
+    with pytest.raises(FileError, match=r"seen\.csv: the annotators 'Ann', 'ann'"):
+        read(CLEAN, seen=seen)
+    assert read(CLEAN, seen=seen, lookalikes="merge")[5] == ["cy", "ann", "ann"]
+
+
+def test_an_accent_is_the_same_however_it_is_stored(read):
+    text = CLEAN + "8,ann,1,2,3,4,cafe\u0301\n9,ann,1,2,3,4,café"
+    assert read(text)[3] == ["café", None, "café", "café"]
 
 
 def test_seen_file(read, tmp_path):

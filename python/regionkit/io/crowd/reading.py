@@ -12,6 +12,7 @@ from regionkit.io.crowd.coco import parse_coco
 from regionkit.io.crowd.crowd import Crowd, combined
 from regionkit.io.crowd.cvat import read_cvat
 from regionkit.io.crowd.label_studio import parse_label_studio
+from regionkit.io.crowd.lookalikes import Lookalikes, settle_lookalikes
 from regionkit.io.crowd.tables import read_box_table, read_viewings
 from regionkit.io.documents import expecting
 from regionkit.io.files import PathLike, blaming
@@ -20,13 +21,17 @@ CVAT_SUFFIXES = (".xml", ".zip")
 
 
 def read_crowd(
-    *paths: PathLike, seen: PathLike | None = None, columns: Mapping[str, str] | None = None
+    *paths: PathLike,
+    seen: PathLike | None = None,
+    columns: Mapping[str, str] | None = None,
+    lookalikes: Lookalikes | None = None,
 ) -> Crowd:
     """Read CSV, TSV, Parquet, COCO, Label Studio, CVAT or Zooniverse files.
 
     A CVAT file is one person's work, and so is each of several files that name nobody. `seen` is
     a table of images and annotators. `columns` maps roles, such as "image" or "x1", to the names
-    of a table's columns.
+    of a table's columns. In a table or among several files, ids that differ only in case or the
+    like are an error, unless `lookalikes` says to "merge" or "keep" them.
     """
     if not paths:
         raise ValueError("read_crowd needs a file")
@@ -43,10 +48,14 @@ def read_crowd(
                     _check_viewings_are_new(crowd, path, exported)
         crowds.append(crowd)
     crowd = crowds[0] if len(crowds) == 1 else combined(crowds)
-    if seen is None:
-        return crowd
-    with blaming(seen):
-        return _with_viewings(crowd, Path(seen), columns)
+    if seen is not None:
+        with blaming(seen):
+            crowd = _with_viewings(crowd, Path(seen), columns)
+    files = [*paths, seen] if seen else paths
+    if len(files) == 1 and Path(files[0]).suffix.lower() in (".json", *CVAT_SUFFIXES):
+        lookalikes = lookalikes or "keep"  # within one tool's export, nobody typed the ids
+    with blaming(listing(files)):
+        return settle_lookalikes(crowd, lookalikes)
 
 
 def _read_file(path: Path, columns: Mapping[str, str]) -> Crowd:

@@ -17,6 +17,7 @@ from regionkit.io.headers import Header, Roles, make_corners, plain_name
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
 ONLY_IMAGE = "0"
+_OTHER_SHAPES = {"x3": "polygons", "angle": "rotated", "rotation": "rotated"}
 _ABOUT_PEOPLE = re.compile(
     "annotat[oe]r|worker|rater|labell?er|user|person|author|review|who|judge|expert|observer"
     "|participant|contributor|turker|reader"
@@ -70,8 +71,12 @@ def _crowd_roles(header: Header) -> Roles | None:
     if (box := header.box_roles()) is None:
         return None
     cells, named = header.cells, header.named
-    if header.find("x3") is not None and not named.keys() & box.keys():
-        raise ValueError("has a column x3, so its rows are polygons and not boxes")
+    for column, shapes in _OTHER_SHAPES.items():
+        if header.find(column) is not None and not named.keys() & box.keys():
+            raise ValueError(
+                f"has a column {column}, so its rows are {shapes}. If they are upright boxes, "
+                "name their columns with --columns ROLE=NAME"
+            )
     roles = header.id_roles() | box
     others = [cell for at, cell in enumerate(cells) if cell and at not in roles.values()]
     people = [cell for cell in others if _ABOUT_PEOPLE.search(plain_name(cell))]
