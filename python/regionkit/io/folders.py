@@ -78,15 +78,18 @@ class Folder(Mapping[str, str]):
         return len(self._files)
 
 
+def visible_entries(folder: PathLike) -> Iterator[os.DirEntry[str]]:
+    """List a folder, less hidden files and what macOS adds to archives."""
+    with os.scandir(folder) as entries:
+        yield from (e for e in entries if not e.name.startswith(".") and e.name != "__MACOSX")
+
+
 def _walk(folder: str, prefix: str = "", above: Collection[str] = ()) -> Iterator[str]:
     real = os.path.realpath(folder)
     if real in above:  # a link back to a parent
         return
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.name.startswith(".") or entry.name == "__MACOSX":
-                continue
-            if entry.is_dir():
-                yield from _walk(entry.path, f"{prefix}{entry.name}/", {*above, real})
-            else:
-                yield prefix + entry.name
+    for entry in visible_entries(folder):
+        if entry.is_dir():
+            yield from _walk(entry.path, f"{prefix}{entry.name}/", {*above, real})
+        else:
+            yield prefix + entry.name

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from regionkit._checks import listing, one_of
 from regionkit.datasets.pairing import paired_folders
 from regionkit.io.files import FileError, PathLike, blaming
-from regionkit.io.folders import Folder
+from regionkit.io.folders import Folder, visible_entries
 from regionkit.io.grey_maps import MAP_SUFFIXES
 
 # One folder, several, or folders by their method's name.
@@ -111,10 +111,8 @@ def _dataset_folder(home: PathLike, dataset: str) -> str | None:
 def _subfolders(root: PathLike, beside_maps: bool = False) -> dict[str, str]:
     """List the folders in `root` by name; none, unless asked, if it holds maps of its own."""
     found = {}
-    with blaming(root), os.scandir(root) as entries:
-        for entry in entries:
-            if entry.name.startswith((".", "__MACOSX")):
-                continue
+    with blaming(root):
+        for entry in visible_entries(root):
             if entry.is_dir():
                 found[entry.name] = entry.path
             elif not beside_maps and entry.name.lower().endswith(MAP_SUFFIXES):

@@ -26,7 +26,6 @@ def parse_coco(coco: dict[str, Any]) -> Crowd:
                 drawn[names[key], _text(person)] = []
         annotations = list(coco["annotations"])
 
-    any_named = any(person is not None for _, person in drawn)
     first_unnamed = None
     for number, item in enumerate(annotations, 1):
         with reading(f"annotation {number}", "a COCO annotation"):
@@ -35,7 +34,7 @@ def parse_coco(coco: dict[str, Any]) -> Crowd:
             drawn[names[key], person].append(_mark(item, index.categories))
         if person is None:
             first_unnamed = first_unnamed or number
-        any_named = any_named or person is not None
+    any_named = any(person is not None for _, person in drawn)
     if any_named and first_unnamed:
         raise ValueError(f"annotation {first_unnamed}: has no rater_id, though the file has raters")
 

@@ -21,7 +21,7 @@ def settle_lookalikes(crowd: Crowd, choice: Lookalikes | None) -> Crowd:
     changed: dict[str, Any] = {}
     for fields in ("images", "seen_images"), ("annotators", "seen_annotators"), ("labels",):
         columns: list[Ids] = [getattr(crowd, field) for field in fields]
-        if not (groups := _alike([name for column in columns for name in column.names.tolist()])):
+        if not (groups := _alike({name for column in columns for name in column.names.tolist()})):
             continue
         if choice is None:
             _refuse_doubtful(groups, fields[0])
@@ -32,9 +32,8 @@ def settle_lookalikes(crowd: Crowd, choice: Lookalikes | None) -> Crowd:
     return replace(crowd, **changed)
 
 
-def _alike(names: list[str]) -> list[list[str]]:
+def _alike(names: set[str]) -> list[list[str]]:
     """Group the names that differ only by case, Unicode form, outer spaces, a full stop or `.0`."""
-    names = list(dict.fromkeys(names))
     keys = [
         unicodedata.normalize("NFKC", name).casefold().strip().removesuffix(".0").removesuffix(".")
         for name in names
