@@ -207,9 +207,19 @@ def test_a_folder_of_other_files_does_not_become_a_store():
 
 
 def test_a_second_writer_is_refused():
-    with store_writer.claim_store("store", {}):
+    settings = propose().settings
+    with store_writer.claim_store("store", settings):
+        with pytest.raises(FileError, match="another run"):  # as on another thread
+            propose("photos/../store")
         line = [sys.executable, "-m", "regionkit", "propose", "photos", "--out", "store"]
         assert "another run" in subprocess.run(line, capture_output=True, text=True).stderr
+    assert propose().num_reused == 10
+
+
+def test_an_open_store_outlasts_a_change_of_folder(monkeypatch):
+    store = propose().proposals
+    monkeypatch.chdir("photos")
+    assert list(store) == list(pickle.loads(pickle.dumps(store))) == NAMES
 
 
 def test_a_version_1_store_opens():

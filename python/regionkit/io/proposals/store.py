@@ -25,7 +25,7 @@ class Store(Mapping[ImageKey, PhotoProposals]):
     """
 
     def __init__(self, folder: PathLike) -> None:
-        self.folder = Path(folder)
+        self.folder = Path(folder).absolute()  # it may be read after a change of folder
         manifest = self.folder / MANIFEST
         if not manifest.is_file():
             raise FileError(f"{folder}: is not a proposal store: there is no {MANIFEST} in it")

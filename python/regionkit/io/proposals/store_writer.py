@@ -2,9 +2,10 @@
 
 import fcntl
 import json
+import os
 import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ SHARD_PHOTOS = 1000
 SHARD_BYTES = 16 * 2**20
 SHARD_SECONDS = 30
 
+_claims: dict[tuple[int, Path], object] = {}  # the stores being written, by process and folder
+
 
 @contextmanager
 def claim_store(folder: PathLike, settings: dict[str, Any]) -> Iterator[Store]:
@@ -27,13 +30,7 @@ def claim_store(folder: PathLike, settings: dict[str, Any]) -> Iterator[Store]:
         folder.mkdir(parents=True, exist_ok=True)
         if not (folder / MANIFEST).exists() and any(folder.glob("[!.]*")):
             raise ValueError("holds other files, but a new store needs an empty folder")
-        lock = (folder / ".lock").open("ab")
-    with lock:
-        try:
-            # Forked workers do not inherit this kind of lock.
-            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError) as error:
-            raise FileError(f"{folder}: another run is writing to this store") from error
+    with _locked(folder):
         if not (folder / MANIFEST).exists():
             write_manifest(folder, settings)
         store = Store(folder)
@@ -44,6 +41,24 @@ def claim_store(folder: PathLike, settings: dict[str, Any]) -> Iterator[Store]:
         ]:
             raise FileError(f"{folder}: was made with other settings: {'; '.join(differences)}")
         yield store
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Take a kind of lock that forked workers do not inherit, and keep other threads out too."""
+    busy = FileError(f"{folder}: another run is writing to this store")
+    key, claim = (os.getpid(), folder.resolve()), object()
+    if _claims.setdefault(key, claim) is not claim:
+        raise busy
+    with ExitStack() as stack:
+        stack.callback(_claims.pop, key)
+        with blaming(folder):
+            lock = stack.enter_context((folder / ".lock").open("ab"))
+        try:
+            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError) as error:
+            raise busy from error
+        yield
 
 
 def write_manifest(
