@@ -34,6 +34,7 @@ def test_every_format_gives_back_what_was_written(written, suffix):
     for ours, theirs in zip(PHOTOS, found.values(), strict=True):
         assert theirs.boxes.tolist() == ours.boxes.tolist()
         assert theirs.scores.astype(np.float32).tolist() == ours.scores.tolist()
+        assert theirs.id == ours.id
         assert theirs.size == (None if suffix in (".json", ".csv") else ours.size)
 
 
@@ -79,6 +80,30 @@ def test_a_table_is_read_as_a_spreadsheet_saves_it(tmp_path):
         "007": [[0, 0, 1, 1]],
         "b": [[5, 6, 7.5, 8], [1, 2, 3, 4]],
     }
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_names_that_differ_only_by_spaces_stay_apart(written, suffix):
+    photos = [PHOTOS[1]._replace(name=name, id=name) for name in (" a", "a", "a\t", "a ")]
+    assert list(read_proposals(written(suffix, photos))) == [photo.name for photo in photos]
+
+
+@pytest.mark.parametrize(
+    ("rows", "foot", "names"),
+    [
+        (2, "Total,2,4,6,8,0.67", ["a"]),
+        (2, "Grand total:,,,,,0.666", ["a"]),
+        (12, "Gesamt,12,24,36,48,4", ["a"]),
+        (12, ",12,24,36,48,4", ["a"]),
+        (2, "total,1,2,3,4,0.333", ["a", "total"]),
+        (1, "b,1,2,3,4,0.333", ["a", "b"]),
+    ],
+)
+def test_a_row_of_sums_at_the_foot_is_no_image(tmp_path, rows, foot, names):
+    lines = ["image,x1,y1,x2,y2,score", *["a,1,2,3,4,0.333"] * rows, foot]
+    (tmp_path / "a.csv").write_text("\n".join(lines))
+    assert list(found := read_proposals(tmp_path / "a.csv")) == names
+    assert len(found["a"].boxes) == rows
 
 
 @pytest.mark.parametrize(

@@ -35,4 +35,4 @@ def read(file: BinaryIO) -> Iterator[PhotoProposals]:
         by_image[result["image_id"]].append(result)
     for key, found in by_image.items():
         boxes = from_xywh([result["bbox"] for result in found], f"image {key}")
-        yield checked(key, boxes, [result["score"] for result in found])
+        yield checked(key, boxes, [result["score"] for result in found])._replace(id=key)

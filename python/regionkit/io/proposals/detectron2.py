@@ -1,7 +1,7 @@
 """detectron2's .pkl, as its `load_proposals_into_dataset` reads it."""
 
 from collections.abc import Iterable, Iterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -22,11 +22,16 @@ def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
 def read(file: BinaryIO) -> Iterator[PhotoProposals]:
     """Read detectron2's keys, or Detectron's `indexes` and `scores`."""
     content = pickles.load(file)
-    ids = content["indexes" if "indexes" in content else "ids"]
+    ids = _plain(content["indexes" if "indexes" in content else "ids"])
     all_scores = content["scores" if "scores" in content else "objectness_logits"]
-    names, sizes = content.get("names", ids), content.get("sizes", [None] * len(ids))
+    names, sizes = _plain(content.get("names", ids)), content.get("sizes", [None] * len(ids))
     if (mode := content.get("bbox_mode", XYXY)) not in (XYXY, XYWH):
         raise ValueError(f"has bbox_mode {mode}, but only XYXY_ABS and XYWH_ABS can be read")
-    for name, boxes, scores, size in zip(names, content["boxes"], all_scores, sizes, strict=True):
+    rows = zip(ids, names, content["boxes"], all_scores, sizes, strict=True)
+    for key, name, boxes, scores, size in rows:
         corners = from_xywh(boxes, f"image {name}") if mode == XYWH else boxes
-        yield checked(name.item() if isinstance(name, np.generic) else name, corners, scores, size)
+        yield checked(name, corners, scores, size)._replace(id=key)
+
+
+def _plain(keys: Iterable[Any]) -> list[Any]:
+    return [key.item() if isinstance(key, np.generic) else key for key in keys]

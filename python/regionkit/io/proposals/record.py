@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regionkit._arrays import Array, ArrayLike, as_array
-from regionkit.io.names import ImageKey
+from regionkit.io.names import ImageKey, usual_id
 from regionkit.proposals.recall import as_boxes
 
 
@@ -37,4 +37,5 @@ def checked(
         raise ValueError(f"image {name} needs one score, not NaN, for each of its {count} boxes")
     order = np.argsort(-scores.astype(np.float64), kind="stable")
     size = None if size is None else (int(size[0]), int(size[1]))
-    return PhotoProposals(name, boxes.reshape(-1, 4)[order], scores[order], size, name)
+    key = usual_id(name) if isinstance(name, str) else name
+    return PhotoProposals(name, boxes.reshape(-1, 4)[order], scores[order], size, key)

@@ -1,15 +1,14 @@
 """CSV, with one row for each box."""
 
-import csv
-import io
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
-from regionkit.io.delimited import read_delimited
-from regionkit.io.headers import Header, Roles, make_corners
+from regionkit.io.delimited import Cells, read_delimited
+from regionkit.io.headers import Header, Roles, make_corners, plain_name
 from regionkit.io.proposals.record import PhotoProposals, checked
 from regionkit.io.spreadsheet import as_text
 
@@ -20,9 +19,9 @@ def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
     """Write photo by photo."""
     file.write(f"{','.join(COLUMNS)}\n".encode())
     for photo in photos:
-        cell = io.StringIO()
-        csv.writer(cell).writerow([as_text(str(photo.name))])
-        name = cell.getvalue().removesuffix("\r\n")
+        name = as_text(str(photo.name))
+        if re.search(r'[",\r\n]|^\s|\s$', name):  # unquoted, spaces around it would be dropped
+            name = '"{}"'.format(name.replace('"', '""'))
         lines = (
             f"{name},{x1},{y1},{x2},{y2},{score:.9g}\n" for x1, y1, x2, y2, score in photo.rows()
         )
@@ -33,6 +32,9 @@ def read(file: BinaryIO) -> Iterator[PhotoProposals]:
     """Read the boxes by image name, however a spreadsheet has saved them."""
     if (cells := read_delimited(Path(file.name), _find_roles)) is None:
         raise ValueError(f"has no header with the columns {', '.join(COLUMNS)}")
+    if _ends_in_sums(cells):
+        images = cells.texts["image"].take(np.arange(len(cells.rows) - 1))
+        cells = Cells(cells.rows[:-1], {"image": images}, cells.numbers[:-1], cells.number_roles)
     if len(empty := np.flatnonzero(np.isnan(cells.numbers).any(axis=1))):
         raise ValueError(f"row {cells.rows[empty[0]]}: has an empty coordinate or score")
     with np.errstate(over="ignore"):
@@ -41,8 +43,20 @@ def read(file: BinaryIO) -> Iterator[PhotoProposals]:
     order = np.argsort(images.codes, kind="stable")
     ends = np.bincount(images.codes).cumsum()
     for name, rows in zip(images.names, np.split(order, ends), strict=False):
-        numbers = cells.numbers.take(rows, axis=0)
-        yield checked(str(name), numbers[:, :4], numbers[:, 4] if has_scores else None)
+        if len(numbers := cells.numbers.take(rows, axis=0)):
+            yield checked(str(name), numbers[:, :4], numbers[:, 4] if has_scores else None)
+
+
+def _ends_in_sums(cells: Cells) -> bool:
+    """Tell whether the last row sums those above, by its label or beyond chance."""
+    if (last := len(cells.rows) - 1) < 1:
+        return False
+    foot, [label] = cells.numbers[-1], cells.texts["image"].take(np.array([last])).values()
+    with np.errstate(all="ignore"):
+        is_sum = np.isclose(foot, cells.numbers[:-1].sum(axis=0), rtol=1e-3, atol=0.01)
+    if plain_name(str(label)) in ("total", "totals", "grandtotal", "sum"):
+        return bool((is_sum | np.isnan(foot)).all())
+    return last >= 10 and bool(is_sum.all())
 
 
 def _find_roles(names: list[str]) -> Roles | None:
