@@ -57,6 +57,7 @@ def test_an_image_list_gives_the_photos_their_order_and_ids(samples):
     propose("a.pkl", image_list="val.json")
     content = pickle.loads((samples / "a.pkl").read_bytes())
     assert (content["ids"], content["names"]) == ([5, 1], ["scene3", "scene1"])
+    assert read_proposals("a.pkl")["scene3"].id == 5
     with pytest.raises(ValueError, match="also an input"):
         propose("val.json", image_list="val.json")
     (samples / "val.txt").write_text("scene0\nscene9\n")
@@ -153,3 +154,25 @@ def test_an_export_cannot_replace_its_stores_manifest():
     with pytest.raises(ValueError, match="is also an input"):
         rk.export_proposals("store", "store/store.json")
     assert len(read_proposals("store")) == 4
+
+
+@pytest.mark.parametrize("out", OUTPUTS)
+def test_a_list_of_no_photos_is_refused_and_replaces_nothing(samples, out):
+    propose(out, max_boxes=1)
+    (samples / "none.json").write_text('{"images": []}')
+    with pytest.raises(ValueError, match=r"none\.json: lists no images"):
+        propose(out, max_boxes=1, image_list="none.json")
+    assert len(read_proposals(out)) == 4
+
+
+def test_strategies_may_come_from_a_generator():
+    once = rk.propose_regions("photos", mode=(rk.Strategy(k=k) for k in (50, 200)))
+    assert once == rk.propose_regions("photos", mode=[rk.Strategy(k=50), rk.Strategy(k=200)])
+
+
+@pytest.mark.parametrize("keys", [("scene0.jpg", "scene0.png"), ("7", "007")])
+def test_two_keys_for_one_image_are_refused(samples, keys):
+    rows = [f"{key},0,0,9,9" for key in keys]
+    (samples / "theirs.csv").write_text("\n".join(["image,x,y,w,h", *rows]))
+    with pytest.raises(ValueError, match=r"theirs\.csv: cannot tell"):
+        evaluate_proposals("theirs.csv", "annotations.json", skip_unmatched=True)

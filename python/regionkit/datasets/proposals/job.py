@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from regionkit._results import plain
-from regionkit.datasets.proposals.photos import Source, identify
+from regionkit.datasets.proposals.sources import Source, identify
 from regionkit.io.files import FileError, blaming
 from regionkit.io.images import read_photo
 from regionkit.io.names import usual_id

@@ -1,11 +1,9 @@
-"""Which photos a proposal run covers, and whether a store's boxes came from those very files."""
+"""Which photos a proposal run covers, in which order and under which ids."""
 
-import hashlib
 import os
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from regionkit._checks import listing
 from regionkit.io.annotations import read_image_list
@@ -13,13 +11,6 @@ from regionkit.io.files import FileError, PathLike, blaming
 from regionkit.io.folders import Folder
 from regionkit.io.images import PHOTO_SUFFIXES
 from regionkit.io.names import ImageKey, match_names, usual_id
-
-
-class Source(NamedTuple):
-    """Identifies the file that a photo was read from."""
-
-    stamp: str  # its size and times: while they stand, the content need not be read again
-    digest: str  # of its content
 
 
 def find_photos(images: PathLike) -> Mapping[str, str]:
@@ -36,7 +27,8 @@ class Selection(Collection[str]):
         self._names = present
         self._ids: dict[str, ImageKey] = {}
         if image_list is not None:
-            listed = read_image_list(image_list)
+            if not (listed := read_image_list(image_list)):
+                raise FileError(f"{image_list}: lists no images")
             with blaming(image_list):
                 pairs = match_names(listed, present)
             if missing := [name for name in listed if name not in pairs]:
@@ -61,26 +53,3 @@ class Selection(Collection[str]):
 
     def __len__(self) -> int:
         return len(self._names)
-
-
-def identify(path: str) -> Source:
-    """Read a file, to know it again later."""
-    with blaming(path), open(path, "rb") as file:
-        return Source(_stamp(path), hashlib.file_digest(file, "sha256").hexdigest()[:32])
-
-
-def is_unchanged(item: tuple[str | None, Source]) -> bool:
-    """Tell whether a path, None for a photo that has gone, still has a source's content."""
-    path, source = item
-    try:
-        return path is not None and (
-            _stamp(path) == source.stamp or identify(path).digest == source.digest
-        )
-    except (OSError, FileError):
-        return False
-
-
-def _stamp(path: str) -> str:
-    # Copying and unpacking can keep a file's modification time, but never its change time.
-    status = os.stat(path)
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

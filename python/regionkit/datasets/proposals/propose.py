@@ -10,7 +10,8 @@ from typing import Any, TypeAlias
 from regionkit._checks import listing, whole_number
 from regionkit.datasets.proposals.account import ProposalRun, Tally
 from regionkit.datasets.proposals.job import Outcome, Search
-from regionkit.datasets.proposals.photos import Selection, Source, find_photos, is_unchanged
+from regionkit.datasets.proposals.photos import Selection, find_photos
+from regionkit.datasets.proposals.sources import Source, is_unchanged
 from regionkit.datasets.runner import Progress, run
 from regionkit.io.files import FileError, PathLike, check_output
 from regionkit.io.proposals.formats import is_keyed_by_id, means_store, write_proposals
@@ -50,6 +51,8 @@ def propose_regions(
 
     Photos that fail do not stop the rest: `FailedPhotosError` is raised at the end.
     """
+    if isinstance(options.get("mode"), Iterator):  # every photo needs the strategies again
+        options["mode"] = list(options["mode"])
     search = Search(options, ignore_exif)
     tally = Tally(search.settings())
     photos = find_photos(os.path.abspath(images) if executor else images)

@@ -74,8 +74,12 @@ def _pair_foreign(
     annotations: Mapping[str, Annotation], keys: Collection[ImageKey]
 ) -> dict[str, ImageKey]:
     """Pair keys as other tools write them: names with their extension, or ids as text."""
-    texts = (key for key in keys if isinstance(key, str))
-    meant = {int(key) if key.isdecimal() else photo_name(key): key for key in texts}
+    meant: dict[ImageKey, str] = {}
+    for key in keys:
+        if isinstance(key, str):
+            first = meant.setdefault(int(key) if key.isdecimal() else photo_name(key), key)
+            if first != key:
+                raise ValueError(f"cannot tell which image is meant by {first} and by {key}")
     return {name: meant[key] for name, key in _pair(annotations, meant).items()}
 
 
