@@ -49,7 +49,7 @@ def test_every_form_of_a_photo_gives_one_result(run, form):
     assert np.array_equal(run(SAME_PHOTO[form]), run(PHOTO))
 
 
-@pytest.mark.parametrize("mode", ["P", "CMYK", "YCbCr", "HSV"])
+@pytest.mark.parametrize("mode", ["P", "CMYK", "YCbCr", "HSV", "LAB"])
 def test_a_pillow_image_is_read_as_its_colours(run, mode):
     image = Image.fromarray(PHOTO).convert(mode)
     assert np.array_equal(run(image), run(np.asarray(image.convert("RGB"))))

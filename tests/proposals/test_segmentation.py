@@ -93,9 +93,10 @@ def test_a_very_wide_image():
     assert np.array_equal(rk.felzenszwalb(stripes, sigma=0)[1], np.arange(80_000) // 100)
 
 
-def test_channels_first_is_refused():
+@pytest.mark.parametrize("shape", [(3, 60, 80), (3, 32, 32), (1, 28, 28)])
+def test_channels_first_is_refused(shape):
     with pytest.raises(ValueError, match="channels must come last"):
-        rk.felzenszwalb(PHOTO.transpose(2, 0, 1))
+        rk.felzenszwalb(np.zeros(shape))
 
 
 @pytest.mark.parametrize(

@@ -16,8 +16,6 @@ class Histograms {
   // Each channel's 0..255 is split into `bins`. The picture has the segmentation's shape.
   Histograms(const Segmentation& segmentation, PictureView picture, int bins);
 
-  std::int32_t regions() const { return static_cast<std::int32_t>(counts_.size() / stride_); }
-
   // Adds one region's pixels to another's, which then has `size` of them.
   void absorb(std::int32_t into, std::int32_t from, std::int32_t size);
 

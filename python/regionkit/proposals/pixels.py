@@ -8,7 +8,7 @@ from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
 from regionkit._core import proposals as core
 
 OVERSHOOT = 0.25  # resizing and sharpening push floats a little outside 0..1
-CODED_MODES = ("P", "PA", "CMYK", "YCbCr", "HSV")  # Pillow images whose arrays are not RGB
+CODED_MODES = ("P", "PA", "CMYK", "YCbCr", "HSV", "LAB")  # Pillow images that are not RGB
 LARGEST_VALUE = 1e14  # squared distances must fit in a float32
 
 
@@ -26,6 +26,14 @@ def as_image(value: ArrayLike, name: str = "image") -> Array:
             f"and {core.LONGEST_SIDE:,} on a side"
         )
     return image if image.ndim == 3 else image[..., None]
+
+
+def channels_last(image: Array, name: str = "image") -> Array:
+    """Return an image from `as_image`, unless its shape is that of a (C, H, W) tensor."""
+    height, width, channels = image.shape
+    if height <= 4 and min(width, channels) > (16 if width == channels else 32):
+        raise ValueError(f"{name} has shape {image.shape}: its channels must come last")
+    return image
 
 
 def with_white(image: Array) -> tuple[Array, int]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import one_of, real_number, whole_number
 from regionkit._core import proposals as core
-from regionkit.proposals.pixels import as_image, with_white
+from regionkit.proposals.pixels import as_image, channels_last, with_white
 
 Convention = Literal["skimage", "opencv"]
 LARGEST_K = 1e30
@@ -37,10 +37,7 @@ def felzenszwalb(
         convention: Whose blur and merge test to follow. "skimage" with 8 neighbours gives
             scikit-image's labels, and "opencv" with 4 gives OpenCV's.
     """
-    image = as_image(image)
-    if image.shape[0] <= 4 and min(image.shape[1:]) > 32:
-        raise ValueError(f"image has shape {image.shape}: its channels must come last")
-    pixels, white = with_white(image)
+    pixels, white = with_white(channels_last(as_image(image)))
     return segment(pixels, 255 / white, k, sigma, min_size, connectivity, convention)
 
 
