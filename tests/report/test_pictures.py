@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PIL import Image
 
 import regionkit as rk
 from regionkit import report
@@ -18,6 +19,17 @@ def test_segment_boundaries_are_drawn_on_a_copy(shape, dtype):
     picture = report.draw_segments(image, np.tile(np.arange(8) // 4, (6, 1)))
     assert np.argwhere((np.asarray(picture) == YELLOW).all(axis=-1))[:, 1].tolist() == [3] * 6
     assert not image.any()
+
+
+@pytest.mark.parametrize("mode", ["P", "CMYK", "YCbCr"])
+def test_a_pillow_image_is_drawn_in_its_colours(mode):
+    image = Image.new("RGB", (8, 6), VERMILION).convert(mode)
+    assert report.draw_proposals(image, []).tobytes() == image.convert("RGB").tobytes()
+
+
+def test_a_map_below_zero_is_drawn_as_background():
+    truth = np.zeros((100, 400))
+    assert count(report.draw_foreground_errors(truth - 3, truth), ORANGE, 2, 3) == 0
 
 
 def test_only_the_best_proposals_are_drawn_with_exclusive_ends():
@@ -55,6 +67,7 @@ def test_a_dropped_group_is_grey_and_has_no_consensus_box():
         (lambda: report.draw_segments(np.zeros((2, 2)), np.zeros((3, 3))), "labels has shape"),
         (lambda: report.draw_segments(np.full((2, 2), np.nan), np.zeros((2, 2))), "NaN"),
         (lambda: report.draw_proposals(np.zeros((2, 2)), [[0, 0, 1]]), "boxes"),
+        (lambda: report.draw_proposals(np.zeros((3, 40, 50)), []), "channels must come last"),
         (lambda: report.draw_errors([1], [1]), "shape"),
         (lambda: report.draw_foreground_errors([[np.inf]], [[1]]), "finite"),
         (lambda: report.draw_consensus([[0, 0, 1, 1]], rk.aggregate_boxes([[0, 0, 1, 1]]), 9), "9"),

@@ -47,3 +47,9 @@ def test_a_missing_extra_is_named(scores, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
     with pytest.raises(ImportError, match="'plot' extra"):
         report.plot_confusion(scores)
+
+
+def test_recall_results_may_be_keyed_by_numbers():
+    result = rk.proposal_recall([[[0, 0, 9, 9]]], [[[0, 0, 9, 9]]])
+    [legend] = report.plot_recall({100: result, 200: result}).legends
+    assert [text.get_text().strip() for text in legend.texts] == ["100", "200"]

@@ -1,6 +1,10 @@
 import csv
 import io
 import math
+import shutil
+import subprocess
+
+import pytest
 
 from regionkit._tables import Table
 from regionkit.report.table_files import as_csv, as_latex, as_markdown
@@ -50,3 +54,20 @@ def test_names_stay_text():
     assert r"{[}1] \textbackslash{}input\{a\}\_50\% \& \textless{}b\textgreater{}" in latex
     assert "\n\\bye" not in latex
     assert r"| \[1\] \\input{a}\_50% \& \<b\>\|\* | 1 |" in as_markdown([table])
+
+
+def test_latex_forms_no_ligatures_from_a_name():
+    latex = as_latex([Table("", ["Name", "n"], [("a-b--c !` '' ,,", 1)])])
+    assert r"a-b-{}-c !\textasciigrave{} '{}' ,{}, & 1" in latex
+
+
+def test_latex_compiles_with_no_package(tmp_path):
+    pdflatex = shutil.which("pdflatex") or pytest.skip("LaTeX is not installed")
+    names = [r"a_b & 50% \x {", "[1]", "*", "#1 $ ~^^5c }", '"<|>`', "U²-Nét", "Fβ ΔΛλ", "a\nb"]
+    table = Table(names[0], ["Method", "S"], [(name, 0.5) for name in names], names[0])
+    latex = as_latex([table, TABLE], RANKING)
+    page = rf"\documentclass{{article}}\begin{{document}}{latex}\end{{document}}"
+    (tmp_path / "a.tex").write_text(page, "utf-8")
+    line = [pdflatex, "-interaction=nonstopmode", "-no-shell-escape", "a.tex"]
+    done = subprocess.run(line, cwd=tmp_path, capture_output=True, timeout=60)
+    assert done.returncode == 0, done.stdout

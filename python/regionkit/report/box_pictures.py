@@ -13,6 +13,7 @@ from regionkit.consensus.columns import box_column
 from regionkit.report.canvas import (
     BLUE,
     GREY,
+    GROUP_COLOURS,
     LINE_COLOURS,
     ORANGE,
     PALE,
@@ -61,7 +62,7 @@ def draw_consensus(
     is_kept = np.isin(consensus.group, rows)
     drawn = np.vstack([boxes[is_kept], boxes[np.isin(consensus.dropped.group, dropped_rows)]])
     backdrop, to_panel = _backdrop(photo, drawn)
-    colour_of = dict(zip(rows.tolist(), cycle(LINE_COLOURS)))
+    colour_of = dict(zip(rows.tolist(), cycle(GROUP_COLOURS)))
     grouped = [colour_of[row] for row in consensus.group[is_kept]] + [GREY] * len(drawn)
     return side_by_side(
         {

@@ -6,7 +6,8 @@ from typing import TypeAlias
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from regionkit._arrays import Array, ArrayLike, as_array
+from regionkit._arrays import Array, ArrayLike
+from regionkit.proposals.pixels import as_image, channels_last
 
 Colour: TypeAlias = tuple[int, int, int]
 
@@ -15,16 +16,14 @@ BLUE, VERMILION, GREEN = (0, 114, 178), (213, 94, 0), (0, 158, 115)
 ORANGE, PURPLE, SKY, YELLOW = (230, 159, 0), (204, 121, 167), (86, 180, 233), (240, 228, 66)
 BLACK, GREY, PALE, WHITE = (0, 0, 0), (130, 130, 130), (236, 236, 236), (255, 255, 255)
 LINE_COLOURS = BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, BLACK
-FILL_COLOURS = SKY, ORANGE, BLUE, YELLOW, GREEN, PURPLE, VERMILION
+# For boxes drawn among grey ones: without red-green vision, green and purple look grey too.
+GROUP_COLOURS = BLUE, VERMILION, SKY, ORANGE, BLACK
 
 
 def as_picture(image: ArrayLike, name: str = "image") -> Image.Image:
     """Return a grey or colour image as a new RGB picture; types but uint8 are stretched to fit."""
-    pixels = as_array(image, name)
-    if pixels.ndim not in (2, 3) or not pixels.size:
-        raise ValueError(f"{name} must have shape (H, W) or (H, W, C), not {pixels.shape}")
-    if pixels.ndim == 3:
-        pixels = pixels[..., :3] if pixels.shape[2] >= 3 else pixels[..., 0]
+    pixels = channels_last(as_image(image, name), name)
+    pixels = pixels[..., :3] if pixels.shape[2] >= 3 else pixels[..., 0]
     if pixels.dtype != np.uint8:
         if not np.isfinite(pixels).all():
             raise ValueError(f"{name} holds NaN or infinity")

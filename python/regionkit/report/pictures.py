@@ -7,10 +7,11 @@ from regionkit._arrays import Array, ArrayLike, as_array, as_pair
 from regionkit.report.canvas import (
     BLACK,
     BLUE,
-    FILL_COLOURS,
-    GREY,
+    GREEN,
     ORANGE,
     PALE,
+    PURPLE,
+    SKY,
     VERMILION,
     WHITE,
     YELLOW,
@@ -19,10 +20,17 @@ from regionkit.report.canvas import (
     side_by_side,
 )
 
-# Seven hues in three tints. A picture with more classes reuses them; outlines keep those apart.
-_CLASS_COLOURS = np.concatenate(
-    [np.array(FILL_COLOURS) * a + b for a, b in [(1, 0), (0.4, 150), (0.55, 0)]]
-).astype(np.uint8)
+# Each colour after the first seven lies furthest from those before it, and from black and white,
+# under the worst kind of colour blindness. More classes reuse them; outlines keep those apart.
+_FURTHER = (
+    "692d0f 000096 5a4b5a b4d2a5 2d003c 5a694b e1b4c3 "
+    "2d00f0 8778ff 00f0ff 876978 2d2d2d b43c0f 004b96"
+)
+_CLASS_COLOURS = np.array(
+    [SKY, ORANGE, BLUE, YELLOW, GREEN, PURPLE, VERMILION]
+    + [tuple(bytes.fromhex(code)) for code in _FURTHER.split()],
+    np.uint8,
+)
 
 
 def draw_segments(image: ArrayLike, labels: ArrayLike) -> Image.Image:
@@ -46,18 +54,16 @@ def draw_errors(pred: ArrayLike, truth: ArrayLike, ignore_index: int | None = 25
 
     def classes(labels: Array) -> Image.Image:
         pixels = _CLASS_COLOURS[present.searchsorted(labels) % len(_CLASS_COLOURS)]
-        pixels[labels == ignore_index] = GREY
-        pixels[boundaries(labels)] = BLACK
+        pixels[(labels == ignore_index) | boundaries(labels)] = BLACK
         return Image.fromarray(pixels)
 
     errors = np.array([PALE, VERMILION], np.uint8)[(pred != truth).astype(np.uint8)]
-    errors[truth == ignore_index] = GREY
-    errors[boundaries(truth)] = BLACK
+    errors[(truth == ignore_index) | boundaries(truth)] = BLACK
     return side_by_side(
         {
             "Truth": classes(truth),
             "Prediction": classes(pred),
-            "Wrong (red), ignored (grey)": Image.fromarray(errors),
+            "Wrong (red), ignored (black)": Image.fromarray(errors),
         }
     )
 
@@ -70,7 +76,7 @@ def draw_foreground_errors(pred: ArrayLike, truth: ArrayLike) -> Image.Image:
     maps = _as_maps(pred, truth)
     if not np.isfinite(maps).all():
         raise ValueError("pred and truth must be finite")
-    pred, truth = (np.clip(m / float(m.max() or 1), 0, 1) for m in maps)
+    pred, truth = (m.clip(0) / (max(float(m.max()), 0) or 1) for m in maps)
     inside = truth > 0.5
     right, wrong = (np.where(inside[..., None], *pair) for pair in [(WHITE, BLACK), (BLUE, ORANGE)])
     errors = right + (wrong - right) * np.abs(pred - inside)[..., None]

@@ -90,7 +90,7 @@ def plot_foreground_curves(
         axes.set_xlim(0, 255 if x == "threshold" else 1)
         axes.grid(color="0.92")
     if chosen[0].method:
-        _legend(figure, (str(result.method) for result in chosen), str(chosen[0].dataset))
+        _legend(figure, (result.method for result in chosen), str(chosen[0].dataset))
     return figure
 
 
@@ -166,9 +166,9 @@ def _line_styles() -> Iterable[dict[str, Any]]:
         yield {"color": colour, "linestyle": dashes, "linewidth": 1.3}
 
 
-def _legend(figure: "Figure", names: Iterable[str], title: str = "") -> None:
+def _legend(figure: "Figure", names: Iterable[object], title: str = "") -> None:
     # The space stops matplotlib from hiding a name that starts with an underscore.
-    labels = [f" {_label(name)}" for name in names]
+    labels = [f" {_label(str(name))}" for name in names]
     lines = figure.axes[0].lines
     figure.legend(lines, labels, loc="outside right upper", title=_label(title), fontsize=9)
 

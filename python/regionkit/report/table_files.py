@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, TypeAlias
 
@@ -16,6 +17,10 @@ Ranking: TypeAlias = Mapping[str, Literal["high", "low"]]
 _MARKDOWN_MARKS = ("**{}**", "<ins>{}</ins>", "*{}*")
 _LATEX_MARKS = (r"\textbf{{{}}}", r"\underline{{{}}}", r"\textit{{{}}}")
 _LEGEND = "Bold is best, underlined second and italic third."
+_GREEK = {  # pdfLaTeX has these letters only in mathematics
+    letter: unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA")
+    for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
+}
 _LATEX_ESCAPES = str.maketrans(
     {
         **{char: f"\\{char}" for char in "&%$#_{}"},
@@ -26,6 +31,9 @@ _LATEX_ESCAPES = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        '"': r"\texttt{\char34}",  # other fonts curl it, and babel takes it for an accent
+        **{c: f"$\\{name.lower() if c.islower() else name.title()}$" for c, name in _GREEK.items()},
     }
 )
 
@@ -92,7 +100,8 @@ def _markdown_text(text: str) -> str:
 
 
 def _latex_text(text: str) -> str:
-    return text.translate(_LATEX_ESCAPES)
+    # Doubled, these would join into a dash or a quotation mark.
+    return re.sub(r"([-',])(?=\1)", r"\1{}", text.translate(_LATEX_ESCAPES))
 
 
 def _grid(
