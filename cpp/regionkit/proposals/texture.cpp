@@ -28,21 +28,26 @@ constexpr auto pattern_bytes = [] {
 }  // namespace
 
 Picture gaussian_derivatives(PictureView picture) {
-  const ptrdiff_t width = picture.width, size = picture.channels * width;
-  Picture responses(picture.height, width, 8 * picture.channels);
+  const ptrdiff_t width = picture.width, channels = picture.channels;
+  Picture responses(picture.height, width, 8 * channels);
   const Blur blur{.sigma = 1, .radius = 4, .gain = 1.0 / 8};  // makes a difference of 1 one bin
+  const Buffer<std::array<uint8_t, 8>> planes(channels * width);
   visit_slopes(BlurredRows(picture, blur), [&](ptrdiff_t y, const float* dx, const float* dy) {
+    std::transform(dx, dx + planes.size(), dy, planes.begin(), [](float across, float down) {
+      constexpr float diagonal = std::numbers::sqrt2_v<float> / 2;
+      const float slopes[] = {across, down, (across + down) * diagonal, (across - down) * diagonal};
+      std::array<uint8_t, 8> bytes;
+      for (int i = 0; i < 4; ++i) {
+        const auto bin = static_cast<std::int16_t>(slopes[i]);
+        bytes[2 * i] = bin_width * std::clamp<std::int16_t>(bin, 0, texture_bins - 1);
+        bytes[2 * i + 1] = bin_width * std::clamp<std::int16_t>(-bin, 0, texture_bins - 1);
+      }
+      return bytes;
+    });
     uint8_t* out = responses.row(y);
     for (ptrdiff_t x = 0; x < width; ++x) {
-      for (ptrdiff_t at = x; at < size; at += width) {
-        constexpr float diagonal = std::numbers::sqrt2_v<float> / 2;
-        for (const float slope :
-             {dx[at], dy[at], (dx[at] + dy[at]) * diagonal, (dx[at] - dy[at]) * diagonal}) {
-          const int bin = static_cast<int>(slope);
-          *out++ = bin_width * std::clamp(bin, 0, texture_bins - 1);
-          *out++ = bin_width * std::clamp(-bin, 0, texture_bins - 1);
-        }
-      }
+      for (ptrdiff_t c = 0; c < channels; ++c)
+        out = std::ranges::copy(planes[c * width + x], out).out;
     }
   });
   return responses;
