@@ -62,11 +62,10 @@ void weigh_by_columns(const AnyImage& image, const Blur& blur, int directions, f
 }  // namespace
 
 Buffer<float> edge_weights(const AnyImage& image, const Blur& blur, int directions) {
-  const auto shape = shape_of(image);
-  Buffer<float> weights(shape.pixels() * directions);
-  // Columns cost a margin of rows, which must not dwarf the image.
-  const bool is_narrow =
-      shape.width <= 32 && 2 * shape.height >= shape.width && shape.height >= blur.radius;
+  const auto [data, height, width, channels] = shape_of(image);
+  Buffer<float> weights(height * width * directions);
+  // Short rows cost more in calls than in arithmetic, but columns cost a margin of `radius` rows.
+  const bool is_narrow = width <= 32 && width <= 2 * height && width * blur.radius <= 32 * height;
   (is_narrow ? weigh_by_columns : weigh_by_rows)(image, blur, directions, weights.begin());
   return weights;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -58,15 +59,19 @@ Buffer<Edge> sorted_by(const Buffer<float>& weights, uint32_t height, uint32_t w
   constexpr uint32_t buckets = Radix::buckets, last = buckets - 1;  // which takes only `no_edge`
   constexpr auto bucket = Radix::bucket;
   std::vector<uint32_t> next(buckets);
-  std::uint64_t in_use = 0;  // a bit for each 64th of the buckets: a small image fills few
-  for (const float weight : weights) {
-    ++next[bucket(weight)];
-    in_use |= std::uint64_t{1} << bucket(weight) / (buckets / 64);
+  for (const float weight : weights) ++next[bucket(weight)];
+
+  // A small image fills few buckets, so whole groups of them are passed over.
+  constexpr uint32_t group = buckets / 64;
+  std::uint64_t in_use = 0;
+  for (uint32_t g = 0; g < 64; ++g) {
+    const uint32_t* sizes = &next[g * group];
+    in_use |= std::uint64_t{std::accumulate(sizes, sizes + group, 0u) > 0} << g;
   }
   const auto visit_buckets = [&](auto visit) {
     for (std::uint64_t left = in_use; left; left &= left - 1) {
-      const uint32_t first = std::countr_zero(left) * (buckets / 64);
-      for (uint32_t b = first; b < std::min(first + buckets / 64, last); ++b) visit(next[b]);
+      const uint32_t first = std::countr_zero(left) * group;
+      for (uint32_t b = first; b < std::min(first + group, last); ++b) visit(next[b]);
     }
   };
   uint32_t count = 0;

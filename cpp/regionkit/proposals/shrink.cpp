@@ -14,8 +14,7 @@ void average_cells(PictureView picture, Picture& small) {
   std::vector<ptrdiff_t> lefts(small.width + 1);
   for (ptrdiff_t x = 0; x <= small.width; ++x) lefts[x] = cell_start(x, small.width, picture.width);
   std::vector<std::uint32_t> columns(picture.width * channels);
-  std::vector<std::int64_t> before(columns.size() +
-                                   channels);  // the sum of the columns to the left
+  std::vector<std::int64_t> before(columns.size() + channels);  // the columns to the left, summed
   for (ptrdiff_t y = 0; y < small.height; ++y) {
     const ptrdiff_t top = cell_start(y, small.height, picture.height);
     const ptrdiff_t bottom = cell_start(y + 1, small.height, picture.height);
