@@ -74,7 +74,10 @@ class SelectiveSearchSegmentation:
 
     def setBaseImage(self, img: ArrayLike) -> None:
         """Set the BGR, BGRA or grey image that `process` searches."""
-        self._photo = np.dstack(list(np.moveaxis(as_photo(img), 2, 0)[::-1]))
+        bgr = as_photo(img)
+        self._photo = np.empty(bgr.shape, np.uint8)
+        for channel in range(bgr.shape[2]):  # a reversed view is copied far more slowly
+            self._photo[..., channel] = bgr[..., -1 - channel]
 
     def switchToSingleStrategy(self, k: int = 200, sigma: float = 0.8) -> None:
         """Use one strategy."""
@@ -85,23 +88,17 @@ class SelectiveSearchSegmentation:
         self, base_k: int = 150, inc_k: int = 150, sigma: float = 0.8
     ) -> None:
         """Use a few strategies."""
-        usual, ks = (
-            (base_k, inc_k, sigma) == (150, 150, 0.8),
-            [base_k + i * inc_k for i in range(3)],
-        )
+        usual = (base_k, inc_k, sigma) == (150, 150, 0.8)
+        ks = [base_k + i * inc_k for i in range(3)]
         self._mode = "fast" if usual else _recipe("hsv lab", ks, "CTSF TSF", sigma)
 
     def switchToSelectiveSearchQuality(
         self, base_k: int = 150, inc_k: int = 150, sigma: float = 0.8
     ) -> None:
         """Use many strategies."""
-        usual, ks = (
-            (base_k, inc_k, sigma) == (150, 150, 0.8),
-            [base_k + i * inc_k for i in range(5)],
-        )
-        self._mode = (
-            "quality" if usual else _recipe("hsv lab intensity hue rgi", ks, "CTSF TSF F S", sigma)
-        )
+        usual = (base_k, inc_k, sigma) == (150, 150, 0.8)
+        spaces, ks = "hsv lab intensity hue rgi", [base_k + i * inc_k for i in range(5)]
+        self._mode = "quality" if usual else _recipe(spaces, ks, "CTSF TSF F S", sigma)
 
     def process(self) -> NDArray[np.int32]:
         """Return one row of x, y, width and height for each box, best first."""

@@ -46,9 +46,7 @@ def selective_search(
     """
     recipe = recipe_of(mode)
     ranking = one_of(recipe.ranking if ranking is None else ranking, "ranking", USUAL_MIN_SIDE)
-    count = (
-        EVERY_BOX if max_boxes is None else min(whole_number(max_boxes, "max_boxes", 1), EVERY_BOX)
-    )
+    count = EVERY_BOX if max_boxes is None else whole_number(max_boxes, "max_boxes", 1)
     seed = whole_number(seed, "seed", 0, 2**32 - 1)
     photo = as_photo(image)
     if min_side is None:
@@ -56,13 +54,11 @@ def selective_search(
     search = prepared(photo, recipe, min_side, max_aspect, working_size)
 
     if ranking == "random":
-        boxes, scores, sources, grown = search.random(seed, count, bool(trees))
+        found = search.random(seed, min(count, EVERY_BOX), bool(trees))
     else:
-        boxes, scores, sources, grown = search.fitted(
-            [COEFFICIENTS[name] for name in core.FEATURES],
-            min(count, recipe.most_boxes),
-            bool(trees),
-        )
+        coefficients = [COEFFICIENTS[name] for name in core.FEATURES]
+        found = search.fitted(coefficients, min(count, recipe.most_boxes), bool(trees))
+    boxes, scores, sources, grown = found
     if not trees:
         return Proposals(boxes, scores)
     kept = zip(recipe.strategies, grown, strict=True)
@@ -76,11 +72,9 @@ def prepared(
     height, width = photo.shape[:2]
     min_side = min(whole_number(min_side, "min_side"), core.LONGEST_SIDE + 1)
     max_aspect = math.inf if max_aspect is None else real_number(max_aspect, "max_aspect", 1)
-    if (
-        working_size is not None
-        and height * width > whole_number(working_size, "working_size", 1) ** 2
-    ):
-        photo = core.shrink(photo, math.sqrt(height * width) / working_size)
+    side = math.inf if working_size is None else whole_number(working_size, "working_size", 1)
+    if height * width > side**2:
+        photo = core.shrink(photo, math.sqrt(height * width) / side)
     if photo.shape[2] == 1:
         photo = photo.repeat(3, axis=2)
     return core.Search(photo, recipe.compiled, height, width, min_side, max_aspect)
