@@ -24,5 +24,6 @@ check_cxx_symbol_exists(__x86_64__ "" REGIONKIT_X86_64)
 if(REGIONKIT_X86_64)
   set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
   add_simd_target(avx2 ${avx2})
-  add_simd_target(avx512 ${avx2} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl)
+  add_simd_target(avx512 ${avx2} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl
+                  -mavx512ifma -mavx512vbmi -mavx512vbmi2)
 endif()
