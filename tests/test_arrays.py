@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 from PIL import Image
 
-from regionkit._arrays import as_array, as_buffer, as_pair
+from regionkit._arrays import as_array, as_buffer
 
 
 @given(hnp.arrays(hnp.integer_dtypes() | hnp.unsigned_integer_dtypes(), hnp.array_shapes()))
@@ -16,6 +17,16 @@ def test_any_layout_becomes_a_plain_buffer(array):
         assert buffer.flags.aligned
         assert buffer.dtype.isnative
         assert buffer.tolist() == view.tolist()
+
+
+@given(st.data(), st.sampled_from(["u1", "i2", "f4", "i8"]), hnp.array_shapes(max_side=40))
+def test_any_view_is_packed_in_order(simd_target, data, dtype, shape):
+    array = np.arange(np.prod(shape)).astype(dtype).reshape(shape)
+    steps = st.sampled_from([1, 1, -1, 2, 3, 4, -5])
+    view = array[tuple(slice(None, None, data.draw(steps)) for _ in shape)]
+    view = view.transpose(data.draw(st.permutations(range(len(shape)))))
+    assert as_buffer(view).flags.c_contiguous
+    assert as_buffer(view).tobytes() == view.tobytes()
 
 
 def test_a_plain_array_is_not_copied():
@@ -56,10 +67,4 @@ def test_a_device_tensor_is_asked_for_a_host_copy():
 )
 def test_other_things_are_refused_by_name(value):
     with pytest.raises(TypeError, match=r"^pred "):
-        as_pair(value, [1])
-
-
-@pytest.mark.parametrize(("pred", "truth"), [([1, 2], [[1, 2]]), ([], [])])
-def test_a_pair_has_one_shape_that_is_not_empty(pred, truth):
-    with pytest.raises(ValueError, match="shape"):
-        as_pair(pred, truth)
+        as_array(value, "pred")

@@ -9,19 +9,38 @@
 #include <vector>
 
 #include "regionkit/base/image_view.hpp"
+#include "regionkit/base/planes.hpp"
 
 namespace regionkit::bindings {
 
 namespace py = pybind11;
 
+// As an argument, this takes only a contiguous array of T. Its base would convert any other, and
+// turn 300 into 44 without a word.
 template <class T>
-using Array = py::array_t<T, py::array::c_style>;
+struct Array : py::array_t<T, py::array::c_style> {
+  using py::array_t<T, py::array::c_style>::array_t;
+};
 
 // An array argument that is never converted: pybind11 would turn 300 into 44 without a word.
 inline py::arg exact(const char* name) { return py::arg(name).noconvert(); }
 
 inline void require(bool condition, const char* message) {
   if (!condition) throw py::value_error(message);
+}
+
+// Not a subclass, such as a masked array, whose items may mean something else.
+inline bool is_plain_array(py::handle object) {
+  return Py_TYPE(object.ptr()) == py::detail::npy_api::get().PyArray_Type_;
+}
+
+inline bool is_buffer(const py::array& array) {
+  constexpr int flags = py::array::c_style | int{py::detail::npy_api::NPY_ARRAY_ALIGNED_};
+  return (array.flags() & flags) == flags;
+}
+
+inline Shape shape_of(const py::array& array) {
+  return {array.shape(), static_cast<std::size_t>(array.ndim())};
 }
 
 template <class T>
@@ -44,6 +63,13 @@ auto without_gil(Work work) {
   return work();
 }
 
+// Where threads compete, taking the GIL back costs more than a pass over a few thousand items.
+template <class Work>
+auto without_gil_if_long(std::size_t items, Work work) {
+  return items > 16384 ? without_gil(work) : work();
+}
+
+void bind_arrays(py::module_ module);
 void bind_simd(py::module_ module);
 void bind_png(py::module_ module);
 void bind_semantic(py::module_ module);
@@ -54,3 +80,7 @@ void bind_consensus(py::module_ module);
 void bind_tables(py::module_ module);
 
 }  // namespace regionkit::bindings
+
+template <class T>
+struct pybind11::detail::handle_type_name<regionkit::bindings::Array<T>>
+    : handle_type_name<array_t<T>> {};

@@ -2,6 +2,7 @@
 
 PYBIND11_MODULE(_core, module) {
   using namespace regionkit::bindings;
+  bind_arrays(module.def_submodule("arrays"));
   bind_simd(module.def_submodule("simd"));
   bind_png(module.def_submodule("png"));
   bind_semantic(module.def_submodule("semantic"));

@@ -1,6 +1,7 @@
 #include <pybind11/stl.h>
 
 #include <bit>
+#include <numeric>
 #include <optional>
 
 #include "bindings/bindings.hpp"
@@ -8,32 +9,30 @@
 #include "regionkit/semantic/confusion.hpp"
 #include "regionkit/semantic/pairs.hpp"
 #include "regionkit/simd/argmax.hpp"
-#include "regionkit/simd/pack.hpp"
 
 namespace regionkit::bindings {
 namespace {
 
 using namespace semantic;
 using Void = std::optional<std::int64_t>;
+using Table = std::optional<Array<std::uint16_t>>;
 
-// The type of an array that can be read where it lies. Colours come as opaque items of 3 or 4
-// bytes.
+// Colours come as opaque items of 3 or 4 bytes.
 std::optional<LabelType> type_of(const py::array& array) {
   using enum LabelType;
   const py::dtype dtype = array.dtype();
   const char kind = dtype.kind();
   const auto bytes = static_cast<std::size_t>(dtype.itemsize());
-  if (!(array.flags() & py::array::c_style) || dtype.byteorder() == '>') return {};
   if (kind == 'b') return flag;
   if (kind == 'V' && (bytes == 3 || bytes == 4)) return bytes == 3 ? rgb : rgba;
-  if ((kind != 'u' && kind != 'i') || std::uintptr_t(array.data()) % bytes) return {};
+  if ((kind != 'u' && kind != 'i') || dtype.byteorder() == '>') return {};
   constexpr LabelType integers[][2] = {{u8, i8}, {u16, i16}, {u32, i32}, {u64, i64}};
   return integers[std::countr_zero(bytes)][kind == 'i'];
 }
 
 Labels labels_of(const py::array& array) {
   const auto type = type_of(array);
-  require(type.has_value(), "labels are a buffer of integers, bools or colours");
+  require(type && is_buffer(array), "labels are a buffer of integers, bools or colours");
   return {array.data(), static_cast<std::size_t>(array.size()), *type};
 }
 
@@ -42,13 +41,22 @@ std::pair<Labels, Labels> labels_of(const py::array& pred, const py::array& trut
   return {labels_of(pred), labels_of(truth)};
 }
 
-// Whether two arrays need no conversion. On small masks, asking this in Python takes too long.
-bool are_ready(const py::array& pred, const py::array& truth) {
-  const auto is_ready = [](const py::array& array) {
-    return type_of(array).value_or(LabelType::rgb) < LabelType::rgb && array.size() > 0;
-  };
-  const auto shape = [](const py::array& array) { return std::span(array.shape(), array.ndim()); };
-  return is_ready(pred) && is_ready(truth) && std::ranges::equal(shape(pred), shape(truth));
+// Two objects as labels, if they need no conversion. On small masks, asking in Python takes too
+// long.
+std::optional<LabelPair> as_they_lie(py::handle pred_object, py::handle truth_object) {
+  if (!is_plain_array(pred_object) || !is_plain_array(truth_object)) return {};
+  const auto pred = py::reinterpret_borrow<py::array>(pred_object);
+  const auto truth = py::reinterpret_borrow<py::array>(truth_object);
+  const LabelType pred_type = type_of(pred).value_or(LabelType::rgb);
+  const LabelType truth_type = type_of(truth).value_or(LabelType::rgb);
+  const std::size_t size = truth.size();
+  if (std::max(pred_type, truth_type) >= LabelType::rgb || size == 0) return {};
+  if (!std::ranges::equal(shape_of(pred), shape_of(truth))) return {};
+  return LabelPair{shape_of(truth),
+                   {pred.data(), size, pred_type},
+                   {truth.data(), size, truth_type},
+                   pred.strides(),
+                   truth.strides()};
 }
 
 Classes classes_of(py::ssize_t count, Void void_value) {
@@ -56,20 +64,39 @@ Classes classes_of(py::ssize_t count, Void void_value) {
   return {static_cast<std::uint16_t>(count), void_value.has_value(), void_value.value_or(0)};
 }
 
-bool add_confusion(const py::array& pred, const py::array& truth, int count, Void void_value,
-                   Array<std::int64_t> cells) {
-  const auto labels = labels_of(pred, truth);
-  const Classes classes = classes_of(count, void_value);
-  require(static_cast<std::size_t>(cells.size()) == cell_count(count), "cells has C*C + C + 1");
-  std::int64_t* out = cells.mutable_data();
-  return without_gil([&] { return count_confusion(labels.first, labels.second, classes, out); });
+std::uint16_t count_classes(const Array<std::int64_t>& cells) {
+  require(cells.ndim() == 2 && cells.shape(0) == cells.shape(1) + 2, "cells is (C + 2, C)");
+  return classes_of(cells.shape(1), {}).count;
 }
 
-Array<std::int64_t> areas(Array<std::int64_t> cells, py::ssize_t count) {
-  require(count >= 1 && cells.size() == py::ssize_t(cell_count(count)), "cells has C*C + C + 1");
-  Array<std::int64_t> result({py::ssize_t{4}, count});
-  sum_areas(cells.data(), count, result.mutable_data());
+// A table has the code of each value from 0 on, then that of the void value, then that of a stray.
+Reading reading_of(const Table& table, std::uint16_t classes, Void void_value) {
+  if (!table) return {classes_of(classes, void_value)};
+  return {classes_of(table->size() - 2, void_value), table->data()};
+}
+
+bool add_confusion(py::handle pred, py::handle truth, Void void_value, Array<std::int64_t> cells,
+                   const Table& pred_table, const Table& truth_table) {
+  const auto labels = as_they_lie(pred, truth);
+  if (!labels) return false;
+  const std::uint16_t classes = count_classes(cells);
+  const Reading pred_reading = reading_of(pred_table, classes, void_value);
+  const Reading truth_reading = reading_of(truth_table, classes, void_value);
+  std::int64_t* out = cells.mutable_data();
+  return without_gil_if_long(labels->truth.size(), [&] {
+    return count_confusion(*labels, pred_reading, truth_reading, classes, out);
+  });
+}
+
+Array<std::int64_t> areas(Array<std::int64_t> cells) {
+  const py::ssize_t classes = count_classes(cells);
+  Array<std::int64_t> result({py::ssize_t{4}, classes});
+  sum_areas(cells.data(), classes, result.mutable_data());
   return result;
+}
+
+std::vector<double> ious(Array<std::int64_t> cells, Void void_value) {
+  return known_ious(cells.data(), count_classes(cells), void_value.value_or(-1));
 }
 
 bool add_bands(const py::array& pred, const py::array& truth, std::size_t reach, Void void_value,
@@ -87,7 +114,8 @@ bool add_bands(const py::array& pred, const py::array& truth, std::size_t reach,
 
 Array<std::int64_t> pairs(const py::array& pred, const py::array& truth) {
   const auto labels = labels_of(pred, truth);
-  auto found = without_gil([&] { return count_pairs(labels.first, labels.second); });
+  auto found =
+      without_gil_if_long(truth.size(), [&] { return count_pairs(labels.first, labels.second); });
   const py::ssize_t count = std::ssize(found);
   return to_array<std::int64_t>(std::move(found), {count, 3});
 }
@@ -103,36 +131,33 @@ Array<std::uint16_t> relabelled(const py::array& array, Array<std::int64_t> valu
   return result;
 }
 
-Array<std::uint8_t> packed(py::array_t<std::uint8_t, 0> bytes) {
-  require(bytes.ndim() == 3, "bytes is (images, rows, columns)");
-  const auto in = bytes.unchecked<3>();
-  const py::ssize_t step = bytes.strides(2), width = in.shape(2);
-  Array<std::uint8_t> result({in.shape(0), in.shape(1), width});
-  std::uint8_t* out = result.mutable_data();
-  const auto pack_row = simd::kernels<simd::PackKernels>().pack_row;
-  without_gil([&] {
-    for (py::ssize_t i = 0; i < in.shape(0); ++i) {
-      for (py::ssize_t y = 0; y < in.shape(1); ++y, out += width) {
-        pack_row(in.data(i, y, 0), step, width, out);
-      }
-    }
-  });
-  return result;
+simd::BestClass best_class_kernel(const py::array& scores) {
+  const auto& kernels = simd::kernels<simd::ArgmaxKernels>();
+  const char type = scores.dtype().char_();
+  require(is_buffer(scores) && scores.dtype().byteorder() != '>', "scores is a buffer");
+  if (type == 'B') return kernels.of_bytes;
+  if (type == 'e') return kernels.of_halves;
+  if (type == 'f') return kernels.of_floats;
+  require(type == 'd', "scores holds bytes or floats");
+  return kernels.of_doubles;
 }
 
-template <class Score, simd::BestClass<Score> simd::ArgmaxKernels::* kernel>
-Array<std::uint16_t> best_class(Array<Score> scores) {
-  require(scores.ndim() == 3 && scores.shape(1) > 0, "scores is (images, classes, pixels)");
-  const py::ssize_t images = scores.shape(0), classes = scores.shape(1), pixels = scores.shape(2);
-  Array<std::uint16_t> best({images, pixels});
+Array<std::uint16_t> best_class(const py::array& scores, py::ssize_t axis) {
+  const auto find = best_class_kernel(scores);
+  const std::size_t classes = classes_of(scores.shape(axis), {}).count;
+  std::vector shape(scores.shape(), scores.shape() + scores.ndim());
+  const std::size_t plane =
+      std::reduce(shape.begin() + axis + 1, shape.end(), py::ssize_t{1}, std::multiplies());
+  shape.erase(shape.begin() + axis);
+  Array<std::uint16_t> best(std::move(shape));
   std::uint16_t* out = best.mutable_data();
-  const auto find = simd::kernels<simd::ArgmaxKernels>().*kernel;
-  // With one pixel an image, the classes are the last axis: all is then one set of rows.
-  const bool interleaved = pixels == 1;
-  const py::ssize_t batch = interleaved ? images : pixels;
-  without_gil([&] {
-    for (py::ssize_t first = 0; first < images * pixels; first += batch) {
-      require(find(scores.data() + first * classes, classes, batch, interleaved, out + first),
+  // With planes of one pixel, the classes are the last axis: all is then one set of rows.
+  const std::size_t pixels = best.size(), batch = plane == 1 ? pixels : plane;
+  const std::size_t pixel_bytes = classes * scores.itemsize();
+  const auto* in = static_cast<const std::byte*>(scores.data());
+  without_gil_if_long(scores.size(), [&] {
+    for (std::size_t first = 0; first < pixels; first += batch) {
+      require(find(in + first * pixel_bytes, classes, batch, plane == 1, out + first),
               "pred holds NaN");
     }
   });
@@ -142,13 +167,11 @@ Array<std::uint16_t> best_class(Array<Score> scores) {
 }  // namespace
 
 void bind_semantic(py::module_ module) {
-  module.def("add_confusion", &add_confusion, exact("pred"), exact("truth"), py::arg("classes"),
-             py::arg("void"), exact("cells"));
-  module.def("are_ready", &are_ready);
-  module.def("packed", &packed, exact("bytes"));
-  module.def("areas", &areas, exact("cells"), py::arg("classes"));
-  module.def("best_class", &best_class<float, &simd::ArgmaxKernels::of_floats>, exact("scores"));
-  module.def("best_class", &best_class<double, &simd::ArgmaxKernels::of_doubles>, exact("scores"));
+  module.def("add_confusion", &add_confusion, py::arg("pred"), py::arg("truth"), py::arg("void"),
+             exact("cells"), exact("pred_table"), exact("truth_table"));
+  module.def("areas", &areas, exact("cells"));
+  module.def("known_ious", &ious);
+  module.def("best_class", &best_class);
   module.def("add_bands", &add_bands, exact("pred"), exact("truth"), py::arg("reach"),
              py::arg("void"), exact("counts"));
   module.def("count_pairs", &pairs, exact("pred"), exact("truth"));

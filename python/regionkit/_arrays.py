@@ -5,6 +5,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from regionkit._core.arrays import packed
+
 Array: TypeAlias = NDArray[Any]
 # An array, a nested list, a Pillow image, a data-frame column, or a tensor on any device.
 ArrayLike: TypeAlias = Any
@@ -29,18 +31,17 @@ def as_buffer(array: Array) -> Array:
     """
     flags, dtype = array.flags, array.dtype
     if not (flags.c_contiguous and flags.aligned and dtype.isnative):
-        array = array.astype(dtype.newbyteorder("="), order="C")
+        is_plain = dtype.isnative and dtype.kind in "biuf" and dtype.itemsize <= 8
+        array = packed(array) if is_plain else array.astype(dtype.newbyteorder("="), order="C")
     return array.view(np.uint8) if dtype.kind == "b" else array
 
 
-def as_pair(pred: ArrayLike, truth: ArrayLike) -> tuple[Array, Array]:
-    """Return a prediction and its truth as arrays of one shape that is not empty."""
-    pred, truth = as_array(pred, "pred"), as_array(truth, "truth")
+def check_pair(pred: Array, truth: Array) -> None:
+    """Refuse a prediction and its truth unless they have one shape that is not empty."""
     if pred.shape != truth.shape:
         raise ValueError(f"pred has shape {pred.shape} but truth has shape {truth.shape}")
     if truth.size == 0:
         raise ValueError(f"pred and truth are empty: their shape is {truth.shape}")
-    return pred, truth
 
 
 def _to_numpy(value: ArrayLike, name: str) -> Array:

@@ -70,7 +70,7 @@ def test_colours_are_counted_as_one_value(simd_target, channels, size):
     assert {(t, p): n for p, t, n in rows} == reference.count_pixels(values, values[::-1], None)
 
 
-@pytest.mark.parametrize("classes", [4, 150, 255, 256, 300])
+@pytest.mark.parametrize("classes", [4, 150, 254, 255, 256, 300])
 def test_noise_and_runs_may_alternate(simd_target, classes):
     rng = np.random.default_rng(classes)
     pred, truth = (
@@ -113,6 +113,50 @@ def test_any_layout(simd_target, view, dtype):
     assert np.array_equal(rk.confusion_matrix(pred, np.array(truth, order="C"), 5), expected)
 
 
+def laid_out(data, array):
+    """The same values, stored with their axes in any order and any steps along them."""
+    order = data.draw(st.permutations(range(array.ndim)))
+    steps = [data.draw(st.sampled_from([1, 1, 1, -1, 2])) for _ in order]
+    margin = data.draw(st.integers(0, 1))
+    room = np.full([array.shape[a] * abs(steps[a]) + margin for a in order], 99, array.dtype)
+    view = room.transpose(np.argsort(order))[tuple(slice(None, None, step) for step in steps)]
+    view = view[tuple(map(slice, array.shape))]
+    view[...] = array
+    return view
+
+
+@given(
+    data=st.data(),
+    shape=st.sampled_from([(70001,), (3, 5000), (230, 419), (17, 1, 40), (9, 3, 33, 50)]),
+    dtypes=st.tuples(st.sampled_from(DTYPES), st.sampled_from(DTYPES)),
+    length=st.sampled_from([1, 50]),
+)
+def test_each_side_may_have_its_own_layout(simd_target, data, shape, dtypes, length):
+    rng = np.random.default_rng(0)
+    pred, truth = (labels(rng, math.prod(shape), 5, None, dtype, length) for dtype in dtypes)
+    expected = np.bincount(truth.astype(int) * 5 + pred.astype(int), minlength=25)
+    views = (laid_out(data, side.reshape(shape)) for side in (pred, truth))
+    assert np.array_equal(rk.confusion_matrix(*views, 5).ravel(), expected)
+
+
+@given(data=st.data(), axis=st.integers(-3, 2))
+def test_logits_in_any_layout(data, axis):
+    scores = np.random.default_rng(0).random((4, 19, 6), np.float32)
+    classes, best = scores.shape[axis], scores.argmax(axis, keepdims=data.draw(st.booleans()))
+    assert rk.mean_iou(laid_out(data, scores), best, classes, class_axis=axis) == 1
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+@pytest.mark.parametrize("classes", [2, 40])
+def test_every_half_float_is_ordered_rightly(simd_target, axis, classes):
+    halves = np.arange(2**16, dtype=np.uint16).view(np.float16)
+    halves = np.sort(halves[~np.isnan(halves)])
+    rising = np.lib.stride_tricks.sliding_window_view(halves, classes)
+    rows = np.concatenate([rising, rising[:, ::-1], np.float16([[-0.0] + [0.0] * (classes - 1)])])
+    scores = rows if axis else rows.T.copy()
+    assert rk.mean_iou(scores, rows.argmax(1), classes, class_axis=axis) == 1
+
+
 def test_a_true_byte_of_pillow_is_class_1():
     image = Image.new("1", (100, 3), 1)
     assert rk.confusion_matrix(image, np.asarray(image), 2).tolist() == [[0, 0], [0, 300]]
@@ -126,7 +170,7 @@ def test_lists_of_images_of_different_sizes():
 
 
 @pytest.mark.parametrize("axis", [0, 1, -1])
-@pytest.mark.parametrize("dtype", ["f2", "f4", ">f4", "f8", "i2"])
+@pytest.mark.parametrize("dtype", ["f2", "f4", ">f4", "f8", "i2", "u1"])
 def test_logits(simd_target, axis, dtype):
     scores = np.random.default_rng(0).integers(-3, 3, (5, 5, 2100, 5)).astype(dtype)  # with ties
     if scores.dtype.kind == "f":
@@ -161,8 +205,8 @@ def test_bytes_do_not_wrap_with_many_classes():
 
 
 def test_counts_stay_exact_past_what_32_bits_hold():
-    chunk = np.zeros(2**24 + 1, np.uint8)
-    assert rk.confusion_matrix([chunk] * 257, [chunk] * 257, 1)[0, 0] == 257 * (2**24 + 1)
+    masks = np.broadcast_to(np.zeros(2**24 + 1, np.uint8), (257, 2**24 + 1))
+    assert rk.confusion_matrix(masks, masks, 1)[0, 0] == 257 * (2**24 + 1)
 
 
 def test_255_is_void_unless_it_is_a_class():
@@ -206,6 +250,8 @@ def test_the_largest_unsigned_value_is_not_minus_one(dtype):
         (np.zeros((2, 3), int), np.zeros((3, 2), int), {}, ValueError, "pred has shape"),
         (np.zeros(0, int), np.zeros(0, int), {}, ValueError, "empty"),
         (np.array([np.nan]), np.array([0]), {}, TypeError, "pred must hold integer.*class_axis"),
+        ([], [], {}, ValueError, "empty"),
+        (np.zeros((3, 2)), np.zeros(2, int), {}, TypeError, "for logits, give class_axis"),
         (np.zeros(1, "V3"), np.zeros(1, "V3"), {}, TypeError, "pred must hold real numbers"),
         (["a"], ["b"], {}, TypeError, "pred must hold real numbers"),
         ([np.zeros(1, int)], 0, {}, ValueError, "list of images"),

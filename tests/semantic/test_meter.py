@@ -4,6 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import regionkit as rk
 from regionkit.reference import semantic as reference
@@ -11,6 +13,7 @@ from regionkit.reference import semantic as reference
 # Class 2 is only predicted, class 3 is on neither side, and one prediction is void.
 TRUTH = [0, 0, 0, 0, 1, 1, 255]
 PRED = [0, 0, 0, 2, 1, 255, 1]
+STORED = [-100, -1, 0, 2, 5, 255, 300, 70_000]
 
 
 def scored(pred=PRED, truth=TRUTH, num_classes=4, **options):
@@ -114,6 +117,48 @@ def test_a_refused_batch_adds_nothing(batch, options):
     meter.reset()
     with pytest.raises(ValueError, match="empty"):
         meter.result()
+
+
+@pytest.mark.parametrize("options", [{}, {"truth_map": {9: 0}}])
+@pytest.mark.parametrize("length", [1, 50])
+def test_a_stray_far_into_an_array_adds_nothing(options, length):
+    masks = np.random.default_rng(0).integers(6, size=100_000 // length).repeat(length)
+    meter = rk.SemanticMeter(6, **options)
+    meter.update(masks, masks[::-1])
+    before = meter.result()
+    with pytest.raises(ValueError, match="truth holds 7"):
+        meter.update(masks, np.append(masks[1:], 7))
+    assert meter.result() == before
+
+
+@given(
+    maps=st.tuples(*[st.dictionaries(st.sampled_from(STORED), st.none() | st.integers(0, 3))] * 2),
+    void=st.sampled_from([255, None, 0, 2, 5, -100]),
+    length=st.sampled_from([1, 20]),
+)
+def test_maps_equal_a_look_up_beforehand(simd_target, maps, void, length):
+    rng, stored, mapped = np.random.default_rng(0), [], []
+    for label_map in maps:
+        classes = {**({} if void is None else {void: None}), 0: 0, 1: 1, 2: 2, 3: 3, **label_map}
+        values = rng.choice(list(classes), 3000 // length).repeat(length)
+        stored.append(values)
+        mapped.append([classes[value] for value in values.tolist()])
+    expected = np.zeros((4, 5), int)
+    for pred, truth in zip(*mapped, strict=True):
+        if truth not in (None, void):
+            expected[truth, 4 if pred is None else pred] += 1
+    result = scored(*stored, ignore_index=void, pred_map=maps[0], truth_map=maps[1])
+    assert (
+        np.column_stack([result.confusion, result.void_predictions]).tolist() == expected.tolist()
+    )
+
+
+def test_many_updates_equal_one_batch():
+    pred, truth = np.random.default_rng(0).integers(5, size=(2, 150, 4, 4))
+    meter = rk.SemanticMeter(5, per_image=True)
+    for pair in zip(pred, truth, strict=True):
+        meter.update(*pair)
+    assert meter.result() == scored(pred, truth, 5, per_image=True)
 
 
 def test_thousands_of_classes():

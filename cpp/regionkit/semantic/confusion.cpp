@@ -39,40 +39,47 @@ void increment_copies(std::uint32_t* counts, std::size_t copy_size, const Cell* 
   increment(counts, at + i, size - i);
 }
 
-// Counts fewer than 2^32 pixels.
 template <class Cell>
 class Counter {
  public:
-  Counter(Classes classes, simd::FindCells<Cell> find_cells, std::int64_t* cells)
-      : truth_classes_(classes), pred_classes_(classes), find_cells_(find_cells), cells_(cells) {
-    pred_classes_.has_void &= classes.void_value < 0 || classes.void_value >= classes.count;
-  }
+  Counter(Reading pred, Reading truth, std::uint16_t classes, simd::FindCells<Cell> find_cells,
+          std::int64_t* cells)
+      : pred_(pred), truth_(truth), classes_(classes), find_cells_(find_cells), cells_(cells) {}
 
-  bool count(Labels pred, Labels truth) {
-    const bool is_large = pred.size() >= 32 * cell_count(truth_classes_.count);
-    bool is_noise = false;
-    for (std::size_t first = 0; first < pred.size(); first += block_size) {
-      const Labels p = pred.slice(first, block_size), t = truth.slice(first, block_size);
-      if (!(is_noise && starts_as_noise(p, t))) {
-        const Runs runs(p.size() / pixels_per_run, p, t);
-        is_noise = runs.count > p.size() / pixels_per_run;
-        if (!is_noise && !add_runs(p, t, runs)) return false;
-      }
-      if (is_noise && !add_pixels(p, t, is_large)) return false;
-    }
-    const std::size_t size = cell_count(truth_classes_.count);
-    for (std::size_t copy = 0; copy < compact_.size(); copy += size) {
-      std::transform(cells_, cells_ + size, &compact_[copy], cells_, std::plus());
-    }
-    return true;
+  // Returns false, part-way, at a stray value.
+  bool count(const LabelPair& labels) {
+    is_large_ = labels.truth.size() >= 32 * cell_count(classes_);
+    const bool is_whole = for_each_block(labels, [&](Labels p, Labels t) { return add(p, t); });
+    empty_compact();
+    return is_whole;
   }
 
  private:
+  bool add(Labels pred, Labels truth) {
+    if (starts_as_noise(pred, truth, is_noise_ ? pixels_per_run : 2))
+      return add_pixels(pred, truth);
+    const Runs runs(pred.size() / pixels_per_run, pred, truth);
+    is_noise_ = runs.count > pred.size() / pixels_per_run;
+    return is_noise_ ? add_pixels(pred, truth) : add_runs(pred, truth, runs);
+  }
+
+  static void read(Labels labels, Reading reading, std::uint16_t* codes) {
+    labels.classify(reading.values, codes);
+    if (!reading.table) return;
+    const std::size_t size = labels.size();
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < size; ++i) codes[i] = reading.table[codes[i]];
+  }
+
   bool locate(Labels pred, Labels truth) {
+    if constexpr (sizeof(Cell) == 2) {
+      is_plain_ = is_plain_ && pred.place(truth, truth_.values, at_);
+      if (is_plain_) return true;
+    }
     alignas(64) std::uint16_t pred_codes[batch_size], truth_codes[batch_size];
-    pred.classify(pred_classes_, pred_codes);
-    truth.classify(truth_classes_, truth_codes);
-    return find_cells_(pred_codes, truth_codes, pred.size(), truth_classes_.count, at_);
+    read(pred, pred_, pred_codes);
+    read(truth, truth_, truth_codes);
+    return find_cells_(pred_codes, truth_codes, pred.size(), classes_, at_);
   }
 
   bool add_runs(Labels pred, Labels truth, const Runs& runs) {
@@ -90,13 +97,15 @@ class Counter {
     return true;
   }
 
-  bool add_pixels(Labels pred, Labels truth, bool is_large) {
-    const std::size_t size = cell_count(truth_classes_.count);
-    if (is_large && compact_.empty()) compact_.resize(size);
-    for (std::size_t first = 0; first < pred.size(); first += batch_size) {
-      const std::size_t count = std::min(batch_size, pred.size() - first);
+  bool add_pixels(Labels pred, Labels truth) {
+    const std::size_t size = cell_count(classes_);
+    if (is_large_ && compact_.empty()) compact_.resize(size);
+    // The next batch of the widest labels is fetched during this one only if batches are short.
+    const std::size_t batch = truth.bytes() + pred.bytes() == 16 ? 256 : batch_size;
+    for (std::size_t first = 0; first < pred.size(); first += batch) {
+      const std::size_t count = std::min(batch, pred.size() - first);
       if (!locate(pred.slice(first, count), truth.slice(first, count))) return false;
-      if (!is_large) {
+      if (!is_large_) {
         increment(cells_, at_, count);
       } else if (repeats_often(at_, count)) {
         compact_.resize(copies * size);
@@ -105,30 +114,49 @@ class Counter {
         increment(compact_.data(), at_, count);
       }
     }
+    if ((compact_pixels_ += pred.size()) >> 31) empty_compact();
     return true;
   }
 
-  Classes truth_classes_, pred_classes_;
+  void empty_compact() {
+    const std::size_t size = cell_count(classes_);
+    for (std::size_t copy = 0; copy < compact_.size(); copy += size) {
+      std::transform(cells_, cells_ + size, &compact_[copy], cells_, std::plus());
+    }
+    compact_.clear();
+    compact_pixels_ = 0;
+  }
+
+  Reading pred_, truth_;
+  std::uint16_t classes_;
   simd::FindCells<Cell> find_cells_;
   std::int64_t* cells_;
+  bool is_plain_ = !pred_.table && !truth_.table;
+  bool is_large_ = false, is_noise_ = false;
   std::vector<std::uint32_t> compact_;  // for much noise: more of these cells fit in the cache
+  std::size_t compact_pixels_ = 0;
   alignas(64) Cell at_[batch_size];
 };
 
 }  // namespace
 
-bool count_confusion(Labels pred, Labels truth, Classes classes, std::int64_t* cells) {
+bool count_confusion(const LabelPair& labels, Reading pred, Reading truth, std::uint16_t classes,
+                     std::int64_t* cells) {
+  pred.values.has_void &= pred.values.void_value < 0 || pred.values.void_value >= pred.values.count;
   const auto& tally = simd::kernels<simd::TallyKernels>();
-  constexpr std::size_t most = std::size_t{1} << 31;
-  for (std::size_t first = 0; first < pred.size(); first += most) {
-    const auto count = [&](auto find_cells) {
-      Counter counter(classes, find_cells, cells);
-      return counter.count(pred.slice(first, most), truth.slice(first, most));
-    };
-    if (!(classes.count < 256 ? count(tally.find_short_cells) : count(tally.find_cells)))
-      return false;
-  }
-  return true;
+  const auto count = [&] {
+    return classes < 255
+               ? Counter(pred, truth, classes, tally.find_short_cells, cells).count(labels)
+               : Counter(pred, truth, classes, tally.find_cells, cells).count(labels);
+  };
+  if (count()) return true;
+
+  // A second count stops at the same place, so between two negations it takes back the first.
+  std::int64_t* const end = cells + cell_count(classes);
+  std::transform(cells, end, cells, std::negate());
+  count();
+  std::transform(cells, end, cells, std::negate());
+  return false;
 }
 
 void sum_areas(const std::int64_t* cells, std::size_t classes, std::int64_t* areas) {
@@ -142,6 +170,19 @@ void sum_areas(const std::int64_t* cells, std::size_t classes, std::int64_t* are
   }
   std::int64_t* either = predicted + classes;
   for (std::size_t c = 0; c < classes; ++c) either[c] = actual[c] + predicted[c] - correct[c];
+}
+
+std::vector<double> known_ious(const std::int64_t* cells, std::size_t classes,
+                               std::int64_t void_value) {
+  std::vector<std::int64_t> areas(4 * classes);
+  sum_areas(cells, classes, areas.data());
+  const std::int64_t *both = &areas[0], *either = &areas[3 * classes];
+  std::vector<double> ious;
+  ious.reserve(classes);
+  for (std::int64_t c = 0; c < std::int64_t(classes); ++c) {
+    if (either[c] && c != void_value) ious.push_back(double(both[c]) / double(either[c]));
+  }
+  return ious;
 }
 
 }  // namespace regionkit::semantic

@@ -2,20 +2,32 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
-#include "regionkit/semantic/runs.hpp"
+#include "regionkit/semantic/blocks.hpp"
 
 namespace regionkit::semantic {
 
-// With C classes the cells are: C x C by (truth, prediction); C for void predictions, by truth;
-// and one for void truth.
-constexpr std::size_t cell_count(std::size_t classes) { return classes * classes + classes + 1; }
+// With C classes there are C + 2 rows of C cells: the matrix, with a row for each true class; a row
+// for void predictions, by truth; and a row for void truth.
+constexpr std::size_t cell_count(std::size_t classes) { return (classes + 2) * classes; }
 
-// Adds two label arrays of one size to `cells`. Returns false, part-way, at a value that is neither
-// a class nor void. A void value among the classes is void only as truth.
-bool count_confusion(Labels pred, Labels truth, Classes classes, std::int64_t* cells);
+// How one side's values become codes: through `values`, and then through `table`, if there is one.
+struct Reading {
+  Classes values;
+  const std::uint16_t* table = nullptr;
+};
+
+// Adds two label arrays to `cells`; or, if a value is neither a class nor void, adds nothing and
+// returns false. A void value among the classes is void only as truth.
+bool count_confusion(const LabelPair& labels, Reading pred, Reading truth, std::uint16_t classes,
+                     std::int64_t* cells);
 
 // Writes four rows of C: each class's intersection, true area, predicted area and union.
 void sum_areas(const std::int64_t* cells, std::size_t classes, std::int64_t* areas);
+
+// The IoU of each class that either side has, other than the void one.
+std::vector<double> known_ious(const std::int64_t* cells, std::size_t classes,
+                               std::int64_t void_value);
 
 }  // namespace regionkit::semantic

@@ -49,15 +49,19 @@ class PairTable {
 // Noise would need a look-up for each pixel, but small values can go through a dense matrix.
 // Returns nothing if the arrays are not noise or their values are too large.
 std::vector<PairCount> count_noise(Labels pred, Labels truth) {
-  if (pred.size() < batch_size) return {};
+  if (pred.size() < batch_size || pred.bytes() == 3 || truth.bytes() == 3) return {};
   for (std::size_t quarter = 1; quarter <= 3; ++quarter) {
     const std::size_t first = pred.size() / 4 * quarter;
     if (!starts_as_noise(pred.slice(first, block_size), truth.slice(first, block_size))) return {};
   }
+  const std::ptrdiff_t shape[] = {std::ptrdiff_t(pred.size())};
+  const std::ptrdiff_t steps[] = {std::ptrdiff_t(pred.bytes()), std::ptrdiff_t(truth.bytes())};
+  const LabelPair labels{shape, pred, truth, &steps[0], &steps[1]};
   for (const std::int64_t side : {31, 256, 1024}) {
     if (cell_count(side) > 4 * pred.size()) break;
     std::vector<std::int64_t> cells(cell_count(side));
-    if (!count_confusion(pred, truth, {std::uint16_t(side), false, 0}, cells.data())) continue;
+    const Reading plain{{std::uint16_t(side), false, 0}};
+    if (!count_confusion(labels, plain, plain, side, cells.data())) continue;
     std::vector<PairCount> pairs;
     for (std::int64_t t = 0; t < side; ++t) {
       for (std::int64_t p = 0; p < side; ++p) {

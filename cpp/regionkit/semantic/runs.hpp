@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -23,17 +24,21 @@ class Labels {
   Labels(const void* data, std::size_t size, LabelType type)
       : Labels(data, size, &simd::kernels<simd::LabelKernels>().readers[static_cast<int>(type)]) {}
 
+  const void* data() const { return data_; }
   std::size_t size() const { return size_; }
+  std::size_t bytes() const { return reader_->bytes; }
+
+  // Other labels of this type.
+  Labels like(const void* data, std::size_t size) const { return {data, size, reader_}; }
 
   // Up to `most` labels from `first` on.
   Labels slice(std::size_t first, std::size_t most) const {
-    return {static_cast<const char*>(data_) + first * reader_->bytes, std::min(most, size_ - first),
-            reader_};
+    return like(static_cast<const char*>(data_) + first * bytes(), std::min(most, size_ - first));
   }
 
   // Finds where these labels or the `other` change: in one pass, if they are equally wide.
   void find_changes(Labels other, simd::Changes& changes) const {
-    const bool together = reader_->bytes == other.reader_->bytes;
+    const bool together = bytes() == other.bytes();
     if (!together) {
       simd::Changes marking{changes.marks, nullptr, 0};
       other.reader_->find_changes(other.data_, other.data_, size_, marking);
@@ -48,11 +53,16 @@ class Labels {
   // The labels at `at`, copied into `room`.
   Labels pick(const std::uint16_t* at, std::size_t count, void* room) const {
     reader_->pick(data_, at, count, room);
-    return {room, count, reader_};
+    return like(room, count);
   }
 
   void classify(Classes classes, std::uint16_t* codes) const {
     reader_->classify(data_, size_, classes, codes);
+  }
+
+  // With these labels as predictions, tries LabelReader::place.
+  bool place(Labels truth, Classes classes, std::uint16_t* cells) const {
+    return reader_ == truth.reader_ && reader_->place(data_, truth.data_, size_, classes, cells);
   }
 
  private:
@@ -72,7 +82,9 @@ struct Runs {
   // The blocks have one size, from 1 to block_size. If `count` is over `most`, the list is not
   // whole.
   Runs(std::size_t most, Labels block, Labels other) {
-    alignas(64) std::uint64_t marks[block_size / 64] = {1};
+    alignas(64) std::uint64_t marks[block_size / 64];
+    std::fill_n(marks, (block.size() + 4095) / 4096 * 64, 0);
+    marks[0] = 1;
     simd::Changes changes{marks, starts, most};
     block.find_changes(other, changes);
     count = changes.count;
@@ -86,9 +98,14 @@ struct Runs {
 constexpr std::size_t pixels_per_run = 4;
 
 // Judges a block by its first few pixels, which spares noise the search for runs.
-inline bool starts_as_noise(Labels pred, Labels truth) {
-  constexpr std::size_t sample = 256, most = sample / pixels_per_run;
-  return Runs(most, pred.slice(0, sample), truth.slice(0, sample)).count > most;
+inline bool starts_as_noise(Labels pred, Labels truth, std::size_t run_length = pixels_per_run) {
+  constexpr std::size_t sample = 256;
+  std::uint64_t marks[sample / 64] = {};
+  simd::Changes changes{marks, nullptr, 0};
+  pred.slice(0, sample).find_changes(truth.slice(0, sample), changes);
+  std::size_t count = 0;
+  for (const std::uint64_t word : marks) count += std::popcount(word);
+  return count > sample / run_length;
 }
 
 // Calls visit(values..., length) for each run of an array, or of two of one size, in order. A run

@@ -10,13 +10,11 @@ namespace regionkit::simd {
 
 // Reads `classes` planes of `pixels` scores or, if `interleaved`, `pixels` rows of `classes`. The
 // first of equal scores wins. Returns false if any score is NaN.
-template <class Score>
-using BestClass = bool (*)(const Score* scores, std::size_t classes, std::size_t pixels,
+using BestClass = bool (*)(const void* scores, std::size_t classes, std::size_t pixels,
                            bool interleaved, std::uint16_t* best);
 
 struct ArgmaxKernels {
-  BestClass<float> of_floats;
-  BestClass<double> of_doubles;
+  BestClass of_bytes, of_halves, of_floats, of_doubles;
 };
 
 }  // namespace regionkit::simd

@@ -1,97 +1,174 @@
 #include "regionkit/simd/argmax.hpp"
 
-#include <type_traits>
-
 #include "regionkit/simd/vectors.hpp"
 
 namespace regionkit::simd {
 namespace {
 
-// Pixels taken through all the planes together, while their leaders stay in the nearest cache.
-constexpr std::size_t tile = 2048;
+struct Half {
+  std::int16_t bits;
+};
 
-template <class Score>
-bool best_plane(const Score* scores, std::size_t classes, std::size_t pixels, std::uint16_t* best) {
-  // As wide as a score, so that one comparison selects both.
-  using Index = std::conditional_t<sizeof(Score) == 4, std::int32_t, std::int64_t>;
-  alignas(64) Score top[tile];
-  alignas(64) Index leader[tile];
-  Index any_nan = 0;
-  for (std::size_t first = 0; first < pixels; first += tile) {
-    const std::size_t size = pixels - first < tile ? pixels - first : tile;
-    for (std::size_t i = 0; i < size; ++i) top[i] = scores[first + i], leader[i] = 0;
-    for (std::size_t c = 0; c < classes; ++c) {
-      const Score* plane = scores + c * pixels + first;
-      for (std::size_t i = 0; i < size; ++i) {
-        const Score score = plane[i], so_far = top[i];
-        const Index takes_over = -Index{score > so_far};
-        any_nan |= -Index{score != score};
-        leader[i] ^= (leader[i] ^ static_cast<Index>(c)) & takes_over;
-        top[i] = score > so_far ? score : so_far;
-      }
-    }
-    for (std::size_t i = 0; i < size; ++i) best[first + i] = static_cast<std::uint16_t>(leader[i]);
-  }
-  return !any_nan;
+// A float or a double that orders as the stored value does.
+float score_of(std::uint8_t stored) { return stored; }
+float score_of(float stored) { return stored; }
+double score_of(double stored) { return stored; }
+float score_of(Half stored) {
+  constexpr std::int32_t infinity = 0x7C00, least_normal = 1 << 23, nan = 0x7FC00000;
+  const std::int32_t bits = stored.bits, size = bits & 0x7FFF;
+  const std::int32_t magnitude = size ? least_normal + size : 0;
+  return __builtin_bit_cast(float, (bits & INT32_MIN) | magnitude | (size > infinity ? nan : 0));
 }
 
-// Finds each row's top score, and then its first place. The last vector of a row steps back to fit.
-template <class Score>
-bool best_in_long_rows(const Score* row, std::size_t classes, std::size_t pixels,
-                       std::uint16_t* best) {
+// Takes each lane from one of two vectors, by a bit of its number; from the lane `flip` away.
+template <std::size_t bit, std::size_t flip>
+struct EitherVector {
+  static constexpr std::size_t get(std::size_t lane, std::size_t lanes) {
+    return (lane & bit ? lanes : 0) + (lane ^ flip);
+  }
+};
+
+template <class Stored>
+class Contest {
+  using Score = decltype(score_of(Stored{}));
   using Scores = xsimd::batch<Score>;
-  const std::size_t last = classes - Scores::size;
-  for (std::size_t i = 0; i < pixels; ++i, row += classes) {
-    Scores tops = Scores::load_unaligned(row + last);
-    auto is_nan = tops != tops;
-    for (std::size_t c = 0; c < last; c += Scores::size) {
-      const Scores scores = Scores::load_unaligned(row + c);
-      fetch_ahead(row + c);
-      is_nan = is_nan | (scores != scores);
-      tops = xsimd::max(tops, scores);
-    }
-    if (xsimd::any(is_nan)) return false;
-    tops = Scores(xsimd::reduce_max(tops));
-    // With no early exit, there is no branch to mispredict.
-    std::size_t leader = 0;
-    const auto look_at = [&](std::size_t c) {
-      const std::uint64_t found = (Scores::load_unaligned(row + c) == tops).mask();
-      const std::size_t takes_over = -std::size_t{found != 0};
-      leader ^= (leader ^ (c + __builtin_ctzll(found | 1ull << 63))) & takes_over;
-    };
-    for (std::size_t c = last; c > 0; c -= c < Scores::size ? c : Scores::size) look_at(c);
-    look_at(0);
-    best[i] = static_cast<std::uint16_t>(leader);
-  }
-  return true;
-}
+  static constexpr std::size_t lanes = Scores::size;
+  static constexpr Score lowest = -__builtin_inf();
 
-// Rows shorter than a vector are turned into planes, a few at a time.
-template <class Score>
-bool best_in_short_rows(const Score* rows, std::size_t classes, std::size_t pixels,
-                        std::uint16_t* best) {
-  constexpr std::size_t most = 256;
-  Score planes[most * xsimd::batch<Score>::size];
-  for (std::size_t first = 0; first < pixels; first += most) {
-    const std::size_t size = pixels - first < most ? pixels - first : most;
-    for (std::size_t c = 0; c < classes; ++c) {
-      for (std::size_t i = 0; i < size; ++i) planes[c * size + i] = rows[(first + i) * classes + c];
-    }
-    if (!best_plane(planes, classes, size, best + first)) return false;
-  }
-  return true;
-}
+  // Each lane's best score so far, and its class.
+  struct Leaders {
+    Scores top, place;
 
-template <class Score>
-bool best_class(const Score* scores, std::size_t classes, std::size_t pixels, bool interleaved,
-                std::uint16_t* best) {
-  if (!interleaved) return best_plane(scores, classes, pixels, best);
-  if (classes < xsimd::batch<Score>::size) return best_in_short_rows(scores, classes, pixels, best);
-  return best_in_long_rows(scores, classes, pixels, best);
+    void challenge(Scores scores, Scores places) {
+      place = xsimd::select(scores > top, places, place);
+      top = xsimd::max(top, scores);
+    }
+    void store(std::uint16_t* best, std::size_t count = lanes) const {
+      Score places[lanes];
+      place.store_unaligned(places);
+      for (std::size_t i = 0; i < count; ++i) best[i] = static_cast<int>(places[i]);
+    }
+  };
+
+ public:
+  Contest(const Stored* scores, std::size_t classes, std::uint16_t* best)
+      : scores_(scores), classes_(classes), best_(best) {}
+
+  bool is_valid() const { return !xsimd::any(any_nan_); }
+
+  // A tile of pixels goes through all the planes, while its leaders stay in the nearest cache.
+  void in_planes(std::size_t pixels) {
+    constexpr std::size_t tile = 2048, together = 4;  // several streams keep memory busier than one
+    const std::size_t whole = pixels - pixels % lanes;
+    for (std::size_t first = 0; first < whole; first += tile) {
+      const std::size_t vectors = (whole - first < tile ? whole - first : tile) / lanes;
+      Leaders leaders[tile / lanes];
+      for (std::size_t i = 0; i < vectors; ++i) leaders[i] = {lowest, 0};
+      for (std::size_t c = 0; c < classes_; c += together) {
+        const Stored* planes[together];
+        Scores places[together];
+        for (std::size_t k = 0; k < together; ++k) {  // the last class may compete again
+          const std::size_t place = c + k < classes_ ? c + k : classes_ - 1;
+          planes[k] = scores_ + place * pixels + first, places[k] = Score(place);
+        }
+        for (std::size_t i = 0; i < vectors; ++i) {
+          for (std::size_t k = 0; k < together; ++k) {
+            leaders[i].challenge(load(planes[k] + i * lanes, 1024), places[k]);
+          }
+        }
+      }
+      for (std::size_t i = 0; i < vectors; ++i) leaders[i].store(best_ + first + i * lanes);
+    }
+    for (std::size_t pixel = whole; pixel < pixels; ++pixel) alone(pixel, scores_ + pixel, pixels);
+  }
+
+  // Each lane finds its own leader in a row, and the lanes of several rows then compete at once.
+  void in_rows(std::size_t pixels) {
+    const std::size_t near_end = (lanes - 1) / classes_;  // a vector would leave the array there
+    std::size_t first = 0;
+    for (; first + lanes + near_end <= pixels; first += lanes) {
+      Leaders leaders[lanes];
+      for (std::size_t i = 0; i < lanes; ++i)
+        leaders[i] = lead_lanes(scores_ + (first + i) * classes_);
+      knock_out<lanes / 2>(leaders);
+      leaders[0].store(best_ + first);
+    }
+    for (; first < pixels; ++first) alone(first, scores_ + first * classes_, 1);
+  }
+
+ private:
+  static Scores vector_of(auto value_at) {
+    Score values[lanes];
+    for (std::size_t lane = 0; lane < lanes; ++lane) values[lane] = value_at(lane);
+    return Scores::load_unaligned(values);
+  }
+
+  Scores load(const Stored* at, std::size_t bytes_ahead = 4096) {
+    fetch_ahead(at, bytes_ahead);
+    const Scores scores = vector_of([&](std::size_t lane) { return score_of(at[lane]); });
+    any_nan_ = any_nan_ | (scores != scores);
+    return scores;
+  }
+
+  void alone(std::size_t pixel, const Stored* scores, std::size_t step) {
+    Leaders leaders{lowest, 0};
+    for (std::size_t c = 0; c < classes_; ++c) {
+      const Scores score(score_of(scores[c * step]));
+      any_nan_ = any_nan_ | (score != score);
+      leaders.challenge(score, Score(c));
+    }
+    leaders.store(best_ + pixel, 1);
+  }
+
+  Leaders lead_lanes(const Stored* row) {
+    if (classes_ <= lanes) return {xsimd::select(is_class_, load(row), Scores(lowest)), numbers_};
+    Leaders leaders{load(row), numbers_};
+    Scores places = numbers_;
+    for (std::size_t c = lanes; c + lanes < classes_; c += lanes) {
+      leaders.challenge(load(row + c), places += lanes);
+    }
+    leaders.challenge(load(row + classes_ - lanes), last_numbers_);  // this steps back to fit
+    return leaders;
+  }
+
+  // In each round two vectors become one, in which their rows keep half as many lanes.
+  template <std::size_t half>
+  static void knock_out(Leaders* leaders) {
+    using Lane = xsimd::as_unsigned_integer_t<Score>;
+    const auto own = xsimd::make_batch_constant<Lane, EitherVector<half, 0>>();
+    const auto other = xsimd::make_batch_constant<Lane, EitherVector<half, half>>();
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < half; ++i) {
+      const Leaders a = leaders[i], b = leaders[i + half];
+      Leaders kept{xsimd::shuffle(a.top, b.top, own), xsimd::shuffle(a.place, b.place, own)};
+      const Scores top = xsimd::shuffle(a.top, b.top, other);
+      const Scores place = xsimd::shuffle(a.place, b.place, other);
+      kept.place = xsimd::select(top == kept.top, xsimd::min(place, kept.place), kept.place);
+      kept.challenge(top, place);
+      leaders[i] = kept;
+    }
+    if constexpr (half > 1) knock_out<half / 2>(leaders);
+  }
+
+  const Stored* scores_;
+  std::size_t classes_;
+  std::uint16_t* best_;
+  Scores numbers_ = vector_of([](std::size_t lane) { return lane; });
+  Scores last_numbers_ = numbers_ + (Score(classes_) - lanes);
+  typename Scores::batch_bool_type is_class_{numbers_ < Score(classes_)}, any_nan_{false};
+};
+
+template <class Stored>
+[[gnu::flatten]] bool best_class(const void* scores, std::size_t classes, std::size_t pixels,
+                                 bool interleaved, std::uint16_t* best) {
+  Contest contest(static_cast<const Stored*>(scores), classes, best);
+  interleaved ? contest.in_rows(pixels) : contest.in_planes(pixels);
+  return contest.is_valid();
 }
 
 }  // namespace
 
-REGIONKIT_PROVIDE(ArgmaxKernels, {best_class<float>, best_class<double>})
+REGIONKIT_PROVIDE(ArgmaxKernels, {best_class<std::uint8_t>, best_class<Half>, best_class<float>,
+                                  best_class<double>})
 
 }  // namespace regionkit::simd

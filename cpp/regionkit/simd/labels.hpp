@@ -14,7 +14,7 @@ enum class LabelType { flag, u8, i8, u16, i16, u32, i32, u64, i64, rgb, rgba, co
 // The most labels in one search for changes: few enough that they are still cached afterwards.
 constexpr std::size_t block_size = 32768;
 // How far find_changes may write past the entries that it reports.
-constexpr std::size_t list_slack = 4;
+constexpr std::size_t list_slack = 32;
 
 // Values below `count` are their own code, the void value has code `count`, and any other value
 // has code `count + 1`. The void value may lie among the classes, and is then no class.
@@ -25,7 +25,7 @@ struct Classes {
 };
 
 struct Changes {
-  std::uint64_t* marks;  // a bit for each label of a whole block; those already set are kept
+  std::uint64_t* marks;  // a bit for each label, in groups of 4096; those already set are kept
   std::uint16_t* at;     // unless null, gets the marked places in order
   std::size_t most;      // the search gives up once it has found more than this; at most block_size
   std::size_t count = 0;
@@ -40,6 +40,11 @@ struct LabelReader {
   // Copies the labels at `at`, keeping their type.
   void (*pick)(const void* labels, const std::uint16_t* at, std::size_t size, void* picked);
   void (*classify)(const void* labels, std::size_t size, Classes classes, std::uint16_t* codes);
+  // A short cut past the codes, for fewer than 255 classes: finds each pair's cell in the layout of
+  // semantic/confusion.hpp. Returns false unless every prediction is a class, and every truth a
+  // class or void.
+  bool (*place)(const void* pred, const void* truth, std::size_t size, Classes classes,
+                std::uint16_t* cells);
 };
 
 struct LabelKernels {

@@ -94,28 +94,42 @@ struct Flips {
   }
 };
 
+// Writes `first` plus the place of each set bit, and then up to list_slack entries of no meaning.
+void list_word(std::uint64_t bits, std::size_t first, std::uint16_t* at) {
+#if XSIMD_WITH_AVX512VBMI2
+  using Places = xsimd::batch<std::uint16_t>;
+  for (int half = 0; half < 64; half += 32) {
+    const auto set = static_cast<std::uint32_t>(bits >> half);
+    const Places places =
+        xsimd::make_iota_batch_constant<std::uint16_t>().as_batch() + Places(first + half);
+    xsimd::compress(places, Places::batch_bool_type(set)).store_unaligned(at);
+    at += __builtin_popcount(set);
+  }
+#else
+  do {  // how many bits a word has cannot be predicted, so they are written in fours
+    std::uint64_t four = first * 0x0001000100010001;
+    for (int shift = 0; shift < 64; shift += 16, bits &= bits - 1) {
+      four += std::uint64_t(__builtin_ctzll(bits | 1ull << 63)) << shift;
+    }
+    std::memcpy(at, &four, sizeof four);
+    at += 4;
+  } while (bits);
+#endif
+}
+
 // Lists the set bits of the 64 words from `first` on.
 void list_group(std::size_t first, Changes& changes) {
-  const auto* words = reinterpret_cast<const std::uint8_t*>(changes.marks + first);
+  const std::uint64_t* const marks = changes.marks;
+  const auto* words = reinterpret_cast<const std::uint8_t*>(marks + first);
   const auto load = [&](std::size_t offset) { return Bytes::load_unaligned(words + offset); };
   std::uint16_t* end = changes.at + changes.count;
   const std::uint16_t* const limit = changes.at + changes.most;
   for (auto busy = nonzero<std::uint64_t>(load); busy; busy &= busy - 1) {
     const std::size_t word = first + __builtin_ctzll(busy);
-    std::uint64_t bits = changes.marks[word];
-    std::uint16_t* next = end;
-    end += __builtin_popcountll(bits);
+    std::uint16_t* const next = end;
+    end += __builtin_popcountll(marks[word]);
     if (end > limit) break;
-    // How many bits a word has cannot be predicted, so they are written in fours, and the next
-    // word overwrites the excess.
-    do {
-      std::uint64_t four = 64 * word * 0x0001000100010001;
-      for (int shift = 0; shift < 64; shift += 16, bits &= bits - 1) {
-        four += std::uint64_t(__builtin_ctzll(bits | 1ull << 63)) << shift;
-      }
-      std::memcpy(next, &four, sizeof four);
-      next += 4;
-    } while (bits);
+    list_word(marks[word], 64 * word, next);
   }
   changes.count = end - changes.at;
 }
@@ -168,31 +182,61 @@ void pick(const void* labels, const std::uint16_t* at, std::size_t size, void* p
   for (std::size_t i = 0; i < size; ++i) std::memcpy(to + i * bytes, from + at[i] * bytes, bytes);
 }
 
+// Classes in the terms of one type of label. Read as unsigned, a negative label is a large one.
 template <class T>
-void classify(const void* labels, std::size_t size, Classes classes, std::uint16_t* codes) {
+struct Range {
   using Value = decltype(value_of(T{}));
   using Unsigned = std::make_unsigned_t<Value>;
-  constexpr std::uint64_t largest = std::numeric_limits<Value>::max();
-  const auto last = static_cast<Unsigned>(classes.count > largest ? largest : classes.count - 1);
+  static constexpr std::uint64_t largest = std::numeric_limits<Value>::max();
 
-  // With no void that this type can hold, class 0 stands in for it and keeps its own code.
-  const bool has_void = classes.has_void && (std::is_signed_v<Value> || classes.void_value >= 0) &&
-                        std::int64_t(Value(classes.void_value)) == classes.void_value;
-  const auto void_value = static_cast<Unsigned>(has_void ? classes.void_value : 0);
-  const std::uint16_t void_code = has_void ? classes.count : 0, stray = classes.count + 1;
+  Unsigned last;
+  bool has_void;
+  Unsigned void_value;  // with no void that this type can hold, class 0 stands in
 
+  explicit Range(Classes classes)
+      : last(classes.count > largest ? largest : classes.count - 1),
+        has_void(classes.has_void && (std::is_signed_v<Value> || classes.void_value >= 0) &&
+                 std::int64_t(Value(classes.void_value)) == classes.void_value),
+        void_value(has_void ? classes.void_value : 0) {}
+};
+
+template <class T>
+void classify(const void* labels, std::size_t size, Classes classes, std::uint16_t* codes) {
+  const Range<T> range(classes);
+  const std::uint16_t void_code = range.has_void ? classes.count : 0, stray = classes.count + 1;
   const auto* data = static_cast<const T*>(labels);
   for (std::size_t i = 0; i < size; i += 64 / sizeof(T)) fetch_ahead(data + i);
   for (std::size_t i = 0; i < size; ++i) {
-    const auto value = static_cast<Unsigned>(value_of(data[i]));
-    const std::uint16_t code = value <= last ? static_cast<std::uint16_t>(value) : stray;
-    codes[i] = value == void_value ? void_code : code;
+    const typename Range<T>::Unsigned value = value_of(data[i]);
+    const std::uint16_t code = value <= range.last ? static_cast<std::uint16_t>(value) : stray;
+    codes[i] = value == range.void_value ? void_code : code;
   }
 }
 
 template <class T>
-constexpr LabelReader reader{sizeof(T), find_changes<sizeof(T)>, gather<T>, pick<sizeof(T)>,
-                             classify<T>};
+bool place(const void* pred, const void* truth, std::size_t size, Classes classes,
+           std::uint16_t* __restrict cells) {
+  using Unsigned = typename Range<T>::Unsigned;
+  const Range<T> range(classes);
+  const Unsigned void_row = range.has_void ? classes.count + 1 : 0;
+  const auto *preds = static_cast<const T*>(pred), *truths = static_cast<const T*>(truth);
+  for (std::size_t i = 0; i < size; i += 64 / sizeof(T))
+    fetch_ahead(preds + i), fetch_ahead(truths + i);
+  Unsigned highest = 0;
+  for (std::size_t i = 0; i < size; ++i) {
+    const Unsigned p = value_of(preds[i]), t = value_of(truths[i]);
+    const Unsigned is_void = -Unsigned{t == range.void_value}, known = t & ~is_void;
+    const Unsigned higher = p > known ? p : known;
+    highest = higher > highest ? higher : highest;
+    const Unsigned row = known | (void_row & is_void);
+    cells[i] = std::uint16_t(row) * classes.count + std::uint16_t(p);
+  }
+  return highest <= range.last;
+}
+
+template <class T>
+constexpr LabelReader reader{
+    sizeof(T), find_changes<sizeof(T)>, gather<T>, pick<sizeof(T)>, classify<T>, place<T>};
 
 }  // namespace
 

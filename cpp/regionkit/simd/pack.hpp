@@ -1,16 +1,16 @@
-// Copies a strided row of bytes, such as one channel of an image, to contiguous memory.
+// Copies a strided plane, such as a crop, a channel or a transposed image, to contiguous rows.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 
+#include "regionkit/base/planes.hpp"
 #include "regionkit/simd/dispatch.hpp"
 
 namespace regionkit::simd {
 
 struct PackKernels {
-  void (*pack_row)(const std::uint8_t* row, std::ptrdiff_t step, std::ptrdiff_t size,
-                   std::uint8_t* out);
+  // Items have 1, 2, 4 or 8 bytes, and need not be aligned. `out_step` is in bytes.
+  void (*pack)(Plane plane, std::size_t item_bytes, void* out, std::ptrdiff_t out_step);
 };
 
 }  // namespace regionkit::simd

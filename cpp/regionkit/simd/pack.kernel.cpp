@@ -1,33 +1,86 @@
 #include "regionkit/simd/pack.hpp"
 
+#include <cstring>
+
 #include "regionkit/simd/vectors.hpp"
 
 namespace regionkit::simd {
 namespace {
 
-void pack_row(const std::uint8_t* row, std::ptrdiff_t step, std::ptrdiff_t size,
-              std::uint8_t* __restrict out) {
-  const auto copy = [&](std::ptrdiff_t by) __attribute__((always_inline)) {
-    for (std::ptrdiff_t i = 0; i < size; ++i) out[i] = row[i * by];
-  };
-  switch (step) {  // the compiler vectorises a step that it knows
-    case -1:
-      return copy(-1);
-    case 1:
-      return copy(1);
-    case 2:
-      return copy(2);
-    case 3:
-      return copy(3);
-    case 4:
-      return copy(4);
-    default:
-      return copy(step);
+template <class Item>
+[[gnu::always_inline]] inline void copy_rows(Plane in, std::ptrdiff_t column_step,
+                                             std::byte* __restrict out, std::ptrdiff_t out_step) {
+  for (std::ptrdiff_t y = 0; y < in.rows; ++y, out += out_step) {
+    const std::byte* __restrict row = in.data + y * in.row_step;
+    for (std::ptrdiff_t x = 0; x < in.columns; ++x) {
+      Item item;
+      std::memcpy(&item, row + x * column_step, sizeof item);
+      std::memcpy(out + x * sizeof item, &item, sizeof item);
+    }
   }
+}
+
+// Turns contiguous columns into rows, a square at a time. The last squares step back to fit.
+template <class Item, class Line, std::ptrdiff_t side = Line::size>
+void transpose(Plane in, std::byte* out, std::ptrdiff_t out_step) {
+  for (std::ptrdiff_t right = side; right < in.columns + side; right += side) {
+    const std::ptrdiff_t x = (right < in.columns ? right : in.columns) - side;
+    for (std::ptrdiff_t bottom = side; bottom < in.rows + side; bottom += side) {
+      const std::ptrdiff_t y = (bottom < in.rows ? bottom : in.rows) - side;
+      Line lines[side], zipped[side];
+#pragma GCC unroll 16
+      for (int i = 0; i < side; ++i) {
+        std::memcpy(&lines[i].data, in.data + (x + i) * in.column_step + y * sizeof(Item), 16);
+      }
+#pragma GCC unroll 4
+      for (int turned = 1; turned < side; turned *= 2) {
+#pragma GCC unroll 8
+        for (int i = 0; i < side / 2; ++i) {
+          zipped[2 * i] = xsimd::zip_lo(lines[i], lines[i + side / 2]);
+          zipped[2 * i + 1] = xsimd::zip_hi(lines[i], lines[i + side / 2]);
+        }
+#pragma GCC unroll 16
+        for (int i = 0; i < side; ++i) lines[i] = zipped[i];
+      }
+#pragma GCC unroll 16
+      for (int i = 0; i < side; ++i) {
+        std::memcpy(out + (y + i) * out_step + x * sizeof(Item), &lines[i].data, 16);
+      }
+    }
+  }
+}
+
+template <class Item>
+void pack_items(Plane in, std::byte* out, std::ptrdiff_t out_step) {
+  constexpr std::ptrdiff_t item = sizeof(Item), side = 16 / item;
+  if (in.row_step == item && in.rows >= side && in.columns >= side) {
+    return transpose<Item, xsimd::make_sized_batch_t<Item, side>>(in, out, out_step);
+  }
+  switch (in.columns < 8 ? 0 : in.column_step) {  // the compiler vectorises a step that it knows
+    case -item:
+      return copy_rows<Item>(in, -item, out, out_step);
+    case item:
+      return copy_rows<Item>(in, item, out, out_step);
+    case 2 * item:
+      return copy_rows<Item>(in, 2 * item, out, out_step);
+    case 3 * item:
+      return copy_rows<Item>(in, 3 * item, out, out_step);
+    case 4 * item:
+      return copy_rows<Item>(in, 4 * item, out, out_step);
+    default:
+      return copy_rows<Item>(in, in.column_step, out, out_step);
+  }
+}
+
+void pack(Plane plane, std::size_t item_bytes, void* out, std::ptrdiff_t out_step) {
+  constexpr decltype(&pack_items<char>) by_width[] = {
+      pack_items<std::uint8_t>, pack_items<std::uint16_t>, pack_items<std::uint32_t>,
+      pack_items<std::uint64_t>};
+  by_width[__builtin_ctzll(item_bytes)](plane, static_cast<std::byte*>(out), out_step);
 }
 
 }  // namespace
 
-REGIONKIT_PROVIDE(PackKernels, {pack_row})
+REGIONKIT_PROVIDE(PackKernels, {pack})
 
 }  // namespace regionkit::simd

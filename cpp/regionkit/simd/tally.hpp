@@ -15,7 +15,7 @@ using FindCells = bool (*)(const std::uint16_t* pred, const std::uint16_t* truth
                            std::uint16_t classes, Cell* cells);
 
 struct TallyKernels {
-  FindCells<std::uint16_t> find_short_cells;  // for fewer than 256 classes
+  FindCells<std::uint16_t> find_short_cells;  // for fewer than 255 classes
   FindCells<std::uint32_t> find_cells;
   // Moves down one row. `last` holds each column's latest code, and `repeats` how often it has
   // repeated, up to `needed`. `steady` gets that code where it has, and `otherwise` elsewhere.

@@ -13,8 +13,8 @@
 #pragma GCC diagnostic pop
 
 // The processor's own prefetching stops at each page, and at each turn between arrays.
-[[maybe_unused]] static void fetch_ahead(const void* now) {
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(now) + 4096));
+[[maybe_unused]] static void fetch_ahead(const void* now, std::size_t bytes = 4096) {
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(now) + bytes));
 }
 
 // Makes a table the one that kernels<Kernels>() finds for the target being compiled.

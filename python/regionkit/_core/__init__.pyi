@@ -1,3 +1,13 @@
-from . import consensus, foreground, png, proposals, recall, semantic, simd, tables
+from . import arrays, consensus, foreground, png, proposals, recall, semantic, simd, tables
 
-__all__ = ["consensus", "foreground", "png", "proposals", "recall", "semantic", "simd", "tables"]
+__all__ = [
+    "arrays",
+    "consensus",
+    "foreground",
+    "png",
+    "proposals",
+    "recall",
+    "semantic",
+    "simd",
+    "tables",
+]

@@ -3,7 +3,7 @@
 from regionkit._arrays import ArrayLike
 from regionkit._core import semantic as core
 from regionkit.semantic.confusion import count_cells
-from regionkit.semantic.scores import mean_of_ratios
+from regionkit.semantic.scores import exact_mean
 
 __all__ = ["ConfusionMatrix"]
 
@@ -19,10 +19,10 @@ class ConfusionMatrix:
 
     def construct(self) -> None:
         """Set `cm`, `pred_count`, `actual_count`, the intersections `Nr` and the unions `Dr`."""
-        cells = count_cells(self.pred, self.actual, CLASSES, VOID)
-        self.cm = cells[: CLASSES * CLASSES].reshape(CLASSES, CLASSES)
-        self.Nr, self.actual_count, self.pred_count, self.Dr = core.areas(cells, CLASSES)
+        self._cells = cells = count_cells(self.pred, self.actual, CLASSES, VOID)
+        self.cm = cells[:CLASSES]
+        self.Nr, self.actual_count, self.pred_count, self.Dr = core.areas(cells)
 
     def computeMiou(self) -> float:
         """Return the mean IoU of the classes that either mask has."""
-        return mean_of_ratios(self.Nr.tolist(), self.Dr.tolist())
+        return exact_mean(core.known_ious(self._cells, VOID))

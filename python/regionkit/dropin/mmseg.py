@@ -25,7 +25,7 @@ def intersect_and_union(
     """
     count, void = classes_and_void(num_classes, ignore_index)
     pred, truth = whole_labels(pred_label, "pred_label"), whole_labels(label, "label")
-    areas: Any = core.areas(lenient_cells(pred, truth, count, void), count)
+    areas: Any = core.areas(lenient_cells(pred, truth, count, void))
     dtype = np.float32 if truth.size <= LARGEST_EXACT_FLOAT32 else np.float64
     areas = areas.astype(dtype)
     if hasattr(pred_label, "detach"):

@@ -11,7 +11,7 @@ from regionkit._core import semantic as core
 from regionkit.dropin._labels import lenient_cells
 from regionkit.semantic.inputs import classes_and_void
 from regionkit.semantic.logits import best_class, whole_labels
-from regionkit.semantic.scores import mean_of_ratios
+from regionkit.semantic.scores import exact_mean
 
 __all__ = ["MulticlassJaccardIndex"]
 
@@ -39,8 +39,8 @@ class MulticlassJaccardIndex(classification.MulticlassJaccardIndex):  # type: ig
         is_logits = preds.ndim == truth.ndim + 1
         pred = best_class(preds, 1, count) if is_logits else whole_labels(preds, "preds")
         cells = lenient_cells(pred, truth, count, self.ignore_index)
-        _add(self.confmat, cells[: count * count].reshape(count, count))
-        if np.count_nonzero(misses := cells[count * count : -1]):
+        _add(self.confmat, cells[:count])
+        if np.count_nonzero(misses := cells[count]):
             _add(self.void_predictions, misses)
         self.__dict__["_batch"] = cells  # Module's own __setattr__ is slow
 
@@ -57,29 +57,27 @@ class MulticlassJaccardIndex(classification.MulticlassJaccardIndex):  # type: ig
 
     def compute(self) -> torch.Tensor:
         """Return the score of all the batches."""
-        states = as_array(self.confmat, "confmat").ravel(), as_array(self.void_predictions, "state")
-        return self._score(np.concatenate([*states, [0]]))
+        matrix, misses = as_array(self.confmat, "confmat"), as_array(self.void_predictions, "state")
+        return self._score(np.vstack([matrix, misses, np.zeros_like(misses)]))
 
     def _is_subclass(self) -> bool:
         """Whether this is a subclass, whose own `update` or `compute` may differ."""
         return type(self) is not MulticlassJaccardIndex
 
     def _score(self, cells: Array) -> torch.Tensor:
-        both, true, _, union = core.areas(cells, self.num_classes)
-        score: Any
+        return torch.from_numpy(np.array(self._averaged(cells), np.float32)).to(self.confmat.device)
+
+    def _averaged(self, cells: Array) -> Any:
+        if self.average == "macro":
+            return exact_mean(core.known_ious(cells, self.ignore_index))
+        both, true, _, union = core.areas(cells)
         if self.average in (None, "none"):
-            score = np.where(union > 0, both / np.maximum(union, 1), self.zero_division)
-        else:
-            if self.ignore_index is not None and 0 <= self.ignore_index < self.num_classes:
-                union[self.ignore_index] = 0
-            if self.average == "macro":
-                score = mean_of_ratios(both.tolist(), union.tolist())
-            elif self.average == "micro":
-                score = both.sum() / union.sum() if union.any() else self.zero_division
-            else:
-                weighted = both / np.maximum(union, 1) * true
-                score = weighted.sum() / true.sum() if true.any() else np.nan
-        return torch.from_numpy(np.array(score, np.float32)).to(self.confmat.device)
+            return np.where(union > 0, both / np.maximum(union, 1), self.zero_division)
+        if self.ignore_index is not None and 0 <= self.ignore_index < self.num_classes:
+            union[self.ignore_index] = 0
+        if self.average == "micro":
+            return both.sum() / union.sum() if union.any() else self.zero_division
+        return (both / np.maximum(union, 1) * true).sum() / true.sum() if true.any() else np.nan
 
 
 def _add(state: torch.Tensor, counts: Array) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from regionkit._arrays import Array, ArrayLike, as_array, as_pair
+from regionkit._arrays import Array, ArrayLike, as_array, check_pair
 from regionkit.report.canvas import (
     BLACK,
     BLUE,
@@ -89,7 +89,8 @@ def draw_foreground_errors(pred: ArrayLike, truth: ArrayLike) -> Image.Image:
 
 
 def _as_maps(pred: ArrayLike, truth: ArrayLike) -> tuple[Array, Array]:
-    pred, truth = as_pair(pred, truth)
+    pred, truth = as_array(pred, "pred"), as_array(truth, "truth")
+    check_pair(pred, truth)
     if truth.ndim != 2:
         raise ValueError(f"pred and truth must have shape (H, W), not {truth.shape}")
     return pred, truth

@@ -7,7 +7,13 @@ import numpy as np
 from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import real_number
 from regionkit._core import semantic as core
-from regionkit.semantic.inputs import IgnoreIndex, classes_and_void, label_pair, stray_error
+from regionkit.semantic.inputs import (
+    IgnoreIndex,
+    classes_and_void,
+    label_buffer,
+    label_pair,
+    stray_error,
+)
 
 BAND_RATIO = 0.02
 
@@ -26,7 +32,7 @@ def boundary_counts(
     wide, and at least one pixel. The image's edge counts as an outline.
     """
     count, void = classes_and_void(num_classes, ignore_index)
-    pred, truth = label_pair(pred, truth, keep_axes=True)
+    pred, truth = map(label_buffer, label_pair(pred, truth))
     if truth.ndim != 2:
         raise ValueError(f"Boundary IoU needs (H, W) masks, not shape {truth.shape}")
     diagonal = math.sqrt(truth.shape[0] ** 2 + truth.shape[1] ** 2)

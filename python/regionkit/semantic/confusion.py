@@ -1,18 +1,11 @@
 """The confusion matrix and mIoU of arrays, in one call."""
 
-import numpy as np
+from numpy import int64, zeros  # `np.zeros` would add a tenth to a small call
 
 from regionkit._arrays import Array, ArrayLike
 from regionkit._core import semantic as core
-from regionkit.semantic.inputs import (
-    IgnoreIndex,
-    classes_and_void,
-    each_pair,
-    label_pair,
-    stray_error,
-)
-from regionkit.semantic.logits import best_class
-from regionkit.semantic.scores import mean_of_ratios
+from regionkit.semantic.inputs import IgnoreIndex, classes_and_void, label_pairs, stray_error
+from regionkit.semantic.scores import exact_mean
 
 
 def confusion_matrix(
@@ -31,7 +24,7 @@ def confusion_matrix(
     `mean_iou` and `SemanticMeter` count it as a miss. Any other value is a `ValueError`.
     """
     count, void = classes_and_void(num_classes, ignore_index)
-    return count_cells(pred, truth, count, void, class_axis)[: count * count].reshape(count, count)
+    return count_cells(pred, truth, count, void, class_axis)[:count]
 
 
 def mean_iou(
@@ -48,17 +41,12 @@ def mean_iou(
     mean of several batches' mIoU is not the mIoU of them all.
     """
     count, void = classes_and_void(num_classes, ignore_index)
-    both, _, _, union = core.areas(
-        count_cells(pred, truth, count, void, class_axis), count
-    ).tolist()
-    if void is not None and 0 <= void < count:
-        union[void] = 0
-    return mean_of_ratios(both, union)
+    return exact_mean(core.known_ious(count_cells(pred, truth, count, void, class_axis), void))
 
 
 def empty_cells(num_classes: int) -> Array:
-    """Return zeroed cells: C x C by truth and prediction, C void predictions, 1 for void truth."""
-    return np.zeros(num_classes * (num_classes + 1) + 1, np.int64)
+    """Return zeroed cells: the matrix, a row for void predictions and a row for void truth."""
+    return zeros((num_classes + 2, num_classes), int64)
 
 
 def count_cells(
@@ -70,10 +58,9 @@ def count_cells(
 ) -> Array:
     """Count arrays, or lists of them, into new cells."""
     cells = empty_cells(num_classes)
-    for one_pred, one_truth in each_pair(pred, truth):
-        if class_axis is not None:
-            one_pred = best_class(one_pred, class_axis, num_classes)
-        one_pred, one_truth = label_pair(one_pred, one_truth)
-        if not core.add_confusion(one_pred, one_truth, num_classes, void, cells):
-            raise stray_error(one_pred, one_truth, num_classes, void)
+    if class_axis is None and core.add_confusion(pred, truth, void, cells, None, None):
+        return cells  # the core takes plain arrays of labels as they are
+    for labels in label_pairs(pred, truth, num_classes, class_axis):
+        if not core.add_confusion(*labels, void, cells, None, None):
+            raise stray_error(*labels, num_classes, void)
     return cells

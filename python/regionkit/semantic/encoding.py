@@ -43,6 +43,11 @@ class Encoding:
             raise ValueError(f"{name} holds {listing([*map(_spell, strays)])}, but {self.allowed}")
         return codes
 
+    def check(self, values: Array, name: str) -> None:
+        """Raise as `decode` would. On a few values this is much quicker."""
+        if not self.table.keys() >= set(values.tolist()):
+            self.decode(values, name)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Encoding) and self.table == other.table
 

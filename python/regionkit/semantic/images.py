@@ -1,7 +1,7 @@
 """Scores of single images, and their running summary."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TypeAlias
@@ -13,7 +13,7 @@ from regionkit._results import Result
 from regionkit._worst import Worst
 from regionkit.semantic.pairs import Pairs
 from regionkit.semantic.protocol import Protocol
-from regionkit.semantic.scores import mean, ratio
+from regionkit.semantic.scores import exact_mean, mean, ratio
 
 # An image's name, and the paths of its prediction and its truth.
 Source: TypeAlias = tuple[str, str | None, str | None]
@@ -41,45 +41,63 @@ class ImageSummary:
         self.worst: Worst[ImageScore] = Worst()
         self.count = 0
         self._averaged = protocol.averaged()
-        # For each class and then for whole images: the sum of the scores, and their number.
-        self._sums = np.zeros(protocol.num_classes + 1)
-        self._terms = np.zeros(protocol.num_classes + 1, np.int64)
+        # Of the scores of each class, and of whole images: their sum and their number.
+        self._sums = np.zeros(protocol.num_classes)
+        self._terms = np.zeros(protocol.num_classes, np.int64)
+        self._miou_sum, self._miou_terms = 0.0, 0
 
     def add(self, decoded: Pairs, sources: Sequence[Source]) -> None:
         """Score a batch of images."""
-        for score in self._score(decoded, sources):
-            self.include(score)
+        codes = len(self._averaged) + 1
+        correct = decoded.where(decoded.pred == decoded.truth)
+        both = correct.pixels_by(correct.truth, codes)
+        true = decoded.pixels_by(decoded.truth, codes)
+        union = true + decoded.pixels_by(decoded.pred, codes) - both
+        image, classes = at = np.nonzero((union[:, :-1] > 0) & self._averaged)
+        self._add_areas(sources, image, classes, both[at], union[at], true[at])
 
-    def include(self, score: ImageScore) -> None:
-        """Take in one image's score."""
-        self.count += 1
-        if self.kept is not None:
-            self.kept.append(score)
-        if math.isnan(score.miou):
-            return
-        is_true = score.true_pixels > 0
-        classes = score.classes[is_true]
-        self._sums[classes] += (score.intersection / score.union)[is_true]
-        self._terms[classes] += 1
-        self._sums[-1] += score.miou
-        self._terms[-1] += 1
-        self.worst.add(score.miou, score)
+    def merge(self, other: "ImageSummary") -> None:
+        """Add the images that `other` has kept, numbered on from these."""
+        if kept := other.kept:
+            image = np.repeat(np.arange(len(kept)), [len(score.classes) for score in kept])
+            areas = np.hstack([(s.classes, s.intersection, s.union, s.true_pixels) for s in kept])
+            self._add_areas(self.numbered(len(kept)), image, *areas)
+
+    def numbered(self, images: int) -> list[Source]:
+        """Name the next few images by their numbers."""
+        return [(str(self.count + number), None, None) for number in range(images)]
 
     def means(self) -> tuple[float, float]:
         """Return mIoU-I, which averages classes and then images, and mIoU-C, the reverse."""
-        means = ratio(self._sums, self._terms)
-        return float(means[-1]), mean(means[:-1])
+        miou_i = self._miou_sum / self._miou_terms if self._miou_terms else math.nan
+        return miou_i, mean(ratio(self._sums, self._terms))
 
-    def _score(self, pairs: Pairs, sources: Sequence[Source]) -> Iterator[ImageScore]:
-        codes = len(self._sums)
-        correct = pairs.where(pairs.pred == pairs.truth)
-        both = correct.pixels_by(correct.truth, codes)
-        true = pairs.pixels_by(pairs.truth, codes)
-        union = true + pairs.pixels_by(pairs.pred, codes) - both
-        image, classes = at = np.nonzero((union[:, :-1] > 0) & self._averaged)
-        columns = classes, both[at], union[at], true[at]
-        iou = np.where(true[at] > 0, both[at] / union[at], np.nan)
-        edges = image.searchsorted(np.arange(pairs.images + 1)).tolist()
-        for (name, pred, truth), (start, end) in zip(sources, pairwise(edges), strict=True):
-            counts = (column[start:end] for column in columns)
-            yield ImageScore(name, mean(iou[start:end]), pred, truth, *counts)
+    def _add_areas(self, sources: Sequence[Source], image: Array, *areas: Array) -> None:
+        """Add the arrays of several `ImageScore`s, joined; `image` tells whose each entry is."""
+        classes, both, union, true = areas
+        is_true = true > 0
+        iou = (both / union)[is_true]
+        np.add.at(self._sums, classes[is_true], iou)  # in order, so batching changes no bit
+        np.add.at(self._terms, classes[is_true], 1)
+        self.count += len(sources)
+
+        numbers, ious = np.arange(len(sources) + 1), iou.tolist()
+        entries = pairwise(image.searchsorted(numbers).tolist())
+        scored = pairwise(image[is_true].searchsorted(numbers).tolist())
+        for (name, *paths), (start, end), (first, last) in zip(
+            sources, entries, scored, strict=True
+        ):
+            miou = exact_mean(ious[first:last])
+            if last > first:
+                self._miou_sum += miou
+                self._miou_terms += 1
+            is_bad = last > first and self.worst.admits(miou)
+            if is_bad or self.kept is not None:
+                own = slice(start, end)
+                score = ImageScore(
+                    name, miou, paths[0], paths[1], classes[own], both[own], union[own], true[own]
+                )
+                if is_bad:
+                    self.worst.add(miou, score)
+                if self.kept is not None:
+                    self.kept.append(score)

@@ -5,9 +5,9 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from regionkit._arrays import Array, ArrayLike, as_buffer, as_pair
+from regionkit._arrays import Array, ArrayLike, as_array, as_buffer, check_pair
 from regionkit._checks import listing, whole_number
-from regionkit._core import semantic as core
+from regionkit.semantic.logits import best_class
 
 MOST_CLASSES = 10_000
 LABEL_RANGE = (-(2**63), 2**63 - 1)
@@ -26,9 +26,28 @@ def classes_and_void(num_classes: object, ignore_index: IgnoreIndex) -> tuple[in
     return count, whole_number(ignore_index, "ignore_index", *LABEL_RANGE)
 
 
-def each_pair(pred: ArrayLike, truth: ArrayLike) -> Iterable[tuple[ArrayLike, ArrayLike]]:
-    """Pair up two lists of images, whose sizes may vary; any other input is a single pair."""
-    if type(pred) is type(truth) is np.ndarray or not any(map(_is_list_of_images, (pred, truth))):
+def label_pairs(
+    pred: ArrayLike, truth: ArrayLike, num_classes: int, class_axis: int | None
+) -> list[tuple[Array, Array]]:
+    """Return the `label_pair` of two arrays, or of each image in two lists, whose sizes may vary.
+
+    With `class_axis`, `pred` holds logits along that axis.
+    """
+    pairs = []
+    for one_pred, one_truth in _each_pair(pred, truth):
+        if class_axis is not None:
+            one_pred, one_truth = (
+                best_class(one_pred, class_axis, num_classes),
+                as_array(one_truth, "truth"),
+            )
+            if one_truth.ndim == one_pred.ndim + 1 and one_truth.shape[class_axis] == 1:
+                one_truth = one_truth.squeeze(class_axis)
+        pairs.append(label_pair(one_pred, one_truth))
+    return pairs
+
+
+def _each_pair(pred: ArrayLike, truth: ArrayLike) -> Iterable[tuple[ArrayLike, ArrayLike]]:
+    if not (_is_list_of_images(pred) or _is_list_of_images(truth)):
         return ((pred, truth),)
     if np.isscalar(pred) or np.isscalar(truth):
         raise ValueError("one of pred and truth is a list of images, but the other is one number")
@@ -38,40 +57,34 @@ def each_pair(pred: ArrayLike, truth: ArrayLike) -> Iterable[tuple[ArrayLike, Ar
 
 
 def _is_list_of_images(value: ArrayLike) -> bool:
-    if not (isinstance(value, list | tuple) and value):
+    if not (isinstance(value, (list, tuple)) and value):
         return False
     if isinstance(first := value[0], list | tuple):  # a row of one image, or a whole image
         return bool(first) and not np.isscalar(first[0])
     return not np.isscalar(first)
 
 
-def label_pair(pred: ArrayLike, truth: ArrayLike, keep_axes: bool = False) -> tuple[Array, Array]:
-    """Return two label arrays of one shape as buffers.
-
-    Counting does not mind the order of the pixels, so unless `keep_axes` is set, the axes are put
-    in the order in which they lie in memory. That saves copying transposed arrays.
-    """
-    if type(pred) is type(truth) is np.ndarray and core.are_ready(pred, truth):
-        return pred, truth
-    pred, truth = as_pair(pred, truth)
-    if not (keep_axes or truth.flags.c_contiguous or pred.flags.c_contiguous):
-        order = sorted(range(truth.ndim), key=lambda axis: -abs(truth.strides[axis]))
-        pred, truth = pred.transpose(order), truth.transpose(order)
-    return label_buffer(pred, "pred"), label_buffer(truth, "truth")
+def label_pair(pred: ArrayLike, truth: ArrayLike) -> tuple[Array, Array]:
+    """Return two label arrays of one shape, with their strides as they are."""
+    pred, truth = _as_labels(pred, "pred"), _as_labels(truth, "truth")
+    check_pair(pred, truth)
+    return pred, truth
 
 
-def label_buffer(labels: Array, name: str) -> Array:
-    """Return integer or bool labels as a buffer."""
-    kind = labels.dtype.kind
-    if kind == "f":
+def label_buffer(labels: Array) -> Array:
+    """Return labels as a buffer in which bools are still bools."""
+    return as_buffer(labels).view(bool) if labels.dtype.kind == "b" else as_buffer(labels)
+
+
+def _as_labels(value: ArrayLike, name: str) -> Array:
+    labels = as_array(value, name)
+    dtype = labels.dtype
+    if dtype.kind == "f" and labels.size:  # NumPy makes floats of an empty list
         raise TypeError(
-            f"{name} must hold integer labels, not {labels.dtype.name} values"
+            f"{name} must hold integer labels, not {dtype.name} values"
             + ("; for logits, give class_axis" if name == "pred" else "")
         )
-    if labels.itemsize == 1 and 0 < labels.ndim <= 3 and labels.strides[-1] in (-1, 2, 3, 4):
-        rows = labels.view(np.uint8)[(None,) * (3 - labels.ndim)]  # NumPy copies these bytewise
-        return core.packed(rows).view(labels.dtype).reshape(labels.shape)
-    return as_buffer(labels).view(bool) if kind == "b" else as_buffer(labels)
+    return labels if dtype.isnative else as_buffer(labels)
 
 
 def stray_error(pred: Array, truth: Array, num_classes: int, void: int | None) -> ValueError:

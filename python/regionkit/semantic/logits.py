@@ -1,7 +1,5 @@
 """Turning floats into labels: a model's scores, or labels that were merely stored as floats."""
 
-import math
-
 import numpy as np
 
 from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
@@ -24,16 +22,16 @@ def best_class(scores: ArrayLike, class_axis: int, num_classes: int) -> Array:
         top, labels = scores.max(axis)
         _refuse_nan(top.isnan())
         return as_array(labels.short(), "pred")
-    if scores.dtype.kind != "f" or scores.itemsize > 8:
+    if scores.dtype.char not in "Befd":  # uint8, and floats of up to 64 bits
         _refuse_nan(np.isnan(scores.max(initial=0)))
         return np.asarray(scores.argmax(axis))
-
-    if scores.strides[axis] == scores.itemsize:  # channels last, in memory
-        scores, axis = np.moveaxis(scores, axis, -1), scores.ndim - 1
-    before, after = scores.shape[:axis], scores.shape[axis + 1 :]
-    planes = as_buffer(scores.astype(np.float32) if scores.itemsize < 4 else scores)
-    shape = math.prod(before), num_classes, math.prod(after)
-    return core.best_class(planes.reshape(shape)).reshape(before + after)
+    if scores.flags.c_contiguous:
+        return core.best_class(as_buffer(scores), axis)
+    # Axes are taken as they lie in memory, so that a channels-last tensor needs no copy.
+    order = sorted(range(scores.ndim), key=lambda at: -abs(scores.strides[at]))
+    best = core.best_class(as_buffer(scores.transpose(order)), order.index(axis))
+    order.remove(axis)
+    return best.transpose([order.index(at) for at in sorted(order)])
 
 
 def whole_labels(value: ArrayLike, name: str) -> Array:

@@ -1,33 +1,27 @@
 """Semantic scores accumulated over batches."""
 
 import threading
-from collections.abc import Iterable, Iterator
-from typing import Self
+from collections.abc import Iterable
+from typing import Any, Self
 
 import numpy as np
 
 from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import whole_number
+from regionkit._core import semantic as core
 from regionkit._meters import Meter
 from regionkit.semantic.boundary import boundary_counts
-from regionkit.semantic.confusion import count_cells
 from regionkit.semantic.conventions import clearly_fits_better
 from regionkit.semantic.encoding import LabelMap
 from regionkit.semantic.images import ImageSummary
-from regionkit.semantic.inputs import IgnoreIndex, each_pair, label_pair
-from regionkit.semantic.logits import best_class
-from regionkit.semantic.pairs import Pairs, count_pairs
+from regionkit.semantic.inputs import IgnoreIndex, label_pairs
+from regionkit.semantic.pairs import BATCH_IMAGES, BATCH_PAIRS, Pairs, count_pairs
 from regionkit.semantic.presets import AMBIGUOUS, Dataset, Ids
 from regionkit.semantic.protocol import ClassNames, Protocol, Side, make_protocol
 from regionkit.semantic.relabel import as_classes
 from regionkit.semantic.result import SemanticResult
 from regionkit.semantic.scores import Absent
 from regionkit.semantic.totals import Totals
-
-# Past this many classes, a fresh matrix for each batch costs more than listing the pairs in it.
-MOST_DENSE_CLASSES = 400
-
-_ADDING = threading.Lock()
 
 
 class SemanticMeter(Meter):
@@ -80,15 +74,18 @@ class SemanticMeter(Meter):
             pred=plain.encoding("pred", pred_ids, pred_map),
             truth=plain.encoding("truth", truth_ids, truth_map),
         )
-        self._is_plain = self._protocol == plain
+        self._tables = self._protocol.look_up_table("pred"), self._protocol.look_up_table("truth")
         self._per_image, self._boundary = bool(per_image), bool(boundary)
         self._image_axes = whole_number(image_axes, "image_axes", 1)
+        self._lock = threading.Lock()
         self.reset()
 
     def reset(self) -> None:
         """Forget everything that was added."""
         images = ImageSummary(self._protocol, keep=True) if self._per_image else None
         self._totals = Totals(self._protocol, images, self._boundary)
+        self._waiting: list[Array] = []  # images' pairs, until they make a batch
+        self._waiting_pairs = 0
         self._is_empty = True
 
     def update(self, pred: ArrayLike, truth: ArrayLike, *, class_axis: int | None = None) -> None:
@@ -96,27 +93,31 @@ class SemanticMeter(Meter):
 
         With `class_axis`, `pred` holds logits along that axis.
         """
-        protocol = self._protocol
-        is_simple = self._is_plain and not (self._per_image or self._boundary)
-        if is_simple and protocol.num_classes <= MOST_DENSE_CLASSES:
-            cells = count_cells(pred, truth, protocol.num_classes, protocol.void, class_axis)
-            with _ADDING:
-                self._totals.cells += cells
-        else:
-            self._update_by_pairs(self._images(pred, truth, class_axis))
+        if class_axis is not None or not self._add_directly(pred, truth):
+            labels = label_pairs(pred, truth, self._protocol.num_classes, class_axis)
+            if len(labels) > 1 or not self._add_directly(*labels[0]):
+                self._add_as_pairs([image for pair in labels for image in self._images(*pair)])
         self._is_empty = False
 
     def result(self) -> SemanticResult:
         """Return the scores of all that has been added so far."""
         if self._is_empty:
             raise ValueError("the meter is empty: call update first")
-        if self._is_plain and self._protocol.dataset in AMBIGUOUS:
+        protocol, totals = self._protocol, self._settled()
+        if protocol.dataset in AMBIGUOUS and protocol.pred == protocol.truth == protocol.plain():
             self._refuse_label_ids()
-        return self._totals.result()
+        return totals.result()
 
     def __repr__(self) -> str:
-        pixels = int(self._totals.cells[:-1].sum())
+        pixels = int(self._settled().cells[:-1].sum())
         return f"<SemanticMeter of {self._protocol.num_classes} classes and {pixels} pixels>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        self._settled()
+        return vars(self) | {"_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
 
     def _options(self) -> dict[str, object]:
         return self._protocol._asdict() | {
@@ -127,35 +128,50 @@ class SemanticMeter(Meter):
 
     def _include(self, other: Self) -> None:
         self._is_empty &= other._is_empty
-        self._totals.merge(other._totals)
+        self._totals.merge(other._settled())
 
-    def _images(
-        self, pred: ArrayLike, truth: ArrayLike, class_axis: int | None
-    ) -> Iterator[tuple[Array, Array]]:
-        apart = self._per_image or self._boundary
-        for one_pred, one_truth in each_pair(pred, truth):
-            if class_axis is not None:
-                one_pred = best_class(one_pred, class_axis, self._protocol.num_classes)
-            one_pred, one_truth = label_pair(one_pred, one_truth, keep_axes=apart)
-            shape = -1, *(self._image_shape(one_truth.shape) if apart else [one_truth.size])
-            yield from zip(one_pred.reshape(shape), one_truth.reshape(shape), strict=True)
+    def _add_directly(self, pred: ArrayLike, truth: ArrayLike) -> bool:
+        """Count plain arrays straight into the totals, or add nothing and return False."""
+        if self._per_image or self._boundary:
+            return False
+        pred_table, truth_table = self._tables
+        with self._lock:
+            return core.add_confusion(
+                pred, truth, self._protocol.void, self._totals.cells, pred_table, truth_table
+            )
 
-    def _image_shape(self, shape: tuple[int, ...]) -> tuple[int, ...]:
-        has_channel = len(shape) > self._image_axes and shape[-1] == 1
-        return (shape[:-1] if has_channel else shape)[-self._image_axes :]
+    def _images(self, pred: Array, truth: Array) -> Iterable[tuple[Array, Array]]:
+        shape, axes = truth.shape, self._image_axes
+        if len(shape) <= axes or not (self._per_image or self._boundary):
+            return [(pred, truth)]
+        batch = -1, *(shape[:-1] if shape[-1] == 1 else shape)[-axes:]
+        return zip(pred.reshape(batch), truth.reshape(batch), strict=True)
 
-    def _update_by_pairs(self, images: Iterable[tuple[Array, Array]]) -> None:
-        count, counted, bands = self._protocol.num_classes, [], []
+    def _add_as_pairs(self, images: Iterable[tuple[Array, Array]]) -> None:
+        protocol, counted, bands = self._protocol, [], []
         for pred, truth in images:
             counted.append(rows := count_pairs(pred, truth))
+            protocol.pred.check(rows[:, 0], "pred")
+            protocol.truth.check(rows[:, 1], "truth")
             if self._boundary:
-                masks = as_classes(pred, truth, rows, rows, self._protocol)
+                masks, count = as_classes(pred, truth, rows, rows, protocol), protocol.num_classes
                 bands.append(boundary_counts(*masks, count, ignore_index=count))
-        decoded = self._protocol.decode(Pairs.stack(counted))
-        with _ADDING:
-            first = self._totals.images.count if self._totals.images else 0
-            sources = [(str(first + number), None, None) for number in range(len(counted))]
-            self._totals.add(decoded, bands, sources)
+        with self._lock:
+            self._totals.add_bands(bands)
+            self._waiting += counted
+            self._waiting_pairs += sum(map(len, counted))
+        if len(self._waiting) >= BATCH_IMAGES or self._waiting_pairs > BATCH_PAIRS:
+            self._settled()
+
+    def _settled(self) -> Totals:
+        """Return the totals, with nothing left waiting."""
+        with self._lock:
+            if self._waiting:
+                pairs, images = Pairs.stack(self._waiting), self._totals.images
+                sources = images.numbered(pairs.images) if images else []
+                self._totals.add(self._protocol.decode(pairs), sources)
+                self._waiting, self._waiting_pairs = [], 0
+        return self._totals
 
     def _refuse_label_ids(self) -> None:
         """Refuse label ids that were taken for train ids because they stayed within their range."""

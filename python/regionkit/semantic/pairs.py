@@ -7,11 +7,15 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._core import semantic as core
+from regionkit.semantic.inputs import label_buffer
+
+# Images are added up in batches, so that NumPy's cost for a call is shared among them.
+BATCH_IMAGES, BATCH_PAIRS = 64, 50_000
 
 
 def count_pairs(pred: Array, truth: Array) -> Array:
-    """Return an int64 row of (pred, truth, pixels) for each pair of values in two label buffers."""
-    rows = core.count_pairs(pred, truth)
+    """Return an int64 row of (pred, truth, pixels) for each pair of values in two label arrays."""
+    rows = core.count_pairs(label_buffer(pred), label_buffer(truth))
     for column, labels in enumerate((pred, truth)):
         if labels.dtype == np.uint64 and rows[:, column].min() < 0:
             raise ValueError(f"{('pred', 'truth')[column]} holds {labels.max()}, too large a label")

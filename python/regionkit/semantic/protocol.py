@@ -7,7 +7,7 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._checks import one_of, whole_number
-from regionkit.semantic.encoding import Encoding, LabelMap, plain_encoding, remapped
+from regionkit.semantic.encoding import STRAY, Encoding, LabelMap, plain_encoding, remapped
 from regionkit.semantic.inputs import IgnoreIndex, classes_and_void
 from regionkit.semantic.pairs import Pairs
 from regionkit.semantic.presets import IDS, PRESETS, Dataset, Ids
@@ -16,6 +16,8 @@ from regionkit.semantic.scores import ABSENT_RULES, Absent
 Side: TypeAlias = Literal["pred", "truth"]
 # In the order of the classes, or by their numbers.
 ClassNames: TypeAlias = Sequence[str] | Mapping[int, str]
+
+MOST_TABLE_ENTRIES = 60_000
 
 
 class Protocol(NamedTuple):
@@ -70,6 +72,21 @@ class Protocol(NamedTuple):
         """Turn stored values into codes, and drop the pairs whose truth is void."""
         pred, truth = self.pred.decode(pairs.pred, "pred"), self.truth.decode(pairs.truth, "truth")
         return pairs._replace(pred=pred, truth=truth).where(self.is_counted(truth))
+
+    def look_up_table(self, side: Side) -> Array | None:
+        """Return one side's encoding as the core takes it, or None if it is the plain one.
+
+        That is the codes of the values from 0 on, of the void value, and of a stray. The core takes
+        any other value for a stray.
+        """
+        encoding = self.pred if side == "pred" else self.truth
+        if encoding == self.plain():
+            return None
+        highest = max(value for value in encoding.table if value < MOST_TABLE_ENTRIES)
+        codes = encoding.look_up(np.array([*range(highest + 1), self.void or 0]))
+        if side == "truth":
+            codes[~self.is_counted(codes)] = self.num_classes
+        return np.append(codes, STRAY).astype(np.uint16)
 
     def is_counted(self, truth: Array) -> Array:
         """Tell which codes of the truth are not void."""

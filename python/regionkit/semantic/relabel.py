@@ -4,13 +4,14 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._core import semantic as core
+from regionkit.semantic.inputs import label_buffer
 from regionkit.semantic.protocol import Protocol
 
 
 def as_classes(
     pred: Array, truth: Array, stored: Array, values: Array, protocol: Protocol
 ) -> tuple[Array, Array]:
-    """Return two label buffers as uint16 classes, with `num_classes` for void.
+    """Return two label arrays as uint16 classes, with `num_classes` for void.
 
     `stored` is their `count_pairs`, and `values` the same rows as the protocol knows them.
     """
@@ -20,5 +21,5 @@ def as_classes(
         occurring, row = np.unique(stored[:, column], return_index=True)
         codes = encoding.decode(values[row, column], name)
         codes[~protocol.is_counted(codes)] = protocol.num_classes
-        masks.append(core.relabel(labels, occurring, codes.astype(np.uint16)))
+        masks.append(core.relabel(label_buffer(labels), occurring, codes.astype(np.uint16)))
     return masks[0], masks[1]

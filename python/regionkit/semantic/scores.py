@@ -1,7 +1,7 @@
 """From pixel counts to scores."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -22,15 +22,13 @@ def ratio(part: Array, whole: Array) -> Array:
 
 
 def mean(scores: Array) -> float:
-    """Average the scores that are not NaN, with a sum that does not depend on their order."""
-    known = scores[~np.isnan(scores)].tolist()
-    return math.fsum(known) / len(known) if known else math.nan
+    """Average the scores that are not NaN."""
+    return exact_mean(scores[~np.isnan(scores)].tolist())
 
 
-def mean_of_ratios(parts: Iterable[int], wholes: Iterable[int]) -> float:
-    """Return `mean(ratio(parts, wholes))`. On a few classes, plain numbers are quicker."""
-    ratios = [part / whole for part, whole in zip(parts, wholes, strict=True) if whole]
-    return math.fsum(ratios) / len(ratios) if ratios else math.nan
+def exact_mean(scores: Sequence[float]) -> float:
+    """Average scores with a sum that does not depend on their order; NaN if there are none."""
+    return math.fsum(scores) / len(scores) if scores else math.nan
 
 
 def class_mean(scores: Array, true_pixels: Array, averaged: Array, absent: Absent) -> float:

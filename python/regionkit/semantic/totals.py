@@ -1,8 +1,7 @@
 """The running counts behind a meter or a folder run, and their result."""
 
-import dataclasses
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -29,28 +28,30 @@ class Totals:
     @property
     def confusion(self) -> Array:
         """The cells of the confusion matrix, as a view."""
-        count = self.protocol.num_classes
-        return self.cells[: count * count].reshape(count, count)
+        return self.cells[:-2]
 
     @property
     def void_predictions(self) -> Array:
         """The cells for void predictions, by true class, as a view."""
-        return self.cells[self.protocol.num_classes**2 : -1]
+        return self.cells[-2, :]
 
     def areas(self) -> Array:
         """Return four rows: each class's intersection, true area, predicted area and union."""
-        return core.areas(self.cells, self.protocol.num_classes)
+        return core.areas(self.cells)
 
-    def add(self, decoded: Pairs, bands: Sequence[Array], sources: Sequence[Source]) -> None:
-        """Add images: their pairs as `Protocol.decode` gives them, and any boundary counts."""
+    def add_bands(self, bands: Iterable[Array]) -> None:
+        """Add images' boundary counts."""
         if self.bands is not None:
             self.bands += sum(bands)
+
+    def add(self, decoded: Pairs, sources: Sequence[Source]) -> None:
+        """Add images' pairs, as `Protocol.decode` gives them."""
         if self.images:
             self.images.add(decoded, sources)
         count = self.protocol.num_classes
         pred, truth = decoded.pred, decoded.truth
         cell = np.where(pred < count, truth * count + pred, count * count + truth)
-        np.add.at(self.cells, cell, decoded.pixels)
+        np.add.at(self.cells.ravel(), cell, decoded.pixels)
 
     def merge(self, other: "Totals") -> None:
         """Add another meter's totals. Its images are numbered on from these."""
@@ -58,8 +59,7 @@ class Totals:
         if self.bands is not None and other.bands is not None:
             self.bands += other.bands
         if self.images and other.images:
-            for score in other.images.kept or ():
-                self.images.include(dataclasses.replace(score, name=str(self.images.count)))
+            self.images.merge(other.images)
 
     def result(self, **extra: Any) -> SemanticResult:
         """Work out every score. `extra` gives further fields."""

@@ -17,15 +17,13 @@ from regionkit.semantic.encoding import COLOUR, Encoding, LabelMap
 from regionkit.semantic.images import ImageSummary
 from regionkit.semantic.inputs import IgnoreIndex
 from regionkit.semantic.instances import InstanceTotals
-from regionkit.semantic.pairs import Pairs
+from regionkit.semantic.pairs import BATCH_IMAGES, BATCH_PAIRS, Pairs
 from regionkit.semantic.presets import AMBIGUOUS, IDS, Dataset, Ids
 from regionkit.semantic.protocol import ClassNames, Protocol, make_protocol
 from regionkit.semantic.result import SemanticResult
 from regionkit.semantic.scores import Absent
 from regionkit.semantic.totals import Totals
 
-# Images are added up in batches, so that NumPy's cost for a call is shared among them.
-BATCH_IMAGES, BATCH_PAIRS = 64, 50_000
 # After a prediction of the wrong size, this many more images are looked at, to list others too.
 MISFIT_SEARCH = 200
 
@@ -174,8 +172,8 @@ def _add(totals: Totals, batch: Sequence[Counted], pairs: Pairs) -> None:
         for image in batch:  # say which file it was
             check_values(image.files, image.pairs, totals.protocol)
         raise
-    bands = [image.bands for image in batch if image.bands is not None]
-    totals.add(decoded, bands, [image.files[:3] for image in batch])
+    totals.add(decoded, [image.files[:3] for image in batch])
+    totals.add_bands(image.bands for image in batch if image.bands is not None)
 
 
 def _black_and_white(side: str) -> ValueError:

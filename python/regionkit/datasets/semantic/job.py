@@ -125,7 +125,7 @@ class CountImage:
                     return Mask(_as_colours(pixels))
                 pixels = pixels[..., 0]  # grey, with alpha
             labels = whole_labels(pixels, "without --class-axis, a mask")
-            return Mask(label_buffer(labels, "the file"), palette, bits)
+            return Mask(label_buffer(labels), palette, bits)
 
     def _values(self, stored: Array, mask: Mask, path: str) -> Array:
         """Turn stored numbers into plain labels or colours, as the kind of file requires."""

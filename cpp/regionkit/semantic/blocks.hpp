@@ -1,0 +1,116 @@
+// Counting does not mind the order of the pixels. So two arrays in any layout are read in the order
+// that suits memory, and whatever has to be copied is copied a cached block at a time.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+#include "regionkit/base/planes.hpp"
+#include "regionkit/semantic/runs.hpp"
+#include "regionkit/simd/pack.hpp"
+
+namespace regionkit::semantic {
+
+// Two arrays of one shape. Their Labels give their type, size and first item, but not the rest.
+struct LabelPair {
+  Shape shape;
+  Labels pred, truth;
+  const std::ptrdiff_t *pred_steps, *truth_steps;
+};
+
+// Fills a block with parts of planes, and hands it to visit(pred, truth) whenever it is full.
+template <class Visit>
+class BlockReader {
+ public:
+  BlockReader(Labels pred, Labels truth, Visit& visit)
+      : pred_(pred),
+        truth_(truth),
+        visit_(visit),
+        widest_(std::max(pred.bytes(), truth.bytes())),
+        capacity_(std::min({pred.size(), block_size, most_bytes / widest_})) {}
+
+  bool read(Plane pred, Plane truth) {
+    const bool has_long_rows = truth.columns * widest_ >= shortest_row_in_place ||
+                               std::size_t(truth.columns) == truth_.size();
+    return has_long_rows && is_dense(pred, pred_) && is_dense(truth, truth_)
+               ? read_in_place(pred, truth)
+               : copy(pred, truth);
+  }
+
+  bool flush() {
+    const std::size_t size = std::exchange(filled_, 0);
+    return size == 0 || visit_(pred_.like(room(0), size), truth_.like(room(1), size));
+  }
+
+ private:
+  static constexpr std::size_t most_bytes = 128 << 10, shortest_row_in_place = 4 << 10;
+  static constexpr std::ptrdiff_t transposed_width =
+      208;  // rows a power of two apart evict one another
+
+  static bool is_dense(Plane plane, Labels labels) {
+    const auto offsets = reinterpret_cast<std::uintptr_t>(plane.data) | plane.row_step;
+    return std::size_t(plane.column_step) == labels.bytes() && offsets % labels.bytes() == 0;
+  }
+
+  bool read_in_place(Plane pred, Plane truth) {
+    for (std::ptrdiff_t y = 0; y < truth.rows; ++y) {
+      const Labels p = pred_.like(pred.data + y * pred.row_step, pred.columns);
+      const Labels t = truth_.like(truth.data + y * truth.row_step, truth.columns);
+      for (std::size_t first = 0; first < t.size(); first += block_size) {
+        if (!visit_(p.slice(first, block_size), t.slice(first, block_size))) return false;
+      }
+    }
+    return true;
+  }
+
+  bool copy(Plane pred, Plane truth) {
+    if (!rooms_) rooms_.reset(new std::uint64_t[2 * room_words()]);
+    const bool is_transposed =
+        pred.rows > 1 && std::abs(pred.row_step) < std::abs(pred.column_step);
+    const std::ptrdiff_t capacity = capacity_;
+    const std::ptrdiff_t width =
+        std::min(truth.columns, is_transposed ? transposed_width : capacity);
+    const auto pack = simd::kernels<simd::PackKernels>().pack;
+    for (std::ptrdiff_t y = 0; y < truth.rows; y += capacity / width) {
+      for (std::ptrdiff_t x = 0; x < truth.columns; x += width) {
+        const std::ptrdiff_t rows = std::min(capacity / width, truth.rows - y);
+        const std::ptrdiff_t columns = std::min(width, truth.columns - x);
+        if (filled_ + rows * columns > capacity_ && !flush()) return false;
+        const auto append = [&](Plane whole, std::size_t bytes, std::byte* to) {
+          const std::byte* corner = whole.data + y * whole.row_step + x * whole.column_step;
+          pack({corner, rows, columns, whole.row_step, whole.column_step}, bytes,
+               to + filled_ * bytes, columns * bytes);
+        };
+        append(pred, pred_.bytes(), room(0));
+        append(truth, truth_.bytes(), room(1));
+        filled_ += rows * columns;
+      }
+    }
+    return true;
+  }
+
+  std::size_t room_words() const { return capacity_ * widest_ / 8 + 1; }
+  std::byte* room(int side) const {
+    return reinterpret_cast<std::byte*>(&rooms_[side * room_words()]);
+  }
+
+  Labels pred_, truth_;
+  Visit& visit_;
+  std::size_t widest_, capacity_, filled_ = 0;
+  std::unique_ptr<std::uint64_t[]> rooms_;
+};
+
+// Calls visit(pred, truth) on blocks of up to block_size labels until it returns false, and tells
+// whether it never did. The labels are integers or flags.
+template <class Visit>
+bool for_each_block(const LabelPair& pair, Visit visit) {
+  BlockReader reader(pair.pred, pair.truth, visit);
+  const auto read = [&](Plane pred, Plane truth) { return reader.read(pred, truth); };
+  return for_each_plane(pair.shape, {pair.pred.data(), pair.pred_steps},
+                        {pair.truth.data(), pair.truth_steps}, read) &&
+         reader.flush();
+}
+
+}  // namespace regionkit::semantic

@@ -1,0 +1,3 @@
+from regionkit._arrays import Array
+
+def packed(array: Array) -> Array: ...
