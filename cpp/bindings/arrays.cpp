@@ -25,6 +25,6 @@ py::array packed(const py::array& array) {
 
 }  // namespace
 
-void bind_arrays(py::module_ module) { module.def("packed", &packed, exact("array")); }
+void bind_arrays(py::module_ module) { module.def("packed", &packed); }
 
 }  // namespace regionkit::bindings

@@ -22,9 +22,6 @@ struct Array : py::array_t<T, py::array::c_style> {
   using py::array_t<T, py::array::c_style>::array_t;
 };
 
-// An array argument that is never converted: pybind11 would turn 300 into 44 without a word.
-inline py::arg exact(const char* name) { return py::arg(name).noconvert(); }
-
 inline void require(bool condition, const char* message) {
   if (!condition) throw py::value_error(message);
 }

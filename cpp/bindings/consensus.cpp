@@ -127,12 +127,8 @@ void bind_consensus(py::module_ module) {
       .value("mean", Fusion::mean)
       .value("median", Fusion::median)
       .value("weighted", Fusion::weighted);
-  module.def("aggregate", aggregate_columns, exact("boxes"), exact("images"), exact("people"),
-             exact("labels"), exact("seen_images"), exact("seen_people"), py::arg("image_names"),
-             py::arg("person_count"), py::arg("label_count"), py::arg("grouping"),
-             py::arg("fusion"), py::arg("min_support"));
-  module.def("match", match_columns, exact("boxes"), exact("images"), py::arg("image_count"),
-             py::arg("first_truth"));
+  module.def("aggregate", aggregate_columns);
+  module.def("match", match_columns);
 }
 
 }  // namespace regionkit::bindings

@@ -120,12 +120,8 @@ double weighted_f_of(const Array<T>& pred, PreparedTruth& prepared, const Tally&
 
 template <class... Types>
 void bind_soft_maps(py::module_ module) {
-  (module.def("tally", &tally_of<Types>, exact("pred"), py::arg("truth"), py::arg("unit"),
-              py::arg("stretch"), py::arg("any_range")),
-   ...);
-  (module.def("weighted_f", &weighted_f_of<Types>, exact("pred"), py::arg("truth"),
-              py::arg("tally"), py::arg("beta_squared")),
-   ...);
+  (module.def("tally", &tally_of<Types>), ...);
+  (module.def("weighted_f", &weighted_f_of<Types>), ...);
 }
 
 }  // namespace
@@ -150,24 +146,21 @@ void bind_foreground(py::module_ module) {
   module.attr("CUTS") = cuts;
 
   py::class_<PreparedTruth>(module, "Truth")
-      .def(py::init(&prepare_truth), exact("mask"), py::arg("threshold"))
+      .def(py::init(&prepare_truth))
       .def_property_readonly("area", [](const PreparedTruth& self) { return self.truth.area(); });
   py::class_<Tally>(module, "Tally")
       .def("mean", &Tally::mean)
       .def("mae", &Tally::mean_absolute_error)
-      .def("s_measure", &s_measure, py::arg("alpha"))
+      .def("s_measure", &s_measure)
       .def("counts", &counts_by_cut);
 
   bind_soft_maps<std::uint8_t, float, double, std::uint16_t>(module);
-  module.def("resize", &resized<std::uint8_t>, exact("map"), py::arg("height"), py::arg("width"));
-  module.def("resize", &resized<float>, exact("map"), py::arg("height"), py::arg("width"));
-  module.def("binary_e_measure", &binary_e_measure, exact("pred"), exact("truth"),
-             py::arg("over_all_pixels"));
-  module.def("boundary_accuracy", &boundary_accuracy, exact("pred"), py::arg("threshold"),
-             py::arg("truth"));
-  module.def("count_scores", &count_scores, exact("counts"), py::arg("kinds"),
-             py::arg("beta_squared"), py::arg("e_over_all_pixels"));
-  module.def("add_exactly", &add_to_sums, exact("sums"), exact("scores"));
+  module.def("resize", &resized<std::uint8_t>);
+  module.def("resize", &resized<float>);
+  module.def("binary_e_measure", &binary_e_measure);
+  module.def("boundary_accuracy", &boundary_accuracy);
+  module.def("count_scores", &count_scores);
+  module.def("add_exactly", &add_to_sums);
 }
 
 }  // namespace regionkit::bindings

@@ -18,9 +18,6 @@ void read_scanlines(const Array<std::uint8_t>& scanlines, int height, int width,
 
 }  // namespace
 
-void bind_png(py::module_ module) {
-  module.def("read_scanlines", &read_scanlines, exact("scanlines"), py::arg("height"),
-             py::arg("width"), py::arg("channels"), py::arg("bits"), exact("samples"));
-}
+void bind_png(py::module_ module) { module.def("read_scanlines", &read_scanlines); }
 
 }  // namespace regionkit::bindings

@@ -132,8 +132,7 @@ py::tuple candidates(const Search& search) {
 
 void bind_search(py::module_& module) {
   py::class_<Search>(module, "Search")
-      .def(py::init(&make_search), exact("photo"), py::arg("strategies"), py::arg("height"),
-           py::arg("width"), py::arg("min_side"), py::arg("max_aspect"), py::keep_alive<1, 2>())
+      .def(py::init(&make_search), py::keep_alive<1, 2>())
       .def("candidates", &candidates)
       .def("fitted",
            [](const Search& search, const Features& coefficients, size_t count, bool keep_trees) {
@@ -152,7 +151,7 @@ void bind_proposals(py::module_ module) {
   module.attr("LONGEST_SIDE") = longest_side;
   module.attr("FEATURES") = feature_names;
   module.def("segment", &segmented);
-  module.def("shrink", &shrunk, exact("photo"), py::arg("factor"));
+  module.def("shrink", &shrunk);
   bind_strategy(module);
   bind_search(module);
 }

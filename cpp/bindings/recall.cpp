@@ -32,11 +32,11 @@ double add(OverlapSums& sums, const Array<double>& ranked, const Array<double>& 
 }  // namespace
 
 void bind_recall(py::module_ module) {
-  module.def("first_invalid", &first_invalid, exact("boxes"));
-  module.def("closest", &closest, exact("ranked"), exact("objects"));
+  module.def("first_invalid", &first_invalid);
+  module.def("closest", &closest);
   py::class_<OverlapSums>(module, "OverlapSums")
-      .def(py::init<std::vector<std::int64_t>, double>(), py::arg("budgets"), py::arg("threshold"))
-      .def("add", &add, exact("ranked"), exact("objects"), py::arg("classes"))
+      .def(py::init<std::vector<std::int64_t>, double>())
+      .def("add", &add)
       .def_readonly("boxes", &OverlapSums::boxes)
       .def_readonly("found", &OverlapSums::found)
       .def_readonly("average_recall", &OverlapSums::average_recall)

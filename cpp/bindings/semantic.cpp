@@ -167,15 +167,13 @@ Array<std::uint16_t> best_class(const py::array& scores, py::ssize_t axis) {
 }  // namespace
 
 void bind_semantic(py::module_ module) {
-  module.def("add_confusion", &add_confusion, py::arg("pred"), py::arg("truth"), py::arg("void"),
-             exact("cells"), exact("pred_table"), exact("truth_table"));
-  module.def("areas", &areas, exact("cells"));
+  module.def("add_confusion", &add_confusion);
+  module.def("areas", &areas);
   module.def("known_ious", &ious);
   module.def("best_class", &best_class);
-  module.def("add_bands", &add_bands, exact("pred"), exact("truth"), py::arg("reach"),
-             py::arg("void"), exact("counts"));
-  module.def("count_pairs", &pairs, exact("pred"), exact("truth"));
-  module.def("relabel", &relabelled, exact("labels"), exact("values"), exact("codes"));
+  module.def("add_bands", &add_bands);
+  module.def("count_pairs", &pairs);
+  module.def("relabel", &relabelled);
 }
 
 }  // namespace regionkit::bindings

@@ -14,7 +14,7 @@ void bind_simd(py::module_ module) {
       .finalize();
   module.def("supported_targets", &simd::supported_targets);
   module.def("active_target", &simd::active_target);
-  module.def("set_active_target", &simd::set_active_target, py::arg("target"));
+  module.def("set_active_target", &simd::set_active_target);
 }
 
 }  // namespace regionkit::bindings

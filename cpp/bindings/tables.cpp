@@ -95,7 +95,7 @@ py::bytes format_rows(const py::list& cells, char separator) {
 }  // namespace
 
 void bind_tables(py::module_ module) {
-  module.def("number_rows", number_rows, exact("rows"));
+  module.def("number_rows", number_rows);
   module.def("read_table", read_table);
   module.def("format_rows", format_rows);
 }

@@ -23,7 +23,8 @@ def aggregate(
     grouping: Grouping,
     fusion: Fusion,
     min_support: float | None,
+    /,
 ) -> tuple[_Columns, _Columns, _Columns, _Columns, int, int]: ...
 def match(
-    boxes: Array, images: Array, image_count: int, first_truth: int
+    boxes: Array, images: Array, image_count: int, first_truth: int, /
 ) -> tuple[Array, Array, Array]: ...

@@ -1,5 +1,5 @@
 from regionkit._arrays import Array
 
 def read_scanlines(
-    scanlines: Array, height: int, width: int, channels: int, bits: int, samples: Array
+    scanlines: Array, height: int, width: int, channels: int, bits: int, samples: Array, /
 ) -> None: ...

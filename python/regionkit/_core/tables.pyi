@@ -1,6 +1,6 @@
 from regionkit._arrays import Array
 
-def number_rows(rows: Array) -> tuple[Array, Array]: ...
+def number_rows(rows: Array, /) -> tuple[Array, Array]: ...
 def read_table(
     text: bytes,
     body_start: int,
