@@ -39,66 +39,102 @@ void pack_above(const std::uint8_t* pixels, std::size_t height, std::size_t widt
   }
 }
 
-// Up to 64 pixels, and a bit for the last pixel of each run of equal ones.
-struct Block {
-  const std::uint8_t* pixels;
-  std::uint64_t run_ends;
-};
-
-// Pixels take turns at these, so that an increment seldom waits for the one before it.
+// Additions take turns at these, so that one seldom waits for the one before it.
 using Tables = std::uint32_t[4][256];
 
-void count_block(Block block, Tables& tables) {
-  constexpr int most_runs = 32;
-  auto [pixels, run_ends] = block;
-  if (__builtin_popcountll(run_ends) <= most_runs) {
-    for (int previous = -1; run_ends; run_ends &= run_ends - 1) {
-      const int last = __builtin_ctzll(run_ends);
-      tables[0][pixels[last]] += last - previous;
-      previous = last;
-    }
-    return;
-  }
-  const std::size_t count = word_bits - __builtin_clzll(run_ends);
-  std::size_t i = 0;
-  for (; i + 4 <= count; i += 4) {
-    for (std::size_t turn = 0; turn < 4; ++turn) ++tables[turn][pixels[i + turn]];
-  }
-  for (; i < count; ++i) ++tables[0][pixels[i]];
-}
+// A Queue takes blocks of up to 64 pixels, with a bit for the last pixel of each run of equal ones.
+// It does so with no branch on the pixels, so that their loads overlap, and counts them later.
+#if XSIMD_WITH_AVX512VBMI2
 
-// Predictions are mostly flat. A first sweep counts the flat blocks and sets the others aside,
-// with no branch on the pixels, so that its loads overlap.
+// Keeps each run's value and length.
+struct Queue {
+  static constexpr std::size_t most = 4096;
+  std::uint8_t values[most + word_bits], lengths[most + word_bits];
+
+  std::size_t add(std::size_t size, const std::uint8_t* pixels, std::uint64_t run_ends, Tables&) {
+    const Bytes places = xsimd::make_iota_batch_constant<std::uint8_t>();
+    const Bytes::batch_bool_type ends(__mmask64{run_ends}), starts(__mmask64{run_ends << 1 | 1});
+    xsimd::compress(Bytes::load_unaligned(pixels), ends).store_unaligned(values + size);
+    (xsimd::compress(places + 1, ends) - xsimd::compress(places, starts))
+        .store_unaligned(lengths + size);
+    return size + __builtin_popcountll(run_ends);
+  }
+
+  void count(std::size_t size, Tables& tables) const {
+    std::size_t i = 0;
+    for (; i + 4 <= size; i += 4) {
+      for (std::size_t turn = 0; turn < 4; ++turn)
+        tables[turn][values[i + turn]] += lengths[i + turn];
+    }
+    for (; i < size; ++i) tables[0][values[i]] += lengths[i];
+  }
+};
+
+#else
+
+// Counts flat blocks at once, as most are, and keeps the others.
+struct Queue {
+  static constexpr std::size_t most = 128;
+  struct Block {
+    const std::uint8_t* pixels;
+    std::uint64_t run_ends;
+  } blocks[most];
+
+  std::size_t add(std::size_t size, const std::uint8_t* pixels, std::uint64_t run_ends,
+                  Tables& tables) {
+    const bool is_flat = (run_ends & (run_ends - 1)) == 0;
+    const std::size_t turn = reinterpret_cast<std::uintptr_t>(pixels) / word_bits % 4;
+    tables[turn][*pixels] += (__builtin_ctzll(run_ends) + 1) * is_flat;
+    blocks[size] = {pixels, run_ends};
+    return size + !is_flat;
+  }
+
+  void count(std::size_t size, Tables& tables) const {
+    for (std::size_t i = 0; i < size; ++i)
+      count_block(blocks[i].pixels, blocks[i].run_ends, tables);
+  }
+
+  static void count_block(const std::uint8_t* pixels, std::uint64_t run_ends, Tables& tables) {
+    constexpr int most_runs = 32;
+    if (__builtin_popcountll(run_ends) <= most_runs) {
+      for (int previous = -1; run_ends; run_ends &= run_ends - 1) {
+        const int last = __builtin_ctzll(run_ends);
+        tables[0][pixels[last]] += last - previous;
+        previous = last;
+      }
+      return;
+    }
+    const std::size_t count = word_bits - __builtin_clzll(run_ends);
+    std::size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+      for (std::size_t turn = 0; turn < 4; ++turn) ++tables[turn][pixels[i + turn]];
+    }
+    for (; i < count; ++i) ++tables[0][pixels[i]];
+  }
+};
+
+#endif
+
 void histogram(const std::uint8_t* pixels, std::size_t size, const Span* spans,
                std::size_t span_count, ByteCounts& counts) {
-  constexpr std::size_t batch = 128;
-  Tables tables = {};
-  Block uneven[batch];
+  alignas(64) Tables tables = {};
+  Queue queue;
   std::size_t waiting = 0;
-  const auto count_waiting = [&] {
-    for (std::size_t i = 0; i < waiting; ++i) count_block(uneven[i], tables);
-    waiting = 0;
-  };
   for (const Span* span = spans; span != spans + span_count; ++span) {
     std::size_t at = span->begin;
     const std::size_t end = span->end;
     for (; at < end && at + word_bits < size; at += word_bits) {
       const std::uint8_t* block = pixels + at;
-      const std::size_t count = smaller(word_bits, end - at);
-      const std::uint64_t last = std::uint64_t{1} << (count - 1);
-      const std::uint64_t changes =
-          (last - 1) & word_of([&](auto i) {
-            return Bytes::load_unaligned(block + i) != Bytes::load_unaligned(block + i + 1);
-          });
-      const bool is_flat = changes == 0;
-      tables[at / word_bits % 4][*block] += count * is_flat;
-      uneven[waiting] = {block, changes | last};
-      waiting += !is_flat;
-      if (waiting == batch) count_waiting();
+      const std::uint64_t last = std::uint64_t{1} << (smaller(word_bits, end - at) - 1);
+      const std::uint64_t changes = word_of([&](auto i) {
+        return Bytes::load_unaligned(block + i) != Bytes::load_unaligned(block + i + 1);
+      });
+      waiting = queue.add(waiting, block, (changes & (last - 1)) | last, tables);
+      if (waiting >= queue.most) queue.count(waiting, tables), waiting = 0;
     }
     for (; at < end; ++at) ++tables[0][pixels[at]];
   }
-  count_waiting();
+  queue.count(waiting, tables);
   std::uint64_t total = 0, sum = 0, squares = 0;
   for (std::uint32_t v = 0; v < 256; ++v) {
     const std::uint32_t count = tables[0][v] + tables[1][v] + tables[2][v] + tables[3][v];
