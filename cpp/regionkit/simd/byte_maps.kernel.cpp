@@ -53,10 +53,10 @@ struct Queue {
 
   std::size_t add(std::size_t size, const std::uint8_t* pixels, std::uint64_t run_ends, Tables&) {
     const Bytes places = xsimd::make_iota_batch_constant<std::uint8_t>();
-    const Bytes::batch_bool_type ends(__mmask64{run_ends}), starts(__mmask64{run_ends << 1 | 1});
-    xsimd::compress(Bytes::load_unaligned(pixels), ends).store_unaligned(values + size);
-    (xsimd::compress(places + 1, ends) - xsimd::compress(places, starts))
-        .store_unaligned(lengths + size);
+    const Bytes ends = chosen_bytes(places + 1, run_ends);
+    const Bytes starts = chosen_bytes(places, run_ends << 1 | 1);
+    Bytes(chosen_bytes(Bytes::load_unaligned(pixels), run_ends)).store_unaligned(values + size);
+    (ends - starts).store_unaligned(lengths + size);
     return size + __builtin_popcountll(run_ends);
   }
 

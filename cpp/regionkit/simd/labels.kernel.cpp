@@ -97,14 +97,12 @@ struct Flips {
 // Writes `first` plus the place of each set bit, and then up to list_slack entries of no meaning.
 void list_word(std::uint64_t bits, std::size_t first, std::uint16_t* at) {
 #if XSIMD_WITH_AVX512VBMI2
-  using Places = xsimd::batch<std::uint16_t>;
-  for (int half = 0; half < 64; half += 32) {
-    const auto set = static_cast<std::uint32_t>(bits >> half);
-    const Places places =
-        xsimd::make_iota_batch_constant<std::uint16_t>().as_batch() + Places(first + half);
-    xsimd::compress(places, Places::batch_bool_type(set)).store_unaligned(at);
-    at += __builtin_popcount(set);
-  }
+  const __m512i places = chosen_bytes(Bytes(xsimd::make_iota_batch_constant<std::uint8_t>()), bits);
+  const auto write = [&](__m256i half, std::uint16_t* to) {
+    _mm512_storeu_si512(to, _mm512_add_epi16(_mm512_cvtepu8_epi16(half), _mm512_set1_epi16(first)));
+  };
+  write(_mm512_castsi512_si256(places), at);
+  if (__builtin_popcountll(bits) > 32) write(_mm512_extracti64x4_epi64(places, 1), at + 32);
 #else
   do {  // how many bits a word has cannot be predicted, so they are written in fours
     std::uint64_t four = first * 0x0001000100010001;

@@ -17,6 +17,14 @@
   __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(now) + bytes));
 }
 
+#if XSIMD_WITH_AVX512VBMI2
+// Moves the chosen bytes to the front. xsimd's form zeroes the rest, and on AMD processors then
+// waits for whatever last wrote the same register.
+[[maybe_unused]] static __m512i chosen_bytes(__m512i bytes, std::uint64_t chosen) {
+  return _mm512_mask_compress_epi8(bytes, chosen, bytes);
+}
+#endif
+
 // Makes a table the one that kernels<Kernels>() finds for the target being compiled.
 #define REGIONKIT_PROVIDE(Kernels, ...)                          \
   template <>                                                    \
