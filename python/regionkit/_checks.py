@@ -21,7 +21,8 @@ def whole_number(value: object, name: str, low: float = 0, high: float = math.in
 
 def real_number(value: object, name: str, low: float = 0, high: float = math.inf) -> float:
     """Return `value` as a finite float from `low` to `high`."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+    # The first two types spare most calls the abstract class's slow check.
+    if isinstance(value, bool) or not isinstance(value, (float, int, numbers.Real)):
         raise TypeError(f"{name} must be a number, not {value!r}")
     number = float(value)
     if not (math.isfinite(number) and low <= number <= high):

@@ -77,7 +77,7 @@ def test_a_doubtful_colour_table_is_refused(written, text, message):
 @pytest.mark.parametrize(
     ("ids", "names", "labels"),
     [
-        ((1, 3, 255), ["Void", "a", "unused 2", "b"], [1, 3, 0]),
+        ((1, 3, 255), ["Void", "a", None, "b"], [1, 3, 0]),
         ((1, 0, -1), ["b", "a", "Void"], [1, 0, 2]),
         ((2, 1, 0), ["unlabelled", "b", "a"], [2, 1, 0]),
     ],

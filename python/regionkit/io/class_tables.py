@@ -23,11 +23,11 @@ _UNLABELLED = re.compile("void|ignore|unlabel", re.IGNORECASE)
 class ColourTable(NamedTuple):
     """Classes in the order of their ids, or of their first rows. One name is one class."""
 
-    names: list[str]
+    names: list[str | None]  # None for an id that is skipped
     classes: dict[int, int]  # by colour, 0xRRGGBB
 
 
-def read_class_names(path: PathLike) -> list[str]:
+def read_class_names(path: PathLike) -> list[str | None]:
     """Read the classes' names, in the order of their ids or of their lines."""
     if not (rows := [row for row in name_rows(path) if not _is_no_class(row)]):
         raise FileError(f"{path}: has no names")
@@ -35,7 +35,7 @@ def read_class_names(path: PathLike) -> list[str]:
         return [row.name for row in rows]
     if 0 not in (by_id := _names_by_id(path, rows)):
         raise FileError(f"{path}: has no class 0: add it, or number the classes as the masks do")
-    return _with_gaps_filled(by_id)
+    return _in_order(by_id)
 
 
 def read_colour_table(path: PathLike) -> ColourTable:
@@ -44,14 +44,14 @@ def read_colour_table(path: PathLike) -> ColourTable:
         raise FileError(f"{path}: has no rows of 'R G B name'")
     void = next((row.name for row in rows if row.name.lower() == "void"), "Void")
     written = [void if _is_no_class(row) else row.name or f"#{row.colour:06x}" for row in rows]
-    names = list(dict.fromkeys(written))
+    names: list[str | None] = list(dict.fromkeys(written))
     rows = [row._replace(name=name) for row, name in zip(rows, written, strict=True)]
     if by_id := _names_by_id(path, [row for row in rows if not _is_no_class(row)]):
         if len(set(by_id.values())) < len(by_id):
             raise FileError(f"{path}: gives one name two ids: give it one, or remove the ids")
         if void not in by_id.values() and (0 not in by_id or void in written):
             by_id[max(by_id) + 1 if 0 in by_id else 0] = void
-        names = _with_gaps_filled(by_id)
+        names = _in_order(by_id)
     labels = {name: label for label, name in enumerate(names)}
     classes: dict[int, int] = {}
     for row in rows:
@@ -100,5 +100,5 @@ def _names_by_id(path: PathLike, rows: list[Row]) -> dict[int, str]:
     return names
 
 
-def _with_gaps_filled(names: dict[int, str]) -> list[str]:
-    return [names.get(label, f"unused {label}") for label in range(max(names) + 1)]
+def _in_order(names: dict[int, str]) -> list[str | None]:
+    return [names.get(label) for label in range(max(names) + 1)]

@@ -4,6 +4,7 @@ from numpy import int64, zeros  # `np.zeros` would add a tenth to a small call
 
 from regionkit._arrays import Array, ArrayLike
 from regionkit._core import semantic as core
+from regionkit.semantic.black_and_white import refuse_white_pair
 from regionkit.semantic.inputs import IgnoreIndex, classes_and_void, label_pairs, stray_error
 from regionkit.semantic.scores import exact_mean
 
@@ -24,7 +25,10 @@ def confusion_matrix(
     `mean_iou` and `SemanticMeter` count it as a miss. Any other value is a `ValueError`.
     """
     count, void = classes_and_void(num_classes, ignore_index)
-    return count_cells(pred, truth, count, void, class_axis)[:count]
+    cells = count_cells(pred, truth, count, void, class_axis)
+    if count == 2 and ignore_index == "auto":
+        refuse_white_pair(cells)
+    return cells[:count]
 
 
 def mean_iou(
@@ -41,7 +45,10 @@ def mean_iou(
     mean of several batches' mIoU is not the mIoU of them all.
     """
     count, void = classes_and_void(num_classes, ignore_index)
-    return exact_mean(core.known_ious(count_cells(pred, truth, count, void, class_axis), void))
+    cells = count_cells(pred, truth, count, void, class_axis)
+    if count == 2 and ignore_index == "auto":
+        refuse_white_pair(cells)
+    return exact_mean(core.known_ious(cells, void))
 
 
 def empty_cells(num_classes: int) -> Array:

@@ -10,6 +10,7 @@ from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import whole_number
 from regionkit._core import semantic as core
 from regionkit._meters import Meter
+from regionkit.semantic.black_and_white import refuse_white_truth
 from regionkit.semantic.boundary import boundary_counts
 from regionkit.semantic.conventions import clearly_fits_better
 from regionkit.semantic.encoding import LabelMap
@@ -75,6 +76,7 @@ class SemanticMeter(Meter):
             truth=plain.encoding("truth", truth_ids, truth_map),
         )
         self._tables = self._protocol.look_up_table("pred"), self._protocol.look_up_table("truth")
+        self._doubts_void = plain.num_classes == 2 and ignore_index == "auto" and truth_map is None
         self._per_image, self._boundary = bool(per_image), bool(boundary)
         self._image_axes = whole_number(image_axes, "image_axes", 1)
         self._lock = threading.Lock()
@@ -106,6 +108,8 @@ class SemanticMeter(Meter):
         protocol, totals = self._protocol, self._settled()
         if protocol.dataset in AMBIGUOUS and protocol.pred == protocol.truth == protocol.plain():
             self._refuse_label_ids()
+        if self._doubts_void:
+            refuse_white_truth(totals.cells)
         return totals.result()
 
     def __repr__(self) -> str:
@@ -169,7 +173,7 @@ class SemanticMeter(Meter):
             if self._waiting:
                 pairs, images = Pairs.stack(self._waiting), self._totals.images
                 sources = images.numbered(pairs.images) if images else []
-                self._totals.add(self._protocol.decode(pairs), sources)
+                self._totals.add(pairs, sources)
                 self._waiting, self._waiting_pairs = [], 0
         return self._totals
 

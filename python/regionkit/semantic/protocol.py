@@ -14,8 +14,8 @@ from regionkit.semantic.presets import IDS, PRESETS, Dataset, Ids
 from regionkit.semantic.scores import ABSENT_RULES, Absent
 
 Side: TypeAlias = Literal["pred", "truth"]
-# In the order of the classes, or by their numbers.
-ClassNames: TypeAlias = Sequence[str] | Mapping[int, str]
+# In the order of the classes, or by their numbers. A number that is no class has None for a name.
+ClassNames: TypeAlias = Sequence[str | None] | Mapping[int, str]
 
 MOST_TABLE_ENTRIES = 60_000
 
@@ -121,12 +121,14 @@ def make_protocol(
             raise TypeError("give num_classes, class_names or dataset")
         num_classes = len(class_names)
     count, void = classes_and_void(num_classes, ignore_index)
-    names = tuple(map(str, range(count) if class_names is None else class_names))
+    given = dict(enumerate(range(count) if class_names is None else class_names))
+    names = tuple(f"unused {label}" if name is None else str(name) for label, name in given.items())
     if len(names) != count:
         raise ValueError(f"num_classes is {count}, but {len(names)} classes are named")
 
     chosen = [exclude] if isinstance(exclude, str | int | np.integer) else exclude
-    excluded = tuple(sorted({_class_number(label, names) for label in chosen}))
+    unused = {label for label, name in given.items() if name is None}
+    excluded = tuple(sorted({_class_number(label, names) for label in chosen} | unused))
     plain = plain_encoding(count, void)
     rule = one_of(absent, "absent", ABSENT_RULES)
     return Protocol(dataset, names, void, excluded, rule, plain, plain)

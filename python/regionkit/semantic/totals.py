@@ -44,8 +44,10 @@ class Totals:
         if self.bands is not None:
             self.bands += sum(bands)
 
-    def add(self, decoded: Pairs, sources: Sequence[Source]) -> None:
-        """Add images' pairs, as `Protocol.decode` gives them."""
+    def add(self, pairs: Pairs, sources: Sequence[Source]) -> None:
+        """Add images' pairs of stored values; or raise, and add nothing, if one is a stray."""
+        decoded = self.protocol.decode(pairs)
+        self.cells[-1, 0] += pairs.pixels.sum() - decoded.pixels.sum()
         if self.images:
             self.images.add(decoded, sources)
         count = self.protocol.num_classes

@@ -128,7 +128,8 @@ def evaluate_semantic(
 
 
 def _void_class(table: ColourTable) -> int | None:
-    return next((label for label, name in enumerate(table.names) if name.lower() == "void"), None)
+    names = [name and name.lower() for name in table.names]
+    return names.index("void") if "void" in names else None
 
 
 def _with_colours(protocol: Protocol, table: ColourTable) -> Protocol:
@@ -167,12 +168,11 @@ def _batches(images: Iterable[Counted]) -> Iterator[list[Counted]]:
 
 def _add(totals: Totals, batch: Sequence[Counted], pairs: Pairs) -> None:
     try:
-        decoded = totals.protocol.decode(pairs)
+        totals.add(pairs, [image.files[:3] for image in batch])
     except ValueError:
         for image in batch:  # say which file it was
             check_values(image.files, image.pairs, totals.protocol)
         raise
-    totals.add(decoded, [image.files[:3] for image in batch])
     totals.add_bands(image.bands for image in batch if image.bands is not None)
 
 

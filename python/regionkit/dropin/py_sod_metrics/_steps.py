@@ -30,23 +30,25 @@ def read_pair(pred: ArrayLike, gt: ArrayLike, normalize: bool) -> Pair:
     pred, gt = paired_maps(pred, gt)
     if pred.ndim != 2:
         raise ValueError(f"step takes one map, not a batch of {len(pred)}")
-    if not normalize and pred.dtype.kind != "f":
+    kind = pred.dtype.kind
+    if not normalize and kind != "f":
         raise TypeError(f"pred must hold floats when normalize is False, not {pred.dtype}")
-    if not normalize and gt.dtype != np.bool_:
+    if not normalize and gt.dtype.kind != "b":
         raise TypeError(f"gt must hold bools when normalize is False, not {gt.dtype}")
-    is_wide_integer = pred.dtype.kind == "i" or (pred.dtype.kind == "u" and pred.itemsize > 2)
-    pixels = soft_map(pred.astype(np.float64) if is_wide_integer else pred).pixels
+    is_wide_integer = kind == "i" or (kind == "u" and pred.itemsize > 2)
+    pixels, _ = soft_map(pred.astype(np.float64) if is_wide_integer else pred)
     truth = _read_truth(gt)
-    unit = 255 if normalize and pred.dtype != np.bool_ else 1
+    unit = 255 if normalize and kind != "b" else 1
     return Pair(pixels, truth, core.tally(pixels, truth, unit, normalize, True))
 
 
 def _read_truth(gt: Array) -> core.Truth:
-    if gt.dtype == np.bool_:
+    kind = gt.dtype.kind
+    if kind == "b":
         return core.Truth(as_buffer(gt), 0)
-    if gt.dtype.kind == "f" and np.isnan(gt.max()):
+    if kind == "f" and np.isnan(gt.max()):
         raise ValueError("gt holds NaN")
-    if gt.dtype == np.uint8:
+    if kind == "u" and gt.itemsize == 1:
         truth = core.Truth(as_buffer(gt), MID_GREY)
     else:
         truth = core.Truth(as_buffer(gt > MID_GREY), 0)
