@@ -93,10 +93,18 @@ def pysodmetrics(call, agrees=same_scores, name="PySODMetrics"):
     return [Rival(name, partial(call, module), agrees)] if module else []
 
 
-def case(work, size, ours, theirs, maps, agrees=same_scores):
+def plainly(pred, truth):
+    """The reference, on one pair."""
+    scores = partial(reference.usual_scores, pred / 255, truth > 128)
+    return Rival(
+        "reference", scores, lambda _, s: same_scores(meter_scores(FIVE, [(pred, truth)]), s), 1
+    )
+
+
+def case(work, size, ours, theirs, maps, agrees=same_scores, plain=None):
     peers = pysodmetrics(partial(theirs, maps=maps), agrees)
     work = f"{work}, {size[0]}x{size[1]}"
-    return Case(work, DATA, partial(ours, maps=maps), peers, items=len(maps))
+    return Case(work, DATA, partial(ours, maps=maps), peers, plain, len(maps))
 
 
 def bench_e_measure():
@@ -128,7 +136,8 @@ def bench_meter():
     for work, metrics in ("E, S, F and MAE", FOUR), ("the usual five", FIVE):
         for size in USUAL, LARGE, SMALL:
             ours, theirs = partial(meter_scores, metrics), partial(stepped_scores, metrics=metrics)
-            yield case(f"`ForegroundMeter`, {work}", size, ours, theirs, pairs(size))
+            plain = plainly(*pairs(size)[0]) if metrics == FIVE and size != LARGE else None
+            yield case(f"`ForegroundMeter`, {work}", size, ours, theirs, pairs(size), plain=plain)
 
 
 def bench_meter_on_other_input():
@@ -141,15 +150,6 @@ def bench_meter_on_other_input():
     rng = np.random.default_rng(0)
     noise = [(rng.integers(0, 256, t.shape, np.uint8), t) for _, t in pairs(USUAL)[:8]]
     yield case("`ForegroundMeter`, noise as prediction", USUAL, ours, theirs, noise)
-
-    pred, truth = pairs(USUAL)[0]
-    plain = partial(reference.usual_scores, pred / 255, truth > 128)
-    yield Case(
-        "`ForegroundMeter`, one image and its result",
-        DATA,
-        partial(ours, [(pred, truth)]),
-        reference=Rival("NumPy", plain, same_scores),
-    )
 
 
 def bench_files():
@@ -192,7 +192,8 @@ def bench_dropin():
     for size in USUAL, LARGE, SMALL:
         step = partial(stepped_scores, metrics=FIVE)
         work = "`dropin.py_sod_metrics`, five classes"
-        yield case(work, size, partial(step, dropin), step, pairs(size))
+        plain = plainly(*pairs(size)[0]) if size != LARGE else None
+        yield case(work, size, partial(step, dropin), step, pairs(size), plain=plain)
         work = "`dropin.py_sod_metrics.FmeasureV2`, seven handlers"
         yield case(work, size, partial(handler_scores, dropin), handler_scores, pairs(size))
     for metric, name in CLASSES.items():

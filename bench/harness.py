@@ -19,6 +19,7 @@ class Rival:
     name: str
     call: Callable[[], Any]
     agrees: Callable[[Any, Any], Any]  # given our result and this rival's
+    items: int | None = None  # if it is so slow that it gets only the first few
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ def measure(case: Case, clock: Callable[[], float], budget: float) -> Timing:
             if not taken or sum(taken) < (budget if len(taken) >= 3 else 3 * budget):
                 loops = int(SHORTEST_SAMPLE / max(taken[-1], 1e-7)) if taken else 1
                 taken.append(sample(call, max(loops, 1))[0])
-    ours, *others = (statistics.median(taken) / case.items for taken in samples)
+    items = [case.items, *(rival.items or case.items for rival in rivals)]
+    ours, *others = (statistics.median(s) / n for s, n in zip(samples, items, strict=True))
     peers = {peer.name: seconds for peer, seconds in zip(case.peers, others, strict=False)}
     return Timing(ours, peers, others[-1] if case.reference else None)

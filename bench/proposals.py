@@ -39,13 +39,13 @@ def bench_felzenszwalb():
         name, peer = peers[neighbours]
         for size, count in (None, 10), (SMALL, 5):
             images = photos(count, size)
-            plain = on_each(partial(reference.felzenszwalb, **settings), images)
+            plain = on_each(partial(reference.felzenszwalb, **settings), images[:1])
             yield Case(
                 f"`felzenszwalb`, {neighbours} neighbours, {size_name(size)}",
                 source(),
                 on_each(partial(rk.felzenszwalb, **settings), images),
                 [Rival(name, on_each(peer, images), mostly_equal)] if peer else [],
-                Rival("reference", plain, mostly_equal) if size else None,
+                Rival("reference", plain, lambda ours, first: mostly_equal(ours[:1], first), 1),
                 count,
             )
 

@@ -84,28 +84,46 @@ def counters():
     return {"np.bincount": bincount} | ({"numba loop": numba.njit(loop)} if numba else {})
 
 
-def counting(work, data, pairs, classes=CLASSES, with_reference=False):
-    def rival(name, function):
-        return Rival(name, over(pairs, function, classes), np.array_equal)
+def plainly(pair, classes=CLASSES):
+    """The reference, on one pair."""
+    count = partial(reference.confusion_matrix, *pair, classes, None)
+    return Rival(
+        "reference",
+        count,
+        lambda _, matrix: (matrix == rk.confusion_matrix(*pair, classes)).all(),
+        1,
+    )
 
+
+def counting(work, data, pairs, classes=CLASSES):
     return Case(
         f"`confusion_matrix`, {work}",
         data,
         over(pairs, rk.confusion_matrix, classes),
-        [rival(*peer) for peer in counters().items()],
-        rival("reference", reference.confusion_matrix) if with_reference else None,
+        [Rival(name, over(pairs, f, classes), np.array_equal) for name, f in counters().items()],
+        plainly(pairs[0], classes),
         items=len(pairs),
     )
 
 
 def bench_masks():
     large = masks(2048, 1024)
-    yield counting("960x720 uint8", DATA, masks()[::2], with_reference=True)
+    yield counting("960x720 uint8", DATA, masks()[::2])
     yield counting("2048x1024 uint8", DATA, large)
     yield counting("2048x1024 int64", DATA, converted(large[:3], np.int64))
+    yield counting("512x512 int64", DATA, converted(masks(512, 512), np.int64))
+    yield counting("64x64 uint8", DATA, masks(64, 64))
+    yield counting("8x8 uint8", DATA, masks(8, 8))
+
+
+def bench_layouts():
+    large = masks(2048, 1024)
     yield counting("2048x1024, Fortran order", DATA, converted(large, np.asfortranarray))
+    mixed = [(pred, np.asfortranarray(truth)) for pred, truth in large]
+    yield counting("2048x1024, only the truth in Fortran order", DATA, mixed)
     yield counting("every other pixel of 2048x1024", DATA, converted(large, lambda x: x[::2, ::2]))
-    yield counting("64x64 uint8", DATA, masks(64, 64), with_reference=True)
+    crops = converted(masks(512, 512), lambda x: np.int64(x)[9:-9, 9:-9])
+    yield counting("a crop of 512x512 int64", DATA, crops)
 
 
 def bench_noise():
@@ -113,7 +131,7 @@ def bench_noise():
     wrong, chance = noise(CLASSES, pred.shape)[0]
     speckled = np.where(chance < CLASSES // 5, wrong, pred)
     yield counting("2048x1024, a fifth of the pixels speckled", DATA, [(speckled, truth)])
-    for classes in 21, 150:
+    for classes in 2, 21, 60, 150:
         yield counting(
             f"{classes} classes, 2048x1024", "noise", noise(classes, (1024, 2048)), classes
         )
@@ -122,44 +140,78 @@ def bench_noise():
     yield counting("21 classes, 64x64", "noise", noise(21, (64, 64)), 21)
 
 
-def bench_meter():
-    pairs = masks(512, 512) * 8
-    swap = np.arange(CLASSES)[::-1]
+def mean_iou(matrix):
+    union = matrix.sum(0) + matrix.sum(1) - matrix.diagonal()
+    return (matrix.diagonal()[union > 0] / union[union > 0]).mean()
 
-    def meter(**options):
-        scores = rk.SemanticMeter(CLASSES, **options)
+
+def bench_mean_iou():
+    def scored(count):
+        return lambda pred, truth, classes: mean_iou(count(pred, truth, classes))
+
+    for side in 64, 512:
+        pairs = masks(side, side)
+        peers = [
+            Rival(n, over(pairs, scored(f), CLASSES), np.allclose) for n, f in counters().items()
+        ]
+        plain = Rival("reference", over(pairs, reference.mean_iou, CLASSES), np.allclose)
+        ours = over(pairs, rk.mean_iou, CLASSES)
+        yield Case(f"`mean_iou`, {side}x{side}", DATA, ours, peers, plain, len(pairs))
+
+
+def meter_case(work, side, classes=CLASSES, truth_map=None, per_image=False):
+    pairs = masks(side, side) * 30
+
+    def ours():
+        meter = rk.SemanticMeter(classes, truth_map=truth_map, per_image=per_image)
         for pred, truth in pairs:
-            scores.update(pred, truth)
-        return scores.result().confusion
+            meter.update(pred, truth)
+        return meter.result().confusion
 
-    def summed(count, rows):
-        return sum(count(pred, truth, CLASSES) for pred, truth in pairs)[rows]
+    def summed(count):
+        total, scores = np.zeros((classes, classes), np.int64), []
+        for pred, truth in pairs:
+            total += (matrix := count(pred, truth, classes))
+            if per_image:
+                scores.append(mean_iou(matrix))
+        return total if truth_map is None else total[np.argsort(truth_map)]
 
-    for work, options, rows in [
-        ("", {}, slice(None)),
-        (", with a label map", {"truth_map": swap.tolist()}, swap),
-        (", per image", {"per_image": True}, slice(None)),
-    ]:
-        peers = [Rival(n, partial(summed, f, rows), np.array_equal) for n, f in counters().items()]
-        ours = partial(meter, **options)
-        yield Case(f"`SemanticMeter`, 512x512{work}", DATA, ours, peers, items=len(pairs))
+    peers = [Rival(name, partial(summed, f), np.array_equal) for name, f in counters().items()]
+    plain = None if truth_map or per_image else plainly(pairs[0], classes)
+    return Case(f"`SemanticMeter`, {side}x{side}{work}", DATA, ours, peers, plain, len(pairs))
+
+
+def bench_meter():
+    for side in 512, 64:
+        yield meter_case("", side)
+        yield meter_case(", 150 classes", side, 150)
+        yield meter_case(", with a label map", side, truth_map=list(range(CLASSES))[::-1])
+        yield meter_case(", per image", side, per_image=True)
 
 
 def bench_logits():
-    truth = masks(512, 512)[0][1]
-    logits = np.random.default_rng(0).random((CLASSES, 512, 512), np.float32)
-    np.put_along_axis(logits, masks(512, 512)[0][0][None], 2, 0)
+    def case(classes, side, axis, dtype=np.float32):
+        pred, truth = masks(side, side)[0]
+        scores = np.random.default_rng(0).random((classes, side, side), np.float32)
+        np.put_along_axis(scores, pred[None], 2, 0)
+        scores = np.moveaxis(scores, 0, axis).astype(dtype, order="C")
+        best = {"NumPy": partial(scores.argmax, axis)}
+        if torch := installed("torch"):
+            best["torch.max"] = lambda: torch.from_numpy(scores).max(axis).indices.numpy()
+        count = list(counters().values())[-1]
+        peers = [
+            Rival(name, lambda find=find: count(find(), truth, classes), np.array_equal)
+            for name, find in best.items()
+        ]
+        ours = partial(rk.confusion_matrix, scores, truth, classes, class_axis=axis)
+        shape = "x".join(map(str, scores.shape))
+        return Case(f"`confusion_matrix`, {shape} {scores.dtype} logits", DATA, ours, peers)
 
-    def case(shape, scores, axis):
-        def with_numpy():
-            return bincount(scores.argmax(axis), truth, CLASSES)
-
-        ours = partial(rk.confusion_matrix, scores, truth, CLASSES, class_axis=axis)
-        peers = [Rival("NumPy", with_numpy, np.array_equal)]
-        return Case(f"`confusion_matrix`, {shape} logits", DATA, ours, peers)
-
-    yield case("32x512x512", logits, 0)
-    yield case("512x512x32", np.moveaxis(logits, 0, -1).copy(), -1)
+    yield case(CLASSES, 512, 0)
+    yield case(CLASSES, 512, 0, np.float16)
+    yield case(CLASSES, 512, -1)
+    yield case(150, 256, -1)
+    yield case(150, 32, -1)
 
 
 def bench_boundary():
