@@ -1,23 +1,28 @@
 #include "regionkit/simd/argmax.hpp"
 
+#include <type_traits>
+
 #include "regionkit/simd/vectors.hpp"
 
 namespace regionkit::simd {
 namespace {
 
-struct Half {
-  std::int16_t bits;
-};
+using Half = std::int16_t;  // its bits
 
-// A float or a double that orders as the stored value does.
-float score_of(std::uint8_t stored) { return stored; }
-float score_of(float stored) { return stored; }
-double score_of(double stored) { return stored; }
-float score_of(Half stored) {
-  constexpr std::int32_t infinity = 0x7C00, least_normal = 1 << 23, nan = 0x7FC00000;
-  const std::int32_t bits = stored.bits, size = bits & 0x7FFF;
-  const std::int32_t magnitude = size ? least_normal + size : 0;
-  return __builtin_bit_cast(float, (bits & INT32_MIN) | magnitude | (size > infinity ? nan : 0));
+template <class Stored>
+using ScoresOf = xsimd::batch<std::conditional_t<sizeof(Stored) == 8, double, float>>;
+
+// Floats or doubles that order as the stored values do. Narrow values come widened to 32 bits.
+template <class Stored, class Lanes>
+ScoresOf<Stored> scores_of(Lanes stored) {
+  if constexpr (std::is_same_v<Stored, Half>) {
+    constexpr std::int32_t infinity = 0x7C00;
+    const Lanes size = stored & 0x7FFF;
+    const auto scores = xsimd::to_float(xsimd::select(stored < 0, -size, size));
+    return scores | xsimd::bitwise_cast<float>((infinity - size) >> 31);  // all ones is a NaN
+  } else {
+    return xsimd::batch_cast<typename ScoresOf<Stored>::value_type>(stored);
+  }
 }
 
 // Takes each lane from one of two vectors, by a bit of its number; from the lane `flip` away.
@@ -30,8 +35,9 @@ struct EitherVector {
 
 template <class Stored>
 class Contest {
-  using Score = decltype(score_of(Stored{}));
-  using Scores = xsimd::batch<Score>;
+  using Scores = ScoresOf<Stored>;
+  using Score = typename Scores::value_type;
+  using Lanes = std::conditional_t<sizeof(Stored) < 4, xsimd::batch<std::int32_t>, Scores>;
   static constexpr std::size_t lanes = Scores::size;
   static constexpr Score lowest = -__builtin_inf();
 
@@ -97,25 +103,27 @@ class Contest {
   }
 
  private:
-  static Scores vector_of(auto value_at) {
-    Score values[lanes];
-    for (std::size_t lane = 0; lane < lanes; ++lane) values[lane] = value_at(lane);
-    return Scores::load_unaligned(values);
+  static Scores lane_numbers() {
+    Score numbers[lanes];
+    for (std::size_t lane = 0; lane < lanes; ++lane) numbers[lane] = lane;
+    return Scores::load_unaligned(numbers);
+  }
+
+  Scores checked(Lanes stored) {
+    const Scores scores = scores_of<Stored>(stored);
+    any_nan_ = any_nan_ | (scores != scores);
+    return scores;
   }
 
   Scores load(const Stored* at, std::size_t bytes_ahead = 4096) {
     fetch_ahead(at, bytes_ahead);
-    const Scores scores = vector_of([&](std::size_t lane) { return score_of(at[lane]); });
-    any_nan_ = any_nan_ | (scores != scores);
-    return scores;
+    return checked(Lanes::load_unaligned(at));
   }
 
   void alone(std::size_t pixel, const Stored* scores, std::size_t step) {
     Leaders leaders{lowest, 0};
     for (std::size_t c = 0; c < classes_; ++c) {
-      const Scores score(score_of(scores[c * step]));
-      any_nan_ = any_nan_ | (score != score);
-      leaders.challenge(score, Score(c));
+      leaders.challenge(checked(Lanes(scores[c * step])), Score(c));
     }
     leaders.store(best_ + pixel, 1);
   }
@@ -153,7 +161,7 @@ class Contest {
   const Stored* scores_;
   std::size_t classes_;
   std::uint16_t* best_;
-  Scores numbers_ = vector_of([](std::size_t lane) { return lane; });
+  Scores numbers_ = lane_numbers();
   Scores last_numbers_ = numbers_ + (Score(classes_) - lanes);
   typename Scores::batch_bool_type is_class_{numbers_ < Score(classes_)}, any_nan_{false};
 };
