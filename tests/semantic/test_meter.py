@@ -1,3 +1,4 @@
+import copy
 import json
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -96,6 +97,31 @@ def test_threads_may_share_a_meter():
     assert meter.result().true_pixels.tolist() == [200] * 300
 
 
+@pytest.mark.parametrize(
+    "view", [lambda m: m, copy.deepcopy, lambda m: m + m], ids=["itself", "copy", "sum"]
+)
+def test_other_threads_never_see_part_of_a_batch(view):
+    masks = np.broadcast_to(np.random.default_rng(0).integers(1000, size=100_003), (50, 100_003))
+    meter = rk.SemanticMeter(1000)
+    meter.update(masks, masks)
+    with ThreadPoolExecutor(1) as pool:
+        for _ in range(10):
+            updating = pool.submit(meter.update, masks, masks)
+            assert view(meter).result().confusion.sum() % masks.size == 0
+            updating.result()
+
+
+@pytest.mark.parametrize("options", [{}, {"per_image": True, "boundary": True}])
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])
+def test_a_copy_goes_its_own_way(batch, options, duplicate):
+    meter = rk.SemanticMeter(6, **options)
+    meter.update(*batch)
+    other = duplicate(meter)
+    other.update(*batch)
+    assert other.result() == (meter + meter).result()
+    assert meter.result() == scored(*batch, 6, **options)
+
+
 @pytest.mark.parametrize("options", [{}, {"truth_map": {9: 0}}, {"boundary": True}])
 def test_memory_does_not_grow_with_the_batches(batch, options):
     meter = rk.SemanticMeter(6, **options)
@@ -128,6 +154,8 @@ def test_a_stray_far_into_an_array_adds_nothing(options, length):
     before = meter.result()
     with pytest.raises(ValueError, match="truth holds 7"):
         meter.update(masks, np.append(masks[1:], 7))
+    with pytest.raises(ValueError, match="pred holds 7"):
+        meter.update([masks, masks[::2], np.append(masks[1:], 7)], [masks, masks[1::2], masks])
     assert meter.result() == before
 
 
@@ -168,10 +196,20 @@ def test_masks_of_0_and_255_do_not_lose_their_second_class(options):
         with pytest.raises(ValueError, match="mask > 0"):
             scored(pred, truth, 2, **options)
     for function in rk.mean_iou, rk.confusion_matrix:
-        with pytest.raises(ValueError, match="mask > 0"):
-            function(truth.T, truth, 2)
+        for pred in truth.T, np.tril(truth, -9), truth * 0 + 255:
+            with pytest.raises(ValueError, match="mask > 0"):
+                function(pred, truth, 2)
     assert rk.mean_iou(truth * 0, truth, 2) == 1  # one padded image of background
     assert scored(truth * 0, truth, 2, ignore_index=255, **options).miou == 1
+
+
+def test_a_sum_doubts_255_if_either_meter_did():
+    truth = np.uint8(255 * np.tri(20))
+    doubting, sure = rk.SemanticMeter(2), rk.SemanticMeter(2, ignore_index=255)
+    doubting.update(truth, truth)
+    for merged in doubting + sure, sure + doubting:
+        with pytest.raises(ValueError, match="mask > 0"):
+            merged.result()
 
 
 def test_a_number_without_a_name_stays_out_of_the_means():

@@ -4,7 +4,7 @@ from numpy import int64, zeros  # `np.zeros` would add a tenth to a small call
 
 from regionkit._arrays import Array, ArrayLike
 from regionkit._core import semantic as core
-from regionkit.semantic.black_and_white import refuse_white_pair
+from regionkit.semantic.black_and_white import WHITE_TRUTH, true_pixels, truth_looks_white
 from regionkit.semantic.inputs import IgnoreIndex, classes_and_void, label_pairs, stray_error
 from regionkit.semantic.scores import exact_mean
 
@@ -26,8 +26,8 @@ def confusion_matrix(
     """
     count, void = classes_and_void(num_classes, ignore_index)
     cells = count_cells(pred, truth, count, void, class_axis)
-    if count == 2 and ignore_index == "auto":
-        refuse_white_pair(cells)
+    if count == 2 and ignore_index == "auto" and class_axis is None:
+        _refuse_white_pair(pred, truth, cells)
     return cells[:count]
 
 
@@ -46,8 +46,8 @@ def mean_iou(
     """
     count, void = classes_and_void(num_classes, ignore_index)
     cells = count_cells(pred, truth, count, void, class_axis)
-    if count == 2 and ignore_index == "auto":
-        refuse_white_pair(cells)
+    if count == 2 and ignore_index == "auto" and class_axis is None:
+        _refuse_white_pair(pred, truth, cells)
     return exact_mean(core.known_ious(cells, void))
 
 
@@ -71,3 +71,11 @@ def count_cells(
         if not core.add_confusion(*labels, void, cells, None, None):
             raise stray_error(*labels, num_classes, void)
     return cells
+
+
+def _refuse_white_pair(pred: ArrayLike, truth: ArrayLike, cells: Array) -> None:
+    """Refuse masks of 0 and 255. One batch may well lack a class, so both sides must look so."""
+    if not cells[0, 1] and truth_looks_white(cells):
+        _, ones, whites = true_pixels(count_cells(truth, pred, 2, 255))  # also under void truth
+        if whites and not ones:
+            raise ValueError(WHITE_TRUTH)

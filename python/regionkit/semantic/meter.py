@@ -10,7 +10,7 @@ from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import whole_number
 from regionkit._core import semantic as core
 from regionkit._meters import Meter
-from regionkit.semantic.black_and_white import refuse_white_truth
+from regionkit.semantic.black_and_white import WHITE_TRUTH, truth_looks_white
 from regionkit.semantic.boundary import boundary_counts
 from regionkit.semantic.conventions import clearly_fits_better
 from regionkit.semantic.encoding import LabelMap
@@ -79,16 +79,15 @@ class SemanticMeter(Meter):
         self._doubts_void = plain.num_classes == 2 and ignore_index == "auto" and truth_map is None
         self._per_image, self._boundary = bool(per_image), bool(boundary)
         self._image_axes = whole_number(image_axes, "image_axes", 1)
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self.reset()
 
     def reset(self) -> None:
         """Forget everything that was added."""
-        images = ImageSummary(self._protocol, keep=True) if self._per_image else None
-        self._totals = Totals(self._protocol, images, self._boundary)
-        self._waiting: list[Array] = []  # images' pairs, until they make a batch
-        self._waiting_pairs = 0
-        self._is_empty = True
+        with self._lock:
+            self._totals = self._new_totals()
+            self._waiting: list[Array] = []  # images' pairs, until they make a batch
+            self._waiting_pairs = 0
 
     def update(self, pred: ArrayLike, truth: ArrayLike, *, class_axis: int | None = None) -> None:
         """Add label arrays of any one shape, or lists of images. On an error, nothing is added.
@@ -99,29 +98,36 @@ class SemanticMeter(Meter):
             labels = label_pairs(pred, truth, self._protocol.num_classes, class_axis)
             if len(labels) > 1 or not self._add_directly(*labels[0]):
                 self._add_as_pairs([image for pair in labels for image in self._images(*pair)])
-        self._is_empty = False
 
     def result(self) -> SemanticResult:
         """Return the scores of all that has been added so far."""
-        if self._is_empty:
-            raise ValueError("the meter is empty: call update first")
-        protocol, totals = self._protocol, self._settled()
-        if protocol.dataset in AMBIGUOUS and protocol.pred == protocol.truth == protocol.plain():
-            self._refuse_label_ids()
-        if self._doubts_void:
-            refuse_white_truth(totals.cells)
-        return totals.result()
+        protocol = self._protocol
+        with self._lock:
+            totals = self._settled()
+            if not np.count_nonzero(totals.cells):
+                raise ValueError("the meter is empty: call update first")
+            if (
+                protocol.dataset in AMBIGUOUS
+                and protocol.pred == protocol.truth == protocol.plain()
+            ):
+                self._refuse_label_ids()
+            if self._doubts_void and truth_looks_white(totals.cells):
+                raise ValueError(WHITE_TRUTH)
+            return totals.result()
 
     def __repr__(self) -> str:
-        pixels = int(self._settled().cells[:-1].sum())
+        with self._lock:
+            pixels = int(self._settled().cells[:-1].sum())
         return f"<SemanticMeter of {self._protocol.num_classes} classes and {pixels} pixels>"
 
     def __getstate__(self) -> dict[str, Any]:
-        self._settled()
-        return vars(self) | {"_lock": None}
+        totals = self._new_totals()  # a copy, because other threads may go on counting
+        with self._lock:
+            totals.merge(self._settled())
+            return vars(self) | {"_totals": totals, "_waiting": [], "_lock": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _lock=threading.Lock())
+        vars(self).update(state, _lock=threading.RLock())
 
     def _options(self) -> dict[str, object]:
         return self._protocol._asdict() | {
@@ -131,8 +137,13 @@ class SemanticMeter(Meter):
         }
 
     def _include(self, other: Self) -> None:
-        self._is_empty &= other._is_empty
-        self._totals.merge(other._settled())
+        self._doubts_void |= other._doubts_void
+        with other._lock:
+            self._totals.merge(other._settled())
+
+    def _new_totals(self) -> Totals:
+        images = ImageSummary(self._protocol, keep=True) if self._per_image else None
+        return Totals(self._protocol, images, self._boundary)
 
     def _add_directly(self, pred: ArrayLike, truth: ArrayLike) -> bool:
         """Count plain arrays straight into the totals, or add nothing and return False."""
@@ -164,17 +175,15 @@ class SemanticMeter(Meter):
             self._totals.add_bands(bands)
             self._waiting += counted
             self._waiting_pairs += sum(map(len, counted))
-        if len(self._waiting) >= BATCH_IMAGES or self._waiting_pairs > BATCH_PAIRS:
-            self._settled()
+            if len(self._waiting) >= BATCH_IMAGES or self._waiting_pairs > BATCH_PAIRS:
+                self._settled()
 
     def _settled(self) -> Totals:
-        """Return the totals, with nothing left waiting."""
-        with self._lock:
-            if self._waiting:
-                pairs, images = Pairs.stack(self._waiting), self._totals.images
-                sources = images.numbered(pairs.images) if images else []
-                self._totals.add(pairs, sources)
-                self._waiting, self._waiting_pairs = [], 0
+        """Return the totals, with nothing left waiting. The caller holds the lock."""
+        if self._waiting:
+            pairs, images = Pairs.stack(self._waiting), self._totals.images
+            self._totals.add(pairs, images.numbered(pairs.images) if images else [])
+            self._waiting, self._waiting_pairs = [], 0
         return self._totals
 
     def _refuse_label_ids(self) -> None:
