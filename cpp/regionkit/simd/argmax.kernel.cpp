@@ -57,13 +57,12 @@ class Contest {
   };
 
  public:
-  Contest(const Stored* scores, std::size_t classes, std::uint16_t* best)
-      : scores_(scores), classes_(classes), best_(best) {}
+  explicit Contest(std::size_t classes) : classes_(classes) {}
 
   bool is_valid() const { return !xsimd::any(any_nan_); }
 
   // A tile of pixels goes through all the planes, while its leaders stay in the nearest cache.
-  void in_planes(std::size_t pixels) {
+  void in_planes(const Stored* scores, std::size_t pixels, std::uint16_t* best) {
     constexpr std::size_t tile = 2048, together = 4;  // several streams keep memory busier than one
     const std::size_t whole = pixels - pixels % lanes;
     for (std::size_t first = 0; first < whole; first += tile) {
@@ -75,7 +74,7 @@ class Contest {
         Scores places[together];
         for (std::size_t k = 0; k < together; ++k) {  // the last class may compete again
           const std::size_t place = c + k < classes_ ? c + k : classes_ - 1;
-          planes[k] = scores_ + place * pixels + first, places[k] = Score(place);
+          planes[k] = scores + place * pixels + first, places[k] = Score(place);
         }
         for (std::size_t i = 0; i < vectors; ++i) {
           for (std::size_t k = 0; k < together; ++k) {
@@ -83,26 +82,43 @@ class Contest {
           }
         }
       }
-      for (std::size_t i = 0; i < vectors; ++i) leaders[i].store(best_ + first + i * lanes);
+      for (std::size_t i = 0; i < vectors; ++i) leaders[i].store(best + first + i * lanes);
     }
-    for (std::size_t pixel = whole; pixel < pixels; ++pixel) alone(pixel, scores_ + pixel, pixels);
+    for (std::size_t pixel = whole; pixel < pixels; ++pixel)
+      alone(scores + pixel, pixels, best + pixel);
   }
 
   // Each lane finds its own leader in a row, and the lanes of several rows then compete at once.
-  void in_rows(std::size_t pixels) {
+  void in_rows(const Stored* scores, std::size_t pixels, std::uint16_t* best) {
+    if (classes_ == 2) return in_short_rows<2>(scores, pixels, best);
+    if (classes_ == 3) return in_short_rows<3>(scores, pixels, best);
     const std::size_t near_end = (lanes - 1) / classes_;  // a vector would leave the array there
     std::size_t first = 0;
     for (; first + lanes + near_end <= pixels; first += lanes) {
       Leaders leaders[lanes];
       for (std::size_t i = 0; i < lanes; ++i)
-        leaders[i] = lead_lanes(scores_ + (first + i) * classes_);
+        leaders[i] = lead_lanes(scores + (first + i) * classes_);
       knock_out<lanes / 2>(leaders);
-      leaders[0].store(best_ + first);
+      leaders[0].store(best + first);
     }
-    for (; first < pixels; ++first) alone(first, scores_ + first * classes_, 1);
+    for (; first < pixels; ++first) alone(scores + first * classes_, 1, best + first);
   }
 
  private:
+  // Rows that would leave most lanes idle are turned into planes, a few at a time.
+  template <std::size_t classes>
+  void in_short_rows(const Stored* rows, std::size_t pixels, std::uint16_t* best) {
+    constexpr std::size_t most = 512;
+    Stored planes[classes * most];
+    for (std::size_t first = 0; first < pixels; first += most) {
+      const std::size_t size = pixels - first < most ? pixels - first : most;
+      for (std::size_t i = 0; i < size; ++i, rows += classes) {
+        for (std::size_t c = 0; c < classes; ++c) planes[c * size + i] = rows[c];
+      }
+      in_planes(planes, size, best + first);
+    }
+  }
+
   static Scores lane_numbers() {
     Score numbers[lanes];
     for (std::size_t lane = 0; lane < lanes; ++lane) numbers[lane] = lane;
@@ -120,12 +136,12 @@ class Contest {
     return checked(Lanes::load_unaligned(at));
   }
 
-  void alone(std::size_t pixel, const Stored* scores, std::size_t step) {
+  void alone(const Stored* scores, std::size_t step, std::uint16_t* best) {
     Leaders leaders{lowest, 0};
     for (std::size_t c = 0; c < classes_; ++c) {
       leaders.challenge(checked(Lanes(scores[c * step])), Score(c));
     }
-    leaders.store(best_ + pixel, 1);
+    leaders.store(best, 1);
   }
 
   Leaders lead_lanes(const Stored* row) {
@@ -158,9 +174,7 @@ class Contest {
     if constexpr (half > 1) knock_out<half / 2>(leaders);
   }
 
-  const Stored* scores_;
   std::size_t classes_;
-  std::uint16_t* best_;
   Scores numbers_ = lane_numbers();
   Scores last_numbers_ = numbers_ + (Score(classes_) - lanes);
   typename Scores::batch_bool_type is_class_{numbers_ < Score(classes_)}, any_nan_{false};
@@ -169,8 +183,9 @@ class Contest {
 template <class Stored>
 [[gnu::flatten]] bool best_class(const void* scores, std::size_t classes, std::size_t pixels,
                                  bool interleaved, std::uint16_t* best) {
-  Contest contest(static_cast<const Stored*>(scores), classes, best);
-  interleaved ? contest.in_rows(pixels) : contest.in_planes(pixels);
+  Contest<Stored> contest(classes);
+  const auto* stored = static_cast<const Stored*>(scores);
+  interleaved ? contest.in_rows(stored, pixels, best) : contest.in_planes(stored, pixels, best);
   return contest.is_valid();
 }
 
