@@ -75,17 +75,32 @@ Reading reading_of(const Table& table, std::uint16_t classes, Void void_value) {
   return {classes_of(table->size() - 2, void_value), table->data()};
 }
 
+// Takes two arrays, or two lists of them. Returns false, with nothing added, if they need
+// conversion or hold a stray value.
 bool add_confusion(py::handle pred, py::handle truth, Void void_value, Array<std::int64_t> cells,
                    const Table& pred_table, const Table& truth_table) {
-  const auto labels = as_they_lie(pred, truth);
-  if (!labels) return false;
   const std::uint16_t classes = count_classes(cells);
   const Reading pred_reading = reading_of(pred_table, classes, void_value);
   const Reading truth_reading = reading_of(truth_table, classes, void_value);
-  std::int64_t* out = cells.mutable_data();
-  return without_gil_if_long(labels->truth.size(), [&] {
-    return count_confusion(*labels, pred_reading, truth_reading, classes, out);
-  });
+  const auto add = [&, out = cells.mutable_data()](std::span<const LabelPair> images) {
+    return without_gil_if_long(pixel_count(images), [&] {
+      return count_confusion(images, pred_reading, truth_reading, classes, out);
+    });
+  };
+  if (const auto image = as_they_lie(pred, truth)) return add({&*image, 1});
+  if (!PyList_CheckExact(pred.ptr()) || !PyList_CheckExact(truth.ptr())) return false;
+
+  // The tuples keep the arrays alive, whatever other threads do to the lists.
+  const py::tuple preds(py::reinterpret_borrow<py::list>(pred));
+  const py::tuple truths(py::reinterpret_borrow<py::list>(truth));
+  if (preds.empty() || preds.size() != truths.size()) return false;
+  std::vector<LabelPair> images;
+  for (std::size_t i = 0; i < preds.size(); ++i) {
+    const auto image = as_they_lie(preds[i], truths[i]);
+    if (!image) return false;
+    images.push_back(*image);
+  }
+  return add(images);
 }
 
 Array<std::int64_t> areas(Array<std::int64_t> cells) {

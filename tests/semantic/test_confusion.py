@@ -96,6 +96,9 @@ VIEWS = {
     "every fourth": lambda x: x[0, 0, ::4],
     "every fifth": lambda x: x[..., ::5],
     "broadcast": lambda x: np.broadcast_to(x[:, :1], x.shape),
+    "broadcast along rows": lambda x: np.broadcast_to(x[..., :1], x.shape),
+    "overlapping": lambda x: np.lib.stride_tricks.sliding_window_view(x, 3, -1),
+    "corners": lambda x: x[..., :400].reshape(3, 7, 25, 4, 4)[..., :2, :2],
     "unaligned": unaligned,
     "no axes": lambda x: x[0, 0, 0],
     "nested lists": lambda x: x[0].tolist(),
@@ -160,6 +163,13 @@ def test_every_half_float_is_ordered_rightly(simd_target, axis, classes):
 def test_a_true_byte_of_pillow_is_class_1():
     image = Image.new("1", (100, 3), 1)
     assert rk.confusion_matrix(image, np.asarray(image), 2).tolist() == [[0, 0], [0, 300]]
+
+
+def test_each_image_of_a_list_may_have_its_own_type(simd_target):
+    rng = np.random.default_rng(0)
+    pred, truth = ([labels(rng, 3001, 3, 255, d, 1) for d in DTYPES[a : a + 8]] for a in (0, 1))
+    expected = sum(reference.confusion_matrix(*pair, 3) for pair in zip(pred, truth, strict=True))
+    assert np.array_equal(rk.confusion_matrix(pred, truth, 3), expected)
 
 
 def test_lists_of_images_of_different_sizes():
@@ -268,7 +278,7 @@ def test_bad_input(pred, truth, options, error, message):
         rk.confusion_matrix(pred, truth, **{"num_classes": 3, **options})
 
 
-@pytest.mark.parametrize("classes", [1, 2, 7, 8, 15, 16, 17, 21, 32, 150])
+@pytest.mark.parametrize("classes", [1, 2, 3, 7, 8, 15, 16, 17, 21, 32, 150])
 @pytest.mark.parametrize("dtype", ["f2", "f4", "f8"])
 def test_channel_last_logits_pick_the_first_of_equals(simd_target, classes, dtype):
     rng = np.random.default_rng(classes)

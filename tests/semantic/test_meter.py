@@ -1,6 +1,7 @@
 import copy
 import json
 import pickle
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -220,6 +221,18 @@ def test_a_number_without_a_name_stays_out_of_the_means():
 def test_thousands_of_classes():
     result = scored([2999, 255, 5], [2999, 255, 6], 3000)
     assert result.miou == 0.5
+
+
+@pytest.mark.parametrize("per_image", [False, True])
+def test_a_long_list_takes_no_row_of_classes_for_each_image(per_image):
+    meter = rk.SemanticMeter(1000, per_image=per_image)
+    images = list(np.arange(4000).reshape(-1, 1, 2) % 1000)
+    tracemalloc.start()
+    meter.update(images, images)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < len(images) * 1000 * 8 / 2
+    assert meter.result().true_pixels.tolist() == [4] * 1000
 
 
 def test_scores_of_each_image():

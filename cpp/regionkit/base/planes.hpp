@@ -20,20 +20,27 @@ struct Strided {
 struct Plane {
   const std::byte* data;
   std::ptrdiff_t rows, columns, row_step, column_step;
+
+  Plane transposed() const { return {data, columns, rows, column_step, row_step}; }
 };
 
 // Calls visit(plane of a, plane of b) until it returns false, and tells whether it never did. The
-// columns run along the axis on which b is densest, and the rows along that on which a is.
+// columns run along the axis on which b is densest, and the rows along that on which a is, or along
+// the longest axis if the planes would be tiny.
 template <class Visit>
 bool for_each_plane(Shape shape, Strided a, Strided b, Visit visit) {
   struct Axis {
     std::ptrdiff_t size, a, b;
   } axes[most_axes];
+  // Along a broadcast axis, the other array's step decides. If both are 0, it wraps to the largest.
+  const auto sparseness = [](std::ptrdiff_t step, std::ptrdiff_t other) {
+    return std::size_t(std::abs(step ? step : other)) - 1;
+  };
   Axis* end = axes;
   for (std::size_t i = 0; i < shape.size(); ++i) {
     if (shape[i] != 1) *end++ = {shape[i], a.steps[i], b.steps[i]};
   }
-  std::ranges::sort(axes, end, {}, [](Axis axis) { return std::abs(axis.b); });
+  std::ranges::sort(axes, end, {}, [&](Axis axis) { return sparseness(axis.b, axis.a); });
 
   Axis* last = axes;  // axes that continue one another in both arrays become one
   if (end == axes) *last = {1, 0, 0};
@@ -45,8 +52,11 @@ bool for_each_plane(Shape shape, Strided a, Strided b, Visit visit) {
     }
   }
   if (last == axes) *++last = {1, 0, 0};
-  std::swap(axes[1], *std::ranges::min_element(axes + 1, last + 1, {},
-                                               [](Axis axis) { return std::abs(axis.a); }));
+  const std::span others(axes + 1, last + 1);
+  auto rows =
+      std::ranges::min_element(others, {}, [&](Axis axis) { return sparseness(axis.a, axis.b); });
+  if (rows->size * axes[0].size < 32) rows = std::ranges::max_element(others, {}, &Axis::size);
+  std::swap(axes[1], *rows);
 
   const Axis across = axes[0], down = axes[1];
   const auto walk = [&](auto& self, const Axis* axis, const std::byte* in_a,

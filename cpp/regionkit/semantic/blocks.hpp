@@ -20,6 +20,12 @@ struct LabelPair {
   const std::ptrdiff_t *pred_steps, *truth_steps;
 };
 
+inline std::size_t pixel_count(std::span<const LabelPair> images) {
+  std::size_t pixels = 0;
+  for (const LabelPair& image : images) pixels += image.truth.size();
+  return pixels;
+}
+
 // Fills a block with parts of planes, and hands it to visit(pred, truth) whenever it is full.
 template <class Visit>
 class BlockReader {
@@ -32,6 +38,9 @@ class BlockReader {
         capacity_(std::min({pred.size(), block_size, most_bytes / widest_})) {}
 
   bool read(Plane pred, Plane truth) {
+    if (truth.columns < shortest_row && truth.rows > truth.columns) {
+      pred = pred.transposed(), truth = truth.transposed();
+    }
     const bool has_long_rows = truth.columns * widest_ >= shortest_row_in_place ||
                                std::size_t(truth.columns) == truth_.size();
     return has_long_rows && is_dense(pred, pred_) && is_dense(truth, truth_)
@@ -46,8 +55,13 @@ class BlockReader {
 
  private:
   static constexpr std::size_t most_bytes = 128 << 10, shortest_row_in_place = 4 << 10;
-  static constexpr std::ptrdiff_t transposed_width =
-      208;  // rows a power of two apart evict one another
+  static constexpr std::ptrdiff_t shortest_row = 16;
+  // Not a power of two, because rows that far apart would evict one another from the cache.
+  static constexpr std::ptrdiff_t transposed_width = 208;
+
+  static bool is_transposed(Plane plane) {
+    return plane.row_step != 0 && std::abs(plane.row_step) < std::abs(plane.column_step);
+  }
 
   static bool is_dense(Plane plane, Labels labels) {
     const auto offsets = reinterpret_cast<std::uintptr_t>(plane.data) | plane.row_step;
@@ -67,11 +81,11 @@ class BlockReader {
 
   bool copy(Plane pred, Plane truth) {
     if (!rooms_) rooms_.reset(new std::uint64_t[2 * room_words()]);
-    const bool is_transposed =
-        pred.rows > 1 && std::abs(pred.row_step) < std::abs(pred.column_step);
     const std::ptrdiff_t capacity = capacity_;
-    const std::ptrdiff_t width =
-        std::min(truth.columns, is_transposed ? transposed_width : capacity);
+    const std::ptrdiff_t widest = is_transposed(pred) || is_transposed(truth)
+                                      ? std::max(transposed_width, capacity / truth.rows)
+                                      : capacity;
+    const std::ptrdiff_t width = std::min(truth.columns, widest);
     const auto pack = simd::kernels<simd::PackKernels>().pack;
     for (std::ptrdiff_t y = 0; y < truth.rows; y += capacity / width) {
       for (std::ptrdiff_t x = 0; x < truth.columns; x += width) {

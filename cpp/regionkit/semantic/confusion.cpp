@@ -1,6 +1,5 @@
 #include "regionkit/semantic/confusion.hpp"
 
-#include <functional>
 #include <numeric>
 #include <vector>
 
@@ -22,10 +21,10 @@ bool repeats_often(const Cell* at, std::size_t size) {
   return repeats > sample / 24;
 }
 
-template <class Count, class Cell>
+template <int step = 1, class Count, class Cell>
 void increment(Count* counts, const Cell* at, std::size_t size) {
 #pragma GCC unroll 16
-  for (std::size_t i = 0; i < size; ++i) ++counts[at[i]];
+  for (std::size_t i = 0; i < size; ++i) counts[at[i]] += step;
 }
 
 template <class Cell>
@@ -39,7 +38,8 @@ void increment_copies(std::uint32_t* counts, std::size_t copy_size, const Cell* 
   increment(counts, at + i, size - i);
 }
 
-template <class Cell>
+// Adds `sign` to the cell of each pixel.
+template <class Cell, int sign>
 class Counter {
  public:
   Counter(Reading pred, Reading truth, std::uint16_t classes, simd::FindCells<Cell> find_cells,
@@ -47,9 +47,11 @@ class Counter {
       : pred_(pred), truth_(truth), classes_(classes), find_cells_(find_cells), cells_(cells) {}
 
   // Returns false, part-way, at a stray value.
-  bool count(const LabelPair& labels) {
-    is_large_ = labels.truth.size() >= 32 * cell_count(classes_);
-    const bool is_whole = for_each_block(labels, [&](Labels p, Labels t) { return add(p, t); });
+  bool count(std::span<const LabelPair> images) {
+    is_large_ = pixel_count(images) >= 32 * cell_count(classes_);
+    const bool is_whole = std::ranges::all_of(images, [&](const LabelPair& image) {
+      return for_each_block(image, [&](Labels p, Labels t) { return add(p, t); });
+    });
     empty_compact();
     return is_whole;
   }
@@ -92,7 +94,7 @@ class Counter {
       }
       std::int64_t* const cells = cells_;
 #pragma GCC unroll 4
-      for (std::size_t i = 0; i < count; ++i) cells[at_[i]] += runs.length(first + i);
+      for (std::size_t i = 0; i < count; ++i) cells[at_[i]] += sign * runs.length(first + i);
     }
     return true;
   }
@@ -106,7 +108,7 @@ class Counter {
       const std::size_t count = std::min(batch, pred.size() - first);
       if (!locate(pred.slice(first, count), truth.slice(first, count))) return false;
       if (!is_large_) {
-        increment(cells_, at_, count);
+        increment<sign>(cells_, at_, count);
       } else if (repeats_often(at_, count)) {
         compact_.resize(copies * size);
         increment_copies(compact_.data(), size, at_, count);
@@ -121,7 +123,8 @@ class Counter {
   void empty_compact() {
     const std::size_t size = cell_count(classes_);
     for (std::size_t copy = 0; copy < compact_.size(); copy += size) {
-      std::transform(cells_, cells_ + size, &compact_[copy], cells_, std::plus());
+      std::transform(cells_, cells_ + size, &compact_[copy], cells_,
+                     [](std::int64_t cell, std::int64_t more) { return cell + sign * more; });
     }
     compact_.clear();
     compact_pixels_ = 0;
@@ -138,24 +141,23 @@ class Counter {
   alignas(64) Cell at_[batch_size];
 };
 
+template <int sign>
+bool count(std::span<const LabelPair> images, Reading pred, Reading truth, std::uint16_t classes,
+           std::int64_t* cells) {
+  const auto with = [&]<class Cell>(simd::FindCells<Cell> find_cells) {
+    return Counter<Cell, sign>(pred, truth, classes, find_cells, cells).count(images);
+  };
+  const auto& tally = simd::kernels<simd::TallyKernels>();
+  return classes < 255 ? with(tally.find_short_cells) : with(tally.find_cells);
+}
+
 }  // namespace
 
-bool count_confusion(const LabelPair& labels, Reading pred, Reading truth, std::uint16_t classes,
-                     std::int64_t* cells) {
+bool count_confusion(std::span<const LabelPair> images, Reading pred, Reading truth,
+                     std::uint16_t classes, std::int64_t* cells) {
   pred.values.has_void &= pred.values.void_value < 0 || pred.values.void_value >= pred.values.count;
-  const auto& tally = simd::kernels<simd::TallyKernels>();
-  const auto count = [&] {
-    return classes < 255
-               ? Counter(pred, truth, classes, tally.find_short_cells, cells).count(labels)
-               : Counter(pred, truth, classes, tally.find_cells, cells).count(labels);
-  };
-  if (count()) return true;
-
-  // A second count stops at the same place, so between two negations it takes back the first.
-  std::int64_t* const end = cells + cell_count(classes);
-  std::transform(cells, end, cells, std::negate());
-  count();
-  std::transform(cells, end, cells, std::negate());
+  if (count<1>(images, pred, truth, classes, cells)) return true;
+  count<-1>(images, pred, truth, classes, cells);  // stops at the same stray, so takes all back
   return false;
 }
 

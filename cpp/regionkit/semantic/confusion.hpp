@@ -18,10 +18,10 @@ struct Reading {
   const std::uint16_t* table = nullptr;
 };
 
-// Adds two label arrays to `cells`; or, if a value is neither a class nor void, adds nothing and
-// returns false. A void value among the classes is void only as truth.
-bool count_confusion(const LabelPair& labels, Reading pred, Reading truth, std::uint16_t classes,
-                     std::int64_t* cells);
+// Adds pairs of label arrays to `cells`; or, if a value is neither a class nor void, adds nothing
+// and returns false. A void value among the classes is void only as truth.
+bool count_confusion(std::span<const LabelPair> images, Reading pred, Reading truth,
+                     std::uint16_t classes, std::int64_t* cells);
 
 // Writes four rows of C: each class's intersection, true area, predicted area and union.
 void sum_areas(const std::int64_t* cells, std::size_t classes, std::int64_t* areas);

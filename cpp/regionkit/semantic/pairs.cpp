@@ -56,7 +56,7 @@ std::vector<PairCount> count_noise(Labels pred, Labels truth) {
   }
   const std::ptrdiff_t shape[] = {std::ptrdiff_t(pred.size())};
   const std::ptrdiff_t steps[] = {std::ptrdiff_t(pred.bytes()), std::ptrdiff_t(truth.bytes())};
-  const LabelPair labels{shape, pred, truth, &steps[0], &steps[1]};
+  const LabelPair labels[] = {{shape, pred, truth, &steps[0], &steps[1]}};
   for (const std::int64_t side : {31, 256, 1024}) {
     if (cell_count(side) > 4 * pred.size()) break;
     std::vector<std::int64_t> cells(cell_count(side));

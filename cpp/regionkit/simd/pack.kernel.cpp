@@ -56,7 +56,10 @@ void pack_items(Plane in, std::byte* out, std::ptrdiff_t out_step) {
   if (in.row_step == item && in.rows >= side && in.columns >= side) {
     return transpose<Item, xsimd::make_sized_batch_t<Item, side>>(in, out, out_step);
   }
-  switch (in.columns < 8 ? 0 : in.column_step) {  // the compiler vectorises a step that it knows
+  if (in.columns < 8) return copy_rows<Item>(in, in.column_step, out, out_step);
+  switch (in.column_step) {  // the compiler vectorises a step that it knows
+    case 0:
+      return copy_rows<Item>(in, 0, out, out_step);
     case -item:
       return copy_rows<Item>(in, -item, out, out_step);
     case item:

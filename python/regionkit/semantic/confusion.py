@@ -66,7 +66,7 @@ def count_cells(
     """Count arrays, or lists of them, into new cells."""
     cells = empty_cells(num_classes)
     if class_axis is None and core.add_confusion(pred, truth, void, cells, None, None):
-        return cells  # the core takes plain arrays of labels as they are
+        return cells  # the core takes plain arrays of labels, and lists of them, as they are
     for labels in label_pairs(pred, truth, num_classes, class_axis):
         if not core.add_confusion(*labels, void, cells, None, None):
             raise stray_error(*labels, num_classes, void)

@@ -96,7 +96,7 @@ class SemanticMeter(Meter):
         """
         if class_axis is not None or not self._add_directly(pred, truth):
             labels = label_pairs(pred, truth, self._protocol.num_classes, class_axis)
-            if len(labels) > 1 or not self._add_directly(*labels[0]):
+            if not self._add_directly([p for p, _ in labels], [t for _, t in labels]):
                 self._add_as_pairs([image for pair in labels for image in self._images(*pair)])
 
     def result(self) -> SemanticResult:
@@ -146,7 +146,7 @@ class SemanticMeter(Meter):
         return Totals(self._protocol, images, self._boundary)
 
     def _add_directly(self, pred: ArrayLike, truth: ArrayLike) -> bool:
-        """Count plain arrays straight into the totals, or add nothing and return False."""
+        """Count plain arrays or lists of them into the totals, or add nothing and return False."""
         if self._per_image or self._boundary:
             return False
         pred_table, truth_table = self._tables
@@ -180,10 +180,11 @@ class SemanticMeter(Meter):
 
     def _settled(self) -> Totals:
         """Return the totals, with nothing left waiting. The caller holds the lock."""
-        if self._waiting:
-            pairs, images = Pairs.stack(self._waiting), self._totals.images
+        waiting, images = self._waiting, self._totals.images
+        self._waiting, self._waiting_pairs = [], 0
+        for first in range(0, len(waiting), BATCH_IMAGES):
+            pairs = Pairs.stack(waiting[first : first + BATCH_IMAGES])
             self._totals.add(pairs, images.numbered(pairs.images) if images else [])
-            self._waiting, self._waiting_pairs = [], 0
         return self._totals
 
     def _refuse_label_ids(self) -> None:

@@ -83,7 +83,7 @@ class Protocol(NamedTuple):
         if encoding == self.plain():
             return None
         highest = max(value for value in encoding.table if value < MOST_TABLE_ENTRIES)
-        codes = encoding.look_up(np.array([*range(highest + 1), self.void or 0]))
+        codes = encoding.look_up(np.append(np.arange(highest + 1), self.void or 0))
         if side == "truth":
             codes[~self.is_counted(codes)] = self.num_classes
         return np.append(codes, STRAY).astype(np.uint16)
