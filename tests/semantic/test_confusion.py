@@ -269,6 +269,7 @@ def test_the_largest_unsigned_value_is_not_minus_one(dtype):
         ([0], [0], {"num_classes": 10**9}, ValueError, "num_classes must be from 1 to 10000"),
         ([0], [0], {"ignore_index": 1.5}, TypeError, "ignore_index"),
         ([[0.1, 0.9]], [0], {"class_axis": 1}, ValueError, "2 scores along axis 1"),
+        (0.5, 0, {"class_axis": 0}, ValueError, "pred is one number"),
         ([[0.1, 0.9]], [0], {"class_axis": 2}, ValueError, "class_axis"),
         (np.zeros((3, 0)), np.zeros(0, int), {"class_axis": 0}, ValueError, "empty"),
     ],

@@ -12,6 +12,8 @@ def best_class(scores: ArrayLike, class_axis: int, num_classes: int) -> Array:
     on_device = getattr(scores, "is_cpu", True) is False
     if not on_device:
         scores = as_array(scores, "pred")
+    if scores.ndim == 0:
+        raise ValueError("pred is one number, so it has no class_axis")
     axis = whole_number(class_axis, "class_axis", -scores.ndim, scores.ndim - 1) % scores.ndim
     if scores.shape[axis] != num_classes:
         raise ValueError(
