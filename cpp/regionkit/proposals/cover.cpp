@@ -71,7 +71,7 @@ Cover::Ranges Cover::near(const Box<int32_t>& box) const {
   const size_t left = band_of(2 * box.x1), right = band_of(2 * box.x2) + 1;
   size_t group = group_of(box) - groups_per_octave;
   Ranges ranges;
-  for (simd::Range& range : ranges) {
+  for (simd::Stretch& range : ranges) {
     range = {starts_[group][left] / coverage_lanes * coverage_lanes,
              round_up(starts_[group][right])};
     ++group;

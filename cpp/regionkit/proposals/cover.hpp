@@ -31,7 +31,7 @@ class Cover {
 
  private:
   static constexpr std::size_t groups_per_octave = 4, groups = 32 * groups_per_octave, bands = 16;
-  using Ranges = std::array<simd::Range, 2 * groups_per_octave + 1>;
+  using Ranges = std::array<simd::Stretch, 2 * groups_per_octave + 1>;
 
   static std::size_t group_of(const Box<std::int32_t>& box);
   std::size_t band_of(std::int32_t twice_x) const { return twice_x * band_scale_; }

@@ -19,15 +19,15 @@ struct Targets {
 };
 
 // Some of the targets. Both ends are multiples of coverage_lanes.
-struct Range {
+struct Stretch {
   std::size_t first, last;
 };
 
 struct CoverageKernels {
   // The sum of weight * max(IoU - covered, 0).
-  float (*gain)(Box<float> box, Targets targets, const Range* ranges, std::size_t count);
+  float (*gain)(Box<float> box, Targets targets, const Stretch* ranges, std::size_t count);
   // Raises `covered` to the IoU.
-  void (*cover)(Box<float> box, Targets targets, const Range* ranges, std::size_t count);
+  void (*cover)(Box<float> box, Targets targets, const Stretch* ranges, std::size_t count);
 };
 
 }  // namespace regionkit::simd

@@ -22,9 +22,9 @@ Floats overlaps(Box<float> box, const Targets& targets, size_t at) {
   return shared / (load(targets.area + at) + (box.x2 - box.x1) * (box.y2 - box.y1) - shared);
 }
 
-[[gnu::flatten]] float gain(Box<float> box, Targets targets, const Range* ranges, size_t count) {
+[[gnu::flatten]] float gain(Box<float> box, Targets targets, const Stretch* ranges, size_t count) {
   Floats sums[batches] = {};
-  for (const Range* range = ranges; range < ranges + count; ++range) {
+  for (const Stretch* range = ranges; range < ranges + count; ++range) {
     for (size_t at = range->first, last = range->last; at < last;) {
       for (Floats& sum : sums) {
         const Floats added = overlaps(box, targets, at) - load(targets.covered + at);
@@ -41,8 +41,8 @@ Floats overlaps(Box<float> box, const Targets& targets, size_t at) {
   return parts[0];
 }
 
-[[gnu::flatten]] void cover(Box<float> box, Targets targets, const Range* ranges, size_t count) {
-  for (const Range* range = ranges; range < ranges + count; ++range) {
+[[gnu::flatten]] void cover(Box<float> box, Targets targets, const Stretch* ranges, size_t count) {
+  for (const Stretch* range = ranges; range < ranges + count; ++range) {
     for (size_t at = range->first, last = range->last; at < last; at += Floats::size) {
       max(overlaps(box, targets, at), load(targets.covered + at))
           .store_unaligned(targets.covered + at);
