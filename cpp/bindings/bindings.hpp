@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "regionkit/base/box.hpp"
 #include "regionkit/base/image_view.hpp"
 #include "regionkit/base/planes.hpp"
 
@@ -44,6 +45,11 @@ template <class T>
 ImageView<const T> image_view(const Array<T>& image) {
   require(image.ndim() == 2 || image.ndim() == 3, "an image has two or three axes");
   return {image.data(), image.shape(0), image.shape(1), image.ndim() == 3 ? image.shape(2) : 1};
+}
+
+inline std::span<const Box<double>> box_span(const Array<double>& boxes) {
+  require(boxes.ndim() == 2 && boxes.shape(1) == 4, "boxes must have shape (N, 4)");
+  return {reinterpret_cast<const Box<double>*>(boxes.data()), std::size_t(boxes.shape(0))};
 }
 
 // Hands a vector to NumPy without a copy. Item may be a plain struct of T, such as Box<T>.

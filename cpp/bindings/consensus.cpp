@@ -17,9 +17,9 @@ using namespace consensus;
 using Codes = Array<std::int32_t>;
 
 std::span<const Box<double>> box_column(const Array<double>& boxes) {
-  require(boxes.ndim() == 2 && boxes.shape(1) == 4, "boxes must have shape (N, 4)");
-  require(boxes.shape(0) < std::numeric_limits<std::int32_t>::max(), "too many boxes");
-  return {reinterpret_cast<const Box<double>*>(boxes.data()), std::size_t(boxes.shape(0))};
+  const auto column = box_span(boxes);
+  require(std::ssize(column) < std::numeric_limits<std::int32_t>::max(), "too many boxes");
+  return column;
 }
 
 std::span<const std::int32_t> code_column(const Codes& codes, std::size_t size, std::int32_t least,

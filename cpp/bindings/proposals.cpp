@@ -2,6 +2,7 @@
 #include <pybind11/stl.h>
 
 #include "bindings/bindings.hpp"
+#include "bindings/signals.hpp"
 #include "regionkit/proposals/search.hpp"
 
 namespace regionkit::bindings {
@@ -88,9 +89,7 @@ void bind_strategy(py::module_& module) {
 
 // Lets Ctrl-C stop the search of a large photo. A small one is not worth waiting for the GIL.
 void allow_interrupt(std::ptrdiff_t pixels) {
-  if (pixels < 1 << 20) return;
-  const py::gil_scoped_acquire held;
-  if (PyErr_CheckSignals()) throw py::error_already_set();
+  if (pixels >= 1 << 20) check_signals();
 }
 
 Search make_search(const Bytes& photo, std::vector<Strategy> strategies, int32_t height,

@@ -8,11 +8,6 @@ namespace {
 
 using proposals::OverlapSums;
 
-proposals::BoxSpan box_span(const Array<double>& boxes) {
-  require(boxes.ndim() == 2 && boxes.shape(1) == 4, "boxes have shape (N, 4)");
-  return {reinterpret_cast<const Box<double>*>(boxes.data()), std::size_t(boxes.shape(0))};
-}
-
 std::int64_t first_invalid(const Array<double>& boxes) {
   return proposals::first_invalid(box_span(boxes));
 }

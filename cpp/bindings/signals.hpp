@@ -6,11 +6,11 @@
 
 namespace regionkit::bindings {
 
-inline Pacer signal_pacer() {
-  return Pacer([] {
-    const py::gil_scoped_acquire held;
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-  });
+inline void check_signals() {
+  const py::gil_scoped_acquire held;
+  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
 }
+
+inline Pacer signal_pacer() { return Pacer(check_signals); }
 
 }  // namespace regionkit::bindings
