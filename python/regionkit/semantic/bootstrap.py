@@ -6,7 +6,7 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._checks import real_number, whole_number
-from regionkit.semantic.images import ImageScore
+from regionkit.semantic.images import ImageScore, joined_areas
 from regionkit.semantic.result import Interval, SemanticResult
 from regionkit.semantic.scores import class_mean, ratio
 
@@ -51,11 +51,7 @@ def miou_interval(
 
 def _resampled_miou(result: SemanticResult) -> Callable[[Array], float]:
     """Return a function from the number of times that each image is drawn to the mIoU."""
-    images = _images(result, "result")
-    image = np.repeat(np.arange(len(images)), [len(score.classes) for score in images])
-    classes, *counts = np.concatenate(
-        [(s.classes, s.intersection, s.union, s.true_pixels) for s in images], axis=1
-    )
+    image, classes, *counts = joined_areas(_images(result, "result"))
     order = np.argsort(classes, kind="stable")
     image, areas = image[order], np.array(counts)[:, order]
     present, starts = np.unique(classes[order], return_index=True)

@@ -33,6 +33,12 @@ class ImageScore(Result):
     true_pixels: Array = field(repr=False)
 
 
+def joined_areas(scores: Sequence[ImageScore]) -> tuple[Array, ...]:
+    """Return each entry's image, and then the four arrays of `scores`, each joined end to end."""
+    image = np.repeat(np.arange(len(scores)), [len(score.classes) for score in scores])
+    return image, *np.hstack([(s.classes, s.intersection, s.union, s.true_pixels) for s in scores])
+
+
 class ImageSummary:
     """Running means over images, and the worst of them. Keeps every image only if asked to."""
 
@@ -59,9 +65,7 @@ class ImageSummary:
     def merge(self, other: "ImageSummary") -> None:
         """Add the images that `other` has kept, numbered on from these."""
         if kept := other.kept:
-            image = np.repeat(np.arange(len(kept)), [len(score.classes) for score in kept])
-            areas = np.hstack([(s.classes, s.intersection, s.union, s.true_pixels) for s in kept])
-            self._add_areas(self.numbered(len(kept)), image, *areas)
+            self._add_areas(self.numbered(len(kept)), *joined_areas(kept))
 
     def numbered(self, images: int) -> list[Source]:
         """Name the next few images by their numbers."""
@@ -73,7 +77,7 @@ class ImageSummary:
         return miou_i, mean(ratio(self._sums, self._terms))
 
     def _add_areas(self, sources: Sequence[Source], image: Array, *areas: Array) -> None:
-        """Add the arrays of several `ImageScore`s, joined; `image` tells whose each entry is."""
+        """Add several images, in the form that `joined_areas` gives."""
         classes, both, union, true = areas
         is_true = true > 0
         iou = (both / union)[is_true]

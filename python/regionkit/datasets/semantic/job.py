@@ -146,9 +146,9 @@ class CountImage:
 def check_values(files: Files, pairs: Array, protocol: Protocol) -> None:
     """Raise an error that names the file, if either holds a value that `protocol` does not know."""
     with blaming(files.truth):
-        protocol.truth.decode(pairs[:, 1], "the truth")
+        protocol.truth.check(pairs[:, 1], "the truth")
     with blaming(files.pred):
-        protocol.pred.decode(pairs[:, 0], "the prediction")
+        protocol.pred.check(pairs[:, 0], "the prediction")
 
 
 def _as_colours(pixels: Array) -> Array:
