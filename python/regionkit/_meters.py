@@ -1,4 +1,4 @@
-"""What the meters share: merging with `+` and `sum`."""
+"""What the meters share: copying, and merging with `+` and `sum`."""
 
 import copy
 from abc import ABC, abstractmethod
@@ -20,6 +20,14 @@ class Meter(ABC):
     def _include(self, other: Self) -> None:
         """Add what `other` holds."""
 
+    def __copy__(self) -> Self:
+        """Share the options, but not the totals."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin.reset()
+        twin._include(self)
+        return twin
+
     def __add__(self, other: Self) -> Self:
         if type(other) is not type(self):
             return NotImplemented
@@ -27,11 +35,9 @@ class Meter(ABC):
         if differing := [name for name in ours if ours[name] != theirs[name]]:
             raise ValueError(f"cannot merge meters that differ in {', '.join(differing)}")
         merged = copy.copy(self)
-        merged.reset()
-        merged._include(self)
         merged._include(other)
         return merged
 
     def __radd__(self, start: int) -> Self:
         """Let `sum(meters)` start from 0."""
-        return copy.deepcopy(self) if start == 0 else NotImplemented
+        return copy.copy(self) if start == 0 else NotImplemented

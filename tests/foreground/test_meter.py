@@ -1,3 +1,4 @@
+import copy
 import json
 import pickle
 
@@ -200,3 +201,12 @@ def test_lists_of_maps_of_different_sizes():
     assert same(list(PRED), list(TRUTH))  # rows of one map
     with pytest.raises(ValueError, match="2 maps but truth has 1"):
         fed([PRED, PRED], [TRUTH])
+
+
+def test_a_copy_goes_its_own_way():
+    truth, meter = np.tri(5, dtype=bool), rk.ForegroundMeter(per_image=True)
+    meter.update(truth.T, truth)
+    twin = copy.copy(meter)
+    twin.update(truth.T, truth)
+    assert meter.result().images == 1
+    assert twin.result() == (meter + meter).result()

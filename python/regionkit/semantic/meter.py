@@ -84,8 +84,9 @@ class SemanticMeter(Meter):
 
     def reset(self) -> None:
         """Forget everything that was added."""
+        images = ImageSummary(self._protocol, keep=True) if self._per_image else None
         with self._lock:
-            self._totals = self._new_totals()
+            self._totals = Totals(self._protocol, images, self._boundary)
             self._waiting: list[Array] = []  # images' pairs, until they make a batch
             self._waiting_pairs = 0
 
@@ -120,11 +121,13 @@ class SemanticMeter(Meter):
             pixels = int(self._settled().cells[:-1].sum())
         return f"<SemanticMeter of {self._protocol.num_classes} classes and {pixels} pixels>"
 
+    def __copy__(self) -> Self:
+        twin = super().__copy__()
+        twin._lock = threading.RLock()
+        return twin
+
     def __getstate__(self) -> dict[str, Any]:
-        totals = self._new_totals()  # a copy, because other threads may go on counting
-        with self._lock:
-            totals.merge(self._settled())
-            return vars(self) | {"_totals": totals, "_waiting": [], "_lock": None}
+        return vars(self.__copy__()) | {"_lock": None}  # other threads may go on counting
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _lock=threading.RLock())
@@ -140,10 +143,6 @@ class SemanticMeter(Meter):
         self._doubts_void |= other._doubts_void
         with other._lock:
             self._totals.merge(other._settled())
-
-    def _new_totals(self) -> Totals:
-        images = ImageSummary(self._protocol, keep=True) if self._per_image else None
-        return Totals(self._protocol, images, self._boundary)
 
     def _add_directly(self, pred: ArrayLike, truth: ArrayLike) -> bool:
         """Count plain arrays or lists of them into the totals, or add nothing and return False."""
