@@ -5,6 +5,7 @@
 #include <pybind11/pybind11.h>
 
 #include <memory>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -23,8 +24,14 @@ struct Array : py::array_t<T, py::array::c_style> {
   using py::array_t<T, py::array::c_style>::array_t;
 };
 
+// For what the Python side has already checked, so that a failure is a bug of ours.
 inline void require(bool condition, const char* message) {
   if (!condition) throw py::value_error(message);
+}
+
+// For what a user's input must satisfy.
+inline void check_input(bool condition, const char* message) {
+  if (!condition) throw std::invalid_argument(message);
 }
 
 // Not a subclass, such as a masked array, whose items may mean something else.

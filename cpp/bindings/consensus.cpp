@@ -18,7 +18,7 @@ using Codes = Array<std::int32_t>;
 
 std::span<const Box<double>> box_column(const Array<double>& boxes) {
   const auto column = box_span(boxes);
-  require(std::ssize(column) < std::numeric_limits<std::int32_t>::max(), "too many boxes");
+  check_input(std::ssize(column) < std::numeric_limits<std::int32_t>::max(), "too many boxes");
   return column;
 }
 
@@ -103,8 +103,8 @@ py::tuple aggregate_columns(const Array<double>& boxes, const Codes& images, con
     return as_columns(
         without_gil([&] { return aggregate(crowd, {grouping, fusion, min_support}, pacer); }));
   } catch (const Overcrowded& error) {
-    throw py::value_error(py::str("image {}: {}, which is the limit. Are the image ids right?")
-                              .format(image_names[py::int_(error.image)], error.what()));
+    const py::str message("image {}: {}, which is the limit. Are the image ids right?");
+    throw std::invalid_argument(message.format(image_names[py::int_(error.image)], error.what()));
   }
 }
 

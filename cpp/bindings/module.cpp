@@ -1,7 +1,24 @@
 #include "bindings/bindings.hpp"
 
+namespace {
+
+// The cores throw std::invalid_argument for bad input. Anything else that they throw is a bug.
+void raise_input_error(std::exception_ptr thrown) {
+  namespace py = pybind11;
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const std::invalid_argument& error) {
+    // The message may quote a cell that was cut in the middle of a character.
+    const auto message = py::bytes(error.what()).attr("decode")("utf-8", "replace");
+    py::set_error(py::module_::import("regionkit._errors").attr("InputError"), message);
+  }
+}
+
+}  // namespace
+
 PYBIND11_MODULE(_core, module) {
   using namespace regionkit::bindings;
+  py::register_local_exception_translator(raise_input_error);
   bind_arrays(module.def_submodule("arrays"));
   bind_simd(module.def_submodule("simd"));
   bind_png(module.def_submodule("png"));

@@ -15,9 +15,9 @@ using Bytes = Array<std::uint8_t>;
 template <class T>
 ImageView<const T> checked_view(const Array<T>& image) {
   const auto view = image_view(image);
-  require(image.size() > 0 && view.pixels() <= most_pixels &&
-              std::max(view.height, view.width) <= longest_side,
-          "the image is empty or too large");
+  check_input(image.size() > 0 && view.pixels() <= most_pixels &&
+                  std::max(view.height, view.width) <= longest_side,
+              "the image is empty or too large");
   return view;
 }
 

@@ -172,8 +172,8 @@ Array<std::uint16_t> best_class(const py::array& scores, py::ssize_t axis) {
   const auto* in = static_cast<const std::byte*>(scores.data());
   without_gil_if_long(scores.size(), [&] {
     for (std::size_t first = 0; first < pixels; first += batch) {
-      require(find(in + first * pixel_bytes, classes, batch, plane == 1, out + first),
-              "pred holds NaN");
+      check_input(find(in + first * pixel_bytes, classes, batch, plane == 1, out + first),
+                  "pred holds NaN");
     }
   });
   return best;

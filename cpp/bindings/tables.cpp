@@ -43,12 +43,7 @@ py::tuple read_table(const py::bytes& text, std::size_t body_start, char separat
   const std::string_view body = std::string_view(text).substr(body_start);
   const Layout layout{separator, header, header_row, texts, numbers};
   Pacer pacer = signal_pacer();
-  Columns columns;
-  try {
-    columns = without_gil([&] { return read_columns(body, layout, pacer); });
-  } catch (const std::invalid_argument& error) {  // it may quote bytes that are not UTF-8
-    throw py::value_error(py::str(py::bytes(error.what()).attr("decode")("utf-8", "replace")));
-  }
+  Columns columns = without_gil([&] { return read_columns(body, layout, pacer); });
 
   const py::ssize_t count = std::ssize(columns.rows);
   py::list coded;

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regionkit._core.arrays import packed
+from regionkit._errors import InputError, InputTypeError
 
 Array: TypeAlias = NDArray[Any]
 # An array, a nested list, a Pillow image, a data-frame column, or a tensor on any device.
@@ -20,7 +21,7 @@ def as_array(value: ArrayLike, name: str) -> Array:
     array = value if type(value) is np.ndarray else _to_numpy(value, name)
     if array.dtype.kind not in "biuf":
         found = "text" if array.dtype.kind in "SU" else f"{array.dtype.name} values"
-        raise TypeError(f"{name} must hold real numbers, not {found}")
+        raise InputTypeError(f"{name} must hold real numbers, not {found}")
     return array
 
 
@@ -39,14 +40,14 @@ def as_buffer(array: Array) -> Array:
 def check_pair(pred: Array, truth: Array) -> None:
     """Refuse a prediction and its truth unless they have one shape that is not empty."""
     if pred.shape != truth.shape:
-        raise ValueError(f"pred has shape {pred.shape} but truth has shape {truth.shape}")
+        raise InputError(f"pred has shape {pred.shape} but truth has shape {truth.shape}")
     if truth.size == 0:
-        raise ValueError(f"pred and truth are empty: their shape is {truth.shape}")
+        raise InputError(f"pred and truth are empty: their shape is {truth.shape}")
 
 
 def _to_numpy(value: ArrayLike, name: str) -> Array:
     if np.ma.is_masked(value):
-        raise TypeError(f"{name} has masked entries: replace them first, with .filled()")
+        raise InputTypeError(f"{name} has masked entries: replace them first, with .filled()")
     try:
         if hasattr(value, "requires_grad"):  # torch: maybe in a graph, on a device, or bfloat16
             is_narrow = value.is_floating_point() and value.element_size() < 4
@@ -55,7 +56,7 @@ def _to_numpy(value: ArrayLike, name: str) -> Array:
             return np.from_dlpack(value, device="cpu")
         array = np.asarray(value)
     except (TypeError, ValueError, RuntimeError, BufferError) as error:
-        raise TypeError(f"{name} cannot be read as an array: {error}") from error
+        raise InputTypeError(f"{name} cannot be read as an array: {error}") from error
     is_bfloat16 = array.dtype.kind == "V" and array.dtype.name == "bfloat16"  # as JAX gives it
     return array.astype(np.float32) if is_bfloat16 else array
 

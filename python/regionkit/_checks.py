@@ -5,6 +5,8 @@ import numbers
 from collections.abc import Collection
 from typing import TypeVar
 
+from regionkit._errors import InputError, InputTypeError
+
 Choice = TypeVar("Choice")
 
 
@@ -12,10 +14,10 @@ def whole_number(value: object, name: str, low: float = 0, high: float = math.in
     """Return `value` as an int from `low` to `high`."""
     if type(value) is not int:
         if isinstance(value, bool) or not isinstance(value, numbers.Integral):
-            raise TypeError(f"{name} must be a whole number, not {value!r}")
+            raise InputTypeError(f"{name} must be a whole number, not {value!r}")
         value = int(value)
     if not low <= value <= high:
-        raise ValueError(f"{name} must be {_range(low, high)}, not {value}")
+        raise InputError(f"{name} must be {_range(low, high)}, not {value}")
     return value
 
 
@@ -23,17 +25,17 @@ def real_number(value: object, name: str, low: float = 0, high: float = math.inf
     """Return `value` as a finite float from `low` to `high`."""
     # The first two types spare most calls the abstract class's slow check.
     if isinstance(value, bool) or not isinstance(value, (float, int, numbers.Real)):
-        raise TypeError(f"{name} must be a number, not {value!r}")
+        raise InputTypeError(f"{name} must be a number, not {value!r}")
     number = float(value)
     if not (math.isfinite(number) and low <= number <= high):
-        raise ValueError(f"{name} must be finite and {_range(low, high)}, not {value}")
+        raise InputError(f"{name} must be finite and {_range(low, high)}, not {value}")
     return number
 
 
 def one_of(value: Choice, name: str, choices: Collection[Choice]) -> Choice:
     """Return `value` if it is among `choices`."""
     if value not in tuple(choices):
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+        raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
     return value
 
 

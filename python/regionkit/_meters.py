@@ -4,6 +4,8 @@ import copy
 from abc import ABC, abstractmethod
 from typing import Self
 
+from regionkit._errors import InputError
+
 
 class Meter(ABC):
     """Adds up batches. Two meters that were made with the same options merge into a new one."""
@@ -33,7 +35,7 @@ class Meter(ABC):
             return NotImplemented
         ours, theirs = self._options(), other._options()
         if differing := [name for name in ours if ours[name] != theirs[name]]:
-            raise ValueError(f"cannot merge meters that differ in {', '.join(differing)}")
+            raise InputError(f"cannot merge meters that differ in {', '.join(differing)}")
         merged = copy.copy(self)
         merged._include(other)
         return merged

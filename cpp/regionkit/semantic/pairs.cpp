@@ -86,7 +86,7 @@ void relabel(Labels labels, std::span<const std::int64_t> values, const std::uin
              std::uint16_t* out) {
   const auto fill = [&](std::int64_t value, std::int64_t length) {
     const auto found = std::lower_bound(values.begin(), values.end(), value);
-    if (found == values.end() || *found != value) throw std::invalid_argument("unknown label");
+    if (found == values.end() || *found != value) throw std::logic_error("unknown label");
     out = std::fill_n(out, length, codes[found - values.begin()]);
   };
   for_each_run(fill, labels);

@@ -19,7 +19,7 @@ struct PairCount {
 std::vector<PairCount> count_pairs(Labels pred, Labels truth);
 
 // Writes codes[i] for each label that equals values[i]. `values` is sorted, and a label that is
-// not among them is an std::invalid_argument.
+// not among them is an std::logic_error.
 void relabel(Labels labels, std::span<const std::int64_t> values, const std::uint16_t* codes,
              std::uint16_t* out);
 

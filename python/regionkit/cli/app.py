@@ -2,8 +2,15 @@
 
 import os
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Annotated
 
 from cyclopts import App, Parameter
+
+from regionkit._errors import RefusalError
+from regionkit._tables import printable
 
 # Each is imported only when it runs.
 COMMANDS = {
@@ -35,14 +42,39 @@ def main(arguments: list[str] | None = None) -> None:
     )
     for name, summary in COMMANDS.items():
         app.command(f"regionkit.cli.{name}:{name}", help=summary)
+
+    @app.meta.default
+    def run(
+        *tokens: Annotated[str, Parameter(show=False, allow_leading_hyphen=True)],
+        traceback: Annotated[bool, Parameter(help="Show where an error came from.")] = False,
+    ) -> None:
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            with nullcontext() if traceback else _as_one_message():
+                app(tokens)
+
+    app.meta(arguments)
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print(f"regionkit: warning: {printable(str(message))}", file=sys.stderr)
+
+
+@contextmanager
+def _as_one_message() -> Iterator[None]:
     try:
-        app(arguments)
+        yield
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os._exit(141)
-    except (ValueError, TypeError, OSError, ImportError) as error:
-        sys.exit(f"regionkit: {error}")
+    except (RefusalError, OSError, ImportError) as error:
+        sys.exit(f"regionkit: {printable(str(error))}")
     except MemoryError:
         sys.exit("regionkit: out of memory; fewer --workers need less")
     except KeyboardInterrupt:
         print("regionkit: interrupted", file=sys.stderr, flush=True)
         os._exit(130)  # a normal exit would wait for threads that are inside a core
+    except Exception as error:
+        sys.exit(
+            f"regionkit: internal error: {printable(repr(error))}. This is a bug in regionkit; "
+            "--traceback shows where it is"
+        )

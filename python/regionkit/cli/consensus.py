@@ -5,6 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from regionkit._errors import InputError
 from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.reporting import PhotosPath, ReportPath, check_report, save_report
 from regionkit.consensus.aggregate import Fusion, Grouping
@@ -72,12 +73,12 @@ def consensus(
         check_output(path, *files, seen, gold)
         check_format(path)
     if len({path.resolve() for path in outputs}) < len(outputs):
-        raise ValueError("--out, --dropped, --ranking and --review need a file each")
+        raise InputError("--out, --dropped, --ranking and --review need a file each")
 
     named = _named_columns(columns or [])
     crowd = read_crowd(*files, seen=seen, columns=named, lookalikes=lookalikes)
     if ranking and crowd.anonymous:
-        raise ValueError("--ranking needs boxes that name their annotators")
+        raise InputError("--ranking needs boxes that name their annotators")
     truth = _read_gold(gold, named) if gold else None
     result = crowd.aggregate(truth, grouping=grouping, fusion=fusion, min_support=min_support)
     parts = result, result.dropped, result.annotators, result.review
@@ -103,5 +104,5 @@ def _read_gold(path: Path, named: dict[str, str]) -> Crowd:
 def _named_columns(pairs: list[str]) -> dict[str, str]:
     for pair in pairs:
         if "=" not in pair:
-            raise ValueError(f"--columns takes ROLE=NAME, such as image=photo, not {pair}")
+            raise InputError(f"--columns takes ROLE=NAME, such as image=photo, not {pair}")
     return dict(pair.split("=", 1) for pair in pairs)

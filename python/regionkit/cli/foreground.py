@@ -6,6 +6,7 @@ from typing import Annotated, TypeAlias
 from cyclopts import Parameter
 
 from regionkit._checks import one_of, whole_number
+from regionkit._errors import InputError
 from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.reporting import ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE, Running
@@ -77,7 +78,7 @@ def foreground(
         table_format(per_image, [".csv"])
         check_output(per_image)
         if per_image.resolve() in map(Path.resolve, out):
-            raise ValueError(f"{per_image}: is given to both --out and --per-image")
+            raise InputError(f"{per_image}: is given to both --out and --per-image")
     whole_number(digits, "--digits", 1, 15)
     scores = Scorer(make_protocol(metrics, not no_stretch, skip_empty, e_divisor)).score_names()
     for name in columns or ():

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from regionkit._errors import InputError
 from regionkit._tables import Table
 from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.running import ON_THIS_MACHINE, Running
@@ -70,7 +71,7 @@ def propose(
         if (images / MANIFEST).is_file():
             if given:
                 flags = ", ".join(f"--{name.replace('_', '-')}" for name in given)
-                raise ValueError(f"{images}: is a store, so its boxes are made: leave out {flags}")
+                raise InputError(f"{images}: is a store, so its boxes are made: leave out {flags}")
             result = export_proposals(images, out, image_list=image_list, max_boxes=max_boxes)
         else:
             given |= {"max_boxes": max_boxes, "image_list": image_list, "update": update}

@@ -5,6 +5,7 @@ from typing import Annotated, Any, TypeAlias
 
 from cyclopts import Parameter
 
+from regionkit._errors import InputError
 from regionkit.io.files import FileError, check_output
 
 ReportPath: TypeAlias = Annotated[
@@ -18,7 +19,7 @@ PhotosPath: TypeAlias = Annotated[
 def check_report(report: Path | None, photos: Path | None = None) -> None:
     """Refuse, before the run, a report that could not be written after it."""
     if photos and not (report and photos.is_dir()):
-        raise ValueError("--photos must be a folder, and goes with --report")
+        raise InputError("--photos must be a folder, and goes with --report")
     if report:
         from regionkit.report.plots import new_figure
 

@@ -8,6 +8,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from regionkit._checks import whole_number
+from regionkit._errors import InputError
 from regionkit._tables import Table
 from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.reporting import ReportPath, check_report, save_report
@@ -103,9 +104,9 @@ def semantic(
         Seed for the resampling.
     """
     if not (dataset or colors or names) and num_classes is None:
-        raise ValueError("give --dataset, --num-classes, --colors or --names")
+        raise InputError("give --dataset, --num-classes, --colors or --names")
     if no_void and ignore_index is not None:
-        raise ValueError("give --ignore-index or --no-void, not both")
+        raise InputError("give --ignore-index or --no-void, not both")
     void: IgnoreIndex = "auto" if ignore_index is None and not no_void else ignore_index
     resamples = RESAMPLES if bootstrap is None else bootstrap
     whole_number(resamples, "--bootstrap", 1, MOST_RESAMPLES)

@@ -7,6 +7,7 @@ import numpy as np
 from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import one_of, real_number
 from regionkit._core import consensus as core
+from regionkit._errors import InputError
 from regionkit.consensus.columns import box_column, id_column, viewing_columns
 from regionkit.consensus.gold import corrected, fit_gold
 from regionkit.consensus.ids import Ids, with_shared_names
@@ -60,7 +61,7 @@ def aggregate_boxes(
     if min_support is not None:
         min_support = real_number(min_support, "min_support", 0, 1)
     if gold_images is not None if gold is None else (gold_images is None) != (images is None):
-        raise ValueError("gold_images goes with gold, when the boxes have images")
+        raise InputError("gold_images goes with gold, when the boxes have images")
 
     image_ids = _image_column(images, "images", len(boxes))
     people = label_ids = seen_images = seen_people = NO_IDS
@@ -70,7 +71,7 @@ def aggregate_boxes(
         label_ids = id_column(labels, "labels", len(boxes))
     if seen is not None:
         if images is None or annotators is None:
-            raise ValueError("seen needs both images and annotators")
+            raise InputError("seen needs both images and annotators")
         seen_images, seen_people = viewing_columns(seen)
         image_ids, seen_images = with_shared_names([image_ids, seen_images], "images with seen")
         people, seen_people = with_shared_names([people, seen_people], "annotators with seen")
@@ -125,7 +126,7 @@ def _choose_method(
     one_of(grouping, "grouping", GROUPINGS)
     one_of(fusion, "fusion", FUSIONS)
     if not has_annotators and (grouping == "overlap" or fusion == "weighted"):
-        raise ValueError("grouping='overlap' and fusion='weighted' need annotators")
+        raise InputError("grouping='overlap' and fusion='weighted' need annotators")
     return grouping, fusion
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
 from regionkit._checks import listing
+from regionkit._errors import InputError, InputTypeError
 from regionkit.consensus.ids import Ids
 
 LARGEST_COORDINATE = 1e12
@@ -27,13 +28,13 @@ def box_column(value: ArrayLike, name: str) -> Array:
     if boxes.shape in ((0,), (4,)):
         boxes = boxes.reshape(-1, 4)
     if boxes.ndim != 2 or boxes.shape[1] != 4:
-        raise ValueError(f"{name} must have shape (N, 4), not {boxes.shape}")
+        raise InputError(f"{name} must have shape (N, 4), not {boxes.shape}")
     if boxes.dtype.kind == "b":
-        raise TypeError(f"{name} must hold coordinates, not booleans")
+        raise InputTypeError(f"{name} must hold coordinates, not booleans")
     with np.errstate(over="ignore"):
         boxes = as_buffer(boxes.astype(np.float64, order="C", copy=False))
     if (row := first_bad_row(boxes)) is not None:
-        raise ValueError(f"{name}, row {row}: {bad_coordinates(boxes[row])}")
+        raise InputError(f"{name}, row {row}: {bad_coordinates(boxes[row])}")
     return boxes
 
 
@@ -53,7 +54,7 @@ def id_column(value: ArrayLike, name: str, rows: int) -> Ids:
     """Return `value` as one id for each of `rows` boxes."""
     ids = Ids.of(value, name)
     if len(ids) != rows:
-        raise ValueError(f"{name} has {len(ids)} entries for {rows} boxes")
+        raise InputError(f"{name} has {len(ids)} entries for {rows} boxes")
     return ids
 
 
@@ -77,7 +78,7 @@ def viewing_columns(seen: ArrayLike) -> tuple[Ids, Ids]:
         if pairs and isinstance(pairs[0], str):
             columns = []
     if len(columns) != 2:
-        raise ValueError("seen must hold (image, annotator) pairs")
+        raise InputError("seen must hold (image, annotator) pairs")
     images, annotators = (Ids.of(column, "seen").complete("seen") for column in columns)
     return images, annotators
 
@@ -87,12 +88,14 @@ def _check_corner_names(columns: list[str], name: str) -> None:
     words = [column.lower() for column in columns]
     has_sizes = any(map(_SIZE.search, words))
     if has_sizes or (len(words) == 4 and _ACROSS.search(words[1]) and _DOWN.search(words[2])):
-        raise ValueError(f"{name} must have the columns x1, y1, x2, y2, not {listing(columns)}")
+        raise InputError(f"{name} must have the columns x1, y1, x2, y2, not {listing(columns)}")
 
 
 def _from_objects(cells: Array, name: str) -> Array:
     """Accept numbers that are held as objects, and name the first row that holds anything else."""
     for row, box in enumerate(np.atleast_2d(cells).tolist()):
         if not all(isinstance(cell, int | float | np.integer | np.floating) for cell in box):
-            raise TypeError(f"{name} must be rows of four numbers, but row {row} is {box!r:.80}")
+            raise InputTypeError(
+                f"{name} must be rows of four numbers, but row {row} is {box!r:.80}"
+            )
     return cells.astype(np.float64)

@@ -4,6 +4,7 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._core import consensus as core
+from regionkit._errors import InputError
 from regionkit.consensus.results import GoldScore
 
 THRESHOLDS = np.arange(50, 100, 5) / 100
@@ -22,7 +23,7 @@ def fit_gold(boxes: Array, images: Array, gold: Array, gold_images: Array) -> Go
     usable = (_sizes(gold) > 0).all(axis=1)
     boxes, gold = boxes[judged], gold[usable]
     if len(gold) == 0:
-        raise ValueError("gold has no box with an area on any image that the crowd saw")
+        raise InputError("gold has no box with an area on any image that the crowd saw")
     codes = np.concatenate([images[judged], gold_images[usable]])
 
     def match(pred: Array) -> tuple[Array, Array, Array]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
 from regionkit._core import tables as core
+from regionkit._errors import InputError, InputTypeError
 
 MISSING = -1
 _NONE = np.array([None])
@@ -37,7 +38,7 @@ class Ids:
         if not isinstance(column, list | tuple):
             column = np.asarray(column)
             if column.ndim != 1:
-                raise ValueError(f"{name} must be one column of ids, not of shape {column.shape}")
+                raise InputError(f"{name} must be one column of ids, not of shape {column.shape}")
             if column.dtype.kind in "biuSU":
                 rows = as_buffer(column).view(np.uint8).reshape(len(column), column.itemsize)
                 codes, firsts = core.number_rows(rows)
@@ -48,7 +49,7 @@ class Ids:
             codes = np.fromiter(map(numbers.__getitem__, column), np.int32, len(column))
             return cls.sorting(codes, np.fromiter(numbers, object, len(numbers)))
         except TypeError as error:
-            raise TypeError(f"{name} must hold only text or only numbers: {error}") from error
+            raise InputTypeError(f"{name} must hold only text or only numbers: {error}") from error
 
     @classmethod
     def sorting(cls, codes: Array, names: Array) -> Self:
@@ -88,7 +89,7 @@ class Ids:
     def complete(self, name: str) -> Self:
         """Return this column, if no row is missing."""
         if MISSING in self.codes:
-            raise ValueError(f"{name} has no id in row {self.codes.argmin()}")
+            raise InputError(f"{name} has no id in row {self.codes.argmin()}")
         return self
 
 

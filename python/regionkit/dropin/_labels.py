@@ -1,6 +1,7 @@
 """What the semantic drop-ins share: their peers take looser label arrays than the cores do."""
 
 from regionkit._arrays import Array
+from regionkit._errors import InputError
 from regionkit.semantic.confusion import count_cells, empty_cells
 
 
@@ -10,7 +11,7 @@ def lenient_cells(pred: Array, truth: Array, num_classes: int, void: int | None)
         return empty_cells(num_classes)
     try:
         return count_cells(pred, truth, num_classes, void)
-    except ValueError:
+    except InputError:
         if void is None or pred.shape != truth.shape:
             raise
     return count_cells(pred * (truth != void), truth, num_classes, void)

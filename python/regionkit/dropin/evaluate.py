@@ -7,6 +7,7 @@ import numpy as np
 
 from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import one_of
+from regionkit._errors import InputError
 from regionkit.semantic.encoding import plain_encoding
 from regionkit.semantic.inputs import classes_and_void, label_pair
 from regionkit.semantic.logits import whole_labels
@@ -80,9 +81,9 @@ def mean_iou(
 
 def _count(predictions: ArrayLike, references: ArrayLike) -> list[Array]:
     if predictions is None or references is None:
-        raise ValueError("give both predictions and references")
+        raise InputError("give both predictions and references")
     if len(predictions) != len(references):
-        raise ValueError(
+        raise InputError(
             f"there are {len(predictions)} predictions for {len(references)} references"
         )
     return [
@@ -105,7 +106,7 @@ def _score(
     index = int(ignore_index) if isinstance(ignore_index, bool) else ignore_index
     count, void = classes_and_void(num_labels, index)
     if not counted:
-        raise ValueError("there is nothing to score: give predictions and references, or add some")
+        raise InputError("there is nothing to score: give predictions and references, or add some")
     pred, truth, pixels = np.concatenate(counted).T
     if label_map:
         truth = np.array([label_map.get(value, value) for value in truth.tolist()])

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from regionkit import proposals
 from regionkit._arrays import ArrayLike
 from regionkit._checks import one_of
+from regionkit._errors import InputError
 
 __all__ = ["box_filter", "selective_search"]
 
@@ -53,7 +54,7 @@ def box_filter(
 
 def _strategies(mode: Mapping[str, Iterable[Any]]) -> list[proposals.Strategy]:
     if mode.keys() != {"colors", "ks", "sims"}:
-        raise ValueError(f"mode must have the keys 'colors', 'ks' and 'sims', not {list(mode)}")
+        raise InputError(f"mode must have the keys 'colors', 'ks' and 'sims', not {list(mode)}")
     return [
         proposals.Strategy(
             SPACES[one_of(color, "a color", SPACES)], k, sims, texture="lbp", min_size=100

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from regionkit._arrays import ArrayLike, as_array
 from regionkit._checks import real_number
+from regionkit._errors import InputError
 from regionkit.proposals.pixels import as_image, with_white, without_units
 from regionkit.proposals.segmentation import segment
 
@@ -22,10 +23,10 @@ def felzenszwalb(
     """Return scikit-image's labels. Integers of 32 or 64 bits may also run from 0 to 255."""
     image = as_array(image, "image")
     if channel_axis is None and image.ndim > 2:
-        raise ValueError(f"channel_axis is None, but image has shape {image.shape}")
+        raise InputError(f"channel_axis is None, but image has shape {image.shape}")
     if channel_axis not in (None, -1):
         if image.ndim != 3:
-            raise ValueError(f"channel_axis is {channel_axis}, but image has shape {image.shape}")
+            raise InputError(f"channel_axis is {channel_axis}, but image has shape {image.shape}")
         image = np.moveaxis(image, channel_axis, -1)
     image = as_image(np.atleast_3d(image))
 

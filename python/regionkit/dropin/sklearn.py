@@ -10,6 +10,7 @@ import numpy as np
 
 from regionkit._arrays import Array, ArrayLike, as_array
 from regionkit._checks import one_of
+from regionkit._errors import InputError
 from regionkit.semantic.inputs import label_pair
 from regionkit.semantic.logits import whole_labels
 from regionkit.semantic.pairs import count_pairs
@@ -30,7 +31,7 @@ class _Counts(NamedTuple):
     def positions(self, wanted: Array) -> Array:
         """Return where each wanted label is in `labels`, or one past the end."""
         if (wanted.dtype.kind == "U") != (self.labels.dtype.kind == "U"):
-            raise ValueError("labels must be of the same kind as y_true: text or numbers")
+            raise InputError("labels must be of the same kind as y_true: text or numbers")
         at = self.labels[:-1].searchsorted(wanted)
         return np.where(self.labels[at] == wanted, at, len(self.labels))
 
@@ -54,7 +55,7 @@ def confusion_matrix(
         place[at] = np.arange(size)
         true, pred = place[true], place[pred]
         if true.min() == size:
-            raise ValueError("At least one label specified must be in y_true")
+            raise InputError("At least one label specified must be in y_true")
     cells = np.zeros((size + 1) ** 2, weight.dtype)
     np.add.at(cells, true * (size + 1) + pred, weight)
     matrix = cells.reshape(size + 1, size + 1)[:size, :size].copy()
@@ -114,7 +115,7 @@ def _labels(value: ArrayLike, name: str) -> Array:
     is_text = isinstance(array, np.ndarray) and array.dtype.kind == "U"
     labels: Array = array if is_text else whole_labels(array, name)
     if labels.ndim not in (1, 2) or labels.size == 0:
-        raise ValueError(
+        raise InputError(
             f"{name} must be a list of at least one label, not of shape {labels.shape}"
         )
     return labels[:, 0] if labels.shape[1:] == (1,) else labels
@@ -123,22 +124,22 @@ def _labels(value: ArrayLike, name: str) -> Array:
 def _targets(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[Array, Array]:
     true, pred = _labels(y_true, "y_true"), _labels(y_pred, "y_pred")
     if true.shape != pred.shape:
-        raise ValueError(f"y_true has shape {true.shape} but y_pred has shape {pred.shape}")
+        raise InputError(f"y_true has shape {true.shape} but y_pred has shape {pred.shape}")
     if (true.dtype.kind == "U") != (pred.dtype.kind == "U"):
-        raise ValueError("y_true and y_pred must both be text, or both be numbers")
+        raise InputError("y_true and y_pred must both be text, or both be numbers")
     return true, pred
 
 
 def _weights(sample_weight: ArrayLike, samples: int) -> Array:
     weight = as_array(sample_weight, "sample_weight")
     if weight.shape != (samples,) or not np.isfinite(weight).all() or not weight.any():
-        raise ValueError(f"sample_weight must be {samples} finite numbers, not all zero")
+        raise InputError(f"sample_weight must be {samples} finite numbers, not all zero")
     return weight.astype(np.float64 if weight.dtype.kind == "f" else np.int64, copy=False)
 
 
 def _count(true: Array, pred: Array, sample_weight: ArrayLike) -> _Counts:
     if true.ndim != 1:
-        raise ValueError(f"y_true and y_pred must have one axis, not shape {true.shape}: use ravel")
+        raise InputError(f"y_true and y_pred must have one axis, not shape {true.shape}: use ravel")
     if true.dtype.kind == "U":
         names, codes = np.unique([true, pred], return_inverse=True)
         return _count(codes[0], codes[1], sample_weight)._replace(labels=names)
@@ -159,11 +160,11 @@ def _label_areas(
     """Return the intersection, the union and the true weight of each label to be scored."""
     size = len(counts.labels)
     if average == "samples" or (average == "binary" and size > 2):
-        raise ValueError(f"average={average!r} does not suit a list of {size} different labels")
+        raise InputError(f"average={average!r} does not suit a list of {size} different labels")
     at: Array | slice = slice(size)
     if average == "binary":
         if pos_label not in (present := counts.labels.tolist()) and size == 2:
-            raise ValueError(f"pos_label={pos_label!r} is not one of the labels, {present}")
+            raise InputError(f"pos_label={pos_label!r} is not one of the labels, {present}")
         at = np.array([present.index(pos_label) if pos_label in present else size])
     elif labels is not None:
         at = counts.positions(_labels(labels, "labels"))
@@ -177,13 +178,13 @@ def _indicator_areas(
 ) -> tuple[Array, Array, Array]:
     """The same for (samples, labels) matrices of 0 and 1; by sample, for the "samples" average."""
     if true.dtype.kind == "U" or min(true.min(), pred.min()) < 0 or max(true.max(), pred.max()) > 1:
-        raise ValueError("y_true and y_pred with two axes must hold only 0 and 1: use ravel")
+        raise InputError("y_true and y_pred with two axes must hold only 0 and 1: use ravel")
     if average == "binary":
-        raise ValueError("average='binary' does not suit several labels for each sample")
+        raise InputError("average='binary' does not suit several labels for each sample")
     if labels is not None:
         columns = _labels(labels, "labels")
         if columns.dtype.kind == "U" or not 0 <= columns.min() <= columns.max() < true.shape[1]:
-            raise ValueError(f"labels must be from 0 to {true.shape[1] - 1}")
+            raise InputError(f"labels must be from 0 to {true.shape[1] - 1}")
         true, pred = true[:, columns], pred[:, columns]
     true, pred = true != 0, pred != 0
     weight = np.ones(len(true)) if sample_weight is None else _weights(sample_weight, len(true))

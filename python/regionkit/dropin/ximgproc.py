@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import real_number, whole_number
+from regionkit._errors import InputError
 from regionkit.proposals import Strategy, selective_search
 from regionkit.proposals.pixels import as_image, as_photo, without_units
 from regionkit.proposals.segmentation import segment
@@ -103,7 +104,7 @@ class SelectiveSearchSegmentation:
     def process(self) -> NDArray[np.int32]:
         """Return one row of x, y, width and height for each box, best first."""
         if self._photo is None or self._mode is None:
-            raise ValueError("call setBaseImage and one of the switchTo methods before process")
+            raise InputError("call setBaseImage and one of the switchTo methods before process")
         boxes = selective_search(self._photo, self._mode).boxes
         boxes[:, 2:] -= boxes[:, :2]
         return boxes

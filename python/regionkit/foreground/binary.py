@@ -5,6 +5,7 @@ import numpy as np
 from regionkit._arrays import Array, ArrayLike, as_buffer
 from regionkit._checks import one_of
 from regionkit._core import foreground as core
+from regionkit._errors import InputError
 from regionkit.foreground.inputs import as_floats, paired_maps
 from regionkit.foreground.protocol import DIVISORS, Divisor
 
@@ -20,7 +21,7 @@ def e_measure(pred: ArrayLike, truth: ArrayLike, *, e_divisor: Divisor = "n-1") 
     over_all_pixels = one_of(e_divisor, "e_divisor", DIVISORS) == "n"
     pred, truth = paired_maps(pred, truth)
     if pred.ndim != 2:
-        raise ValueError(f"e_measure takes one map, not {len(pred)}: ForegroundMeter takes batches")
+        raise InputError(f"e_measure takes one map, not {len(pred)}: ForegroundMeter takes batches")
     if not pred.flags.c_contiguous and pred.T.flags.c_contiguous:
         pred, truth = pred.T, truth.T
     score, pred_level, truth_level = core.binary_e_measure(
@@ -41,8 +42,8 @@ def _readable(values: Array) -> Array:
     return values.view(f"u{values.itemsize}")
 
 
-def _not_binary(name: str) -> ValueError:
-    return ValueError(
+def _not_binary(name: str) -> InputError:
+    return InputError(
         f"{name} must be binary (bool, 0/1 or 0/255): threshold it, or score soft maps with "
         "ForegroundMeter"
     )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from regionkit._arrays import Array, as_buffer
+from regionkit._errors import InputError
 
 # Lossy files tint a grey picture a little. Channels further apart than this are in colour.
 WIDEST_TINT = 32 / 255
@@ -35,7 +36,7 @@ def _without_channels(pixels: Array) -> Array:
     channels = pixels.shape[2]
     alpha_varies = channels in (2, 4) and np.ptp(pixels[..., -1])
     if alpha_varies and not np.ptp(pixels[..., :-1], (0, 1)).any():
-        raise ValueError("is one flat colour whose alpha varies: save the alpha as a grey image")
+        raise InputError("is one flat colour whose alpha varies: save the alpha as a grey image")
     if channels == 2 or is_grey(pixels):
         return pixels[..., 0]
 
@@ -46,5 +47,5 @@ def _without_channels(pixels: Array) -> Array:
         return np.asarray((luma + 500) // 1000, pixels.dtype)
     painted: Array = brightest > 0
     if any(np.ptp(plane[painted]) for plane in planes):
-        raise ValueError("is in several colours, but a foreground map must be grey")
+        raise InputError("is in several colours, but a foreground map must be grey")
     return painted

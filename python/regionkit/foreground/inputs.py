@@ -7,6 +7,7 @@ import numpy as np
 
 from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
 from regionkit._core import foreground as core
+from regionkit._errors import InputError
 from regionkit.foreground.grey import as_grey, is_grey
 
 # An 8-bit map is foreground above this level.
@@ -33,7 +34,7 @@ def each_map(pred: ArrayLike, truth: ArrayLike) -> Iterator[tuple[Array, Array]]
     """Yield the (H, W) pairs of two maps, two batches, or two lists of either."""
     if _is_list_of_maps(pred) and _is_list_of_maps(truth):
         if len(pred) != len(truth):
-            raise ValueError(f"pred has {len(pred)} maps but truth has {len(truth)}")
+            raise InputError(f"pred has {len(pred)} maps but truth has {len(truth)}")
         for pair in zip(pred, truth, strict=True):
             yield from each_map(*pair)
     else:
@@ -46,11 +47,11 @@ def paired_maps(pred: ArrayLike, truth: ArrayLike) -> tuple[Array, Array]:
     given = _as_array(pred, "pred"), _as_array(truth, "truth")
     pred, truth = given
     if pred.size == 0 or truth.size == 0:
-        raise ValueError(f"pred and truth must not be empty: shapes {pred.shape}, {truth.shape}")
+        raise InputError(f"pred and truth must not be empty: shapes {pred.shape}, {truth.shape}")
     if pred.ndim != 2 or truth.ndim != 2:
         pred, truth = _maps(pred, "pred"), _maps(truth, "truth")
     if pred.shape != truth.shape:
-        raise ValueError(f"pred has shape {given[0].shape} but truth has shape {given[1].shape}")
+        raise InputError(f"pred has shape {given[0].shape} but truth has shape {given[1].shape}")
     return pred, truth
 
 
@@ -87,7 +88,7 @@ def prepare_truth(truth: Array) -> core.Truth:
             return prepared
     prepared = core.Truth(*binary_map(truth, "truth"))
     if not prepared.area and (brightest := truth.max()) > 1:
-        raise ValueError(
+        raise InputError(
             f"truth has values up to {brightest}, but none above mid-grey, where foreground "
             "starts: give it as bool, 0/1 or 0/255"
         )
@@ -119,7 +120,7 @@ def _as_array(value: ArrayLike, name: str) -> Array:
         is_plain = value.mode in ("RGB", "RGBA") or (array.ndim == 2 and value.mode != "P")
         return as_grey(array if is_plain else np.asarray(value.convert("RGBA")))
     except ValueError as error:
-        raise ValueError(f"{name} {error}") from None
+        raise InputError(f"{name} {error}") from None
 
 
 def _unit_by_values(values: Array, name: str) -> int:
@@ -128,7 +129,7 @@ def _unit_by_values(values: Array, name: str) -> int:
     for unit in 1, 255, 65535:
         if low >= 0 and high <= unit:
             return unit
-    raise ValueError(f"{name} must be from 0 to 1, 255 or 65535, but runs from {low} to {high}")
+    raise InputError(f"{name} must be from 0 to 1, 255 or 65535, but runs from {low} to {high}")
 
 
 def _maps(array: Array, name: str) -> Array:
@@ -139,7 +140,7 @@ def _maps(array: Array, name: str) -> Array:
         array = _grey(array, name)
     has_channels = array.ndim == len(shape) == 3 and shape[2] <= 4 and shape[1] > TALLEST_THIN_MAP
     if array.ndim not in (2, 3) or has_channels:
-        raise ValueError(
+        raise InputError(
             f"{name} must be (H, W), (H, W, C), (N, H, W), (N, C, H, W) or (N, H, W, C), "
             f"with C of 1 or 3, not {shape}"
         )
@@ -148,5 +149,5 @@ def _maps(array: Array, name: str) -> Array:
 
 def _grey(array: Array, name: str) -> Array:
     if array.shape[-1] == 3 and not is_grey(array):
-        raise ValueError(f"{name} has three channels that differ or hold NaN: it must be grey")
+        raise InputError(f"{name} has three channels that differ or hold NaN: it must be grey")
     return array[..., 0]

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from regionkit._checks import one_of
 from regionkit._core import foreground as core
+from regionkit._errors import InputError
 
 Divisor: TypeAlias = Literal["n-1", "n"]
 DIVISORS: tuple[Divisor, ...] = ("n-1", "n")
@@ -48,7 +49,7 @@ def make_protocol(
         known = one_of(str(name).lower(), "each of metrics", (*METRICS, *_SYNONYMS))
         wanted.update(_SYNONYMS.get(known, [known]))
     if not wanted:
-        raise ValueError("metrics is empty: name at least one")
+        raise InputError("metrics is empty: name at least one")
     return Protocol(
         tuple(name for name in METRICS if name in wanted),
         bool(one_of(stretch, "stretch", (True, False))),

@@ -4,6 +4,7 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._core import foreground as core
+from regionkit._errors import InputError
 from regionkit.foreground.inputs import soft_map
 
 
@@ -14,5 +15,5 @@ def resized(pred: Array, height: int, width: int) -> Array:
         return core.resize(pixels * np.uint8(255) if unit == 1 else pixels, height, width)
     low, high = pixels.min(), pixels.max()
     if not (low >= 0 and high <= unit):  # resizing could hide a few bad values among the rest
-        raise ValueError(f"pred must be from 0 to {unit}, but runs from {low} to {high}")
+        raise InputError(f"pred must be from 0 to {unit}, but runs from {low} to {high}")
     return core.resize((pixels / unit).astype(np.float32), height, width).clip(0, 1)

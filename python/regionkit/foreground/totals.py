@@ -4,6 +4,7 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._core import foreground as core
+from regionkit._errors import InputError
 from regionkit.foreground.results import ForegroundResult
 from regionkit.foreground.scorer import Scorer
 
@@ -40,7 +41,7 @@ class Totals:
     def result(self) -> ForegroundResult:
         """Return the scores of the images so far."""
         if not self.images:
-            raise ValueError(
+            raise InputError(
                 f"no image was scored: all {self.empty_truths} truths are empty, and were skipped"
                 if self.empty_truths
                 else "no image has been scored yet: call update() first"

@@ -11,6 +11,7 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._checks import listing
+from regionkit._errors import InputError
 from regionkit.io.coco import CocoIndex, file_name, from_xywh, is_ignored
 from regionkit.io.documents import expecting
 from regionkit.io.files import PathLike, blaming
@@ -49,9 +50,9 @@ def read_image_list(path: PathLike) -> dict[str, ImageKey]:
     with blaming(path):
         names = list(map(photo_name, read_lines(path).values()))
         if repeats := [name for name, count in Counter(names).items() if count > 1]:
-            raise ValueError(f"lists an image more than once: {listing(repeats)}")
+            raise InputError(f"lists an image more than once: {listing(repeats)}")
         if not names:
-            raise ValueError("lists no images")
+            raise InputError("lists no images")
     return {name: usual_id(name) for name in names}
 
 
@@ -96,7 +97,7 @@ def _parse_coco(coco: Any) -> dict[str, Annotation]:
     for key, image in index.images.items():
         name, items = photo_name(file_name(image)), objects[key]
         if name in annotations:
-            raise ValueError(f"has two images named {name}")
+            raise InputError(f"has two images named {name}")
         annotations[name] = Annotation(
             from_xywh([item["bbox"] for item in items], f"image {name}"),
             [index.categories.get(item["category_id"], str(item["category_id"])) for item in items],

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import dropwhile
 from typing import NamedTuple
 
+from regionkit._errors import InputError
 from regionkit.io.files import PathLike, blaming
 from regionkit.io.lines import read_columns, read_lines
 
@@ -81,7 +82,7 @@ def _headed_rows(path: PathLike, table: dict[int, dict[str, str]]) -> Iterator[R
             row = Row(line, cells["name"])
             if has_ids:
                 if not (number := _ID.fullmatch(cells["id"])):
-                    raise ValueError(f"expected a class's id, not {cells['id']!r}")
+                    raise InputError(f"expected a class's id, not {cells['id']!r}")
                 row = row._replace(id=int(number["id"]))
             text = (
                 ",".join(cells[c] for c in "rgb")
@@ -90,7 +91,7 @@ def _headed_rows(path: PathLike, table: dict[int, dict[str, str]]) -> Iterator[R
             )
             if text is not None:
                 if not (colour := _COLOUR_FIRST.fullmatch(text)) or colour["name"]:
-                    raise ValueError(f"expected a colour, not {text!r}")
+                    raise InputError(f"expected a colour, not {text!r}")
                 row = row._replace(colour=_parse_colour(colour["colour"]))
         yield row
 
@@ -100,7 +101,7 @@ def _bare_colour_rows(path: PathLike) -> Iterator[Row]:
     for line, text in lines.items():
         with blaming(f"{path}, line {line}"):
             if not (row := _match_colour(text)):
-                raise ValueError(f"expected 'R G B name', not {text!r}. Or {_ADD_A_HEADER}")
+                raise InputError(f"expected 'R G B name', not {text!r}. Or {_ADD_A_HEADER}")
             name, colour = _parse_name(row["name"] or "", text), _parse_colour(row["colour"])
         yield Row(line, name, ids.get(line), colour)
 
@@ -110,11 +111,11 @@ def _below_titles(path: PathLike) -> dict[int, str]:
     for line, text in read_lines(path).items():
         with blaming(f"{path}, line {line}"):
             if len(text) > LONGEST_COLOUR_ROW:
-                raise ValueError(f"is longer than {LONGEST_COLOUR_ROW} characters")
+                raise InputError(f"is longer than {LONGEST_COLOUR_ROW} characters")
             if body or _match_colour(text) or _HALF_COLOUR.search(text):
                 body[line] = text
             elif "".join(word[0] for word in _CHANNEL.findall(text)).lower() not in ("", "rgb"):
-                raise ValueError(f"the channels must be in the order R, G, B. Or {_ADD_A_HEADER}")
+                raise InputError(f"the channels must be in the order R, G, B. Or {_ADD_A_HEADER}")
     return body
 
 
@@ -139,15 +140,15 @@ def _parse_colour(text: str) -> int:
         return int(text[1:], 16)
     channels = [int(channel) for channel in re.findall(rf"(\d+){WHOLE}", text)]
     if max(channels) > 255:
-        raise ValueError(f"a colour's channels go up to 255, not {max(channels)}")
+        raise InputError(f"a colour's channels go up to 255, not {max(channels)}")
     return int.from_bytes(channels)
 
 
 def _parse_name(text: str, line: str) -> str:
     name = text.replace("\xa0", " ").strip(_AROUND_NAME)
     if re.search(rf"^\d+({_GAP}|$)|[,;\t]\s*\d+$", name):
-        raise ValueError(f"has four numbers: {_ADD_A_HEADER}")
+        raise InputError(f"has four numbers: {_ADD_A_HEADER}")
     separators = {"\t"} | {mark for mark in ",;" if mark in line.replace(name, "")}
     if f'{name}"' not in line and separators & set(name):
-        raise ValueError(f"has too many columns: {_ADD_A_HEADER}")
+        raise InputError(f"has too many columns: {_ADD_A_HEADER}")
     return name

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from regionkit._errors import InputError
 from regionkit.io.class_rows import WHOLE, Row, colour_rows, name_rows
 from regionkit.io.files import FileError, PathLike
 from regionkit.io.lines import read_columns, read_lines
@@ -74,13 +75,13 @@ def read_label_map(source: str) -> dict[int, int | None]:
         if pair := _MAPPING.fullmatch(entry.strip()):
             new = None if pair[2] is None else int(pair[2])
             if label_map.setdefault(int(pair[1]), new) != new:
-                raise ValueError(f"{source}: maps {pair[1]} twice")
+                raise InputError(f"{source}: maps {pair[1]} twice")
         elif table or label_map or _HALF_MAPPING.match(entry):
-            raise ValueError(f"{source}: expected an old and a new value, not {entry!r}")
+            raise InputError(f"{source}: expected an old and a new value, not {entry!r}")
         elif _NEW_FIRST.match(entry):
-            raise ValueError(f"{source}: the old value must come first, and then the new one")
+            raise InputError(f"{source}: the old value must come first, and then the new one")
     if not label_map:
-        raise ValueError(f"{source}: has no rows of an old and a new value")
+        raise InputError(f"{source}: has no rows of an old and a new value")
     return label_map
 
 

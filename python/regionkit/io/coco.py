@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from regionkit._arrays import Array
+from regionkit._errors import InputError
 from regionkit.proposals.recall import as_boxes
 
 
@@ -14,13 +15,13 @@ class CocoIndex:
     def __init__(self, coco: dict[str, Any]) -> None:
         self.images = {image["id"]: image for image in coco["images"]}
         if len(self.images) < len(coco["images"]):
-            raise ValueError("gives two images the same id")
+            raise InputError("gives two images the same id")
         self.categories = {kind["id"]: str(kind["name"]) for kind in coco.get("categories", ())}
 
     def image_of(self, annotation: dict[str, Any]) -> Any:
         """Return the id of an annotation's image."""
         if (key := annotation["image_id"]) not in self.images:
-            raise ValueError(f"annotates image {key!r}, which is not among the images")
+            raise InputError(f"annotates image {key!r}, which is not among the images")
         return key
 
 
@@ -38,7 +39,7 @@ def is_ignored(annotation: dict[str, Any]) -> bool:
 def from_xywh(rows: list[Any], name: str) -> Array:
     """Turn COCO's x, y, width, height into checked corners."""
     if any(len(row) != 4 for row in rows):
-        raise ValueError(f"{name} has a bbox that is not four numbers")
+        raise InputError(f"{name} has a bbox that is not four numbers")
     boxes = np.array(rows, np.float64).reshape(-1, 4)
     with np.errstate(all="ignore"):
         boxes[:, 2:] += boxes[:, :2]

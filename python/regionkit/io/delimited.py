@@ -10,6 +10,7 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._core import tables as core
+from regionkit._errors import InputError
 from regionkit.consensus.ids import MISSING, Ids
 from regionkit.io.headers import NUMBER_ROLES, Roles
 from regionkit.io.spreadsheet import as_text, from_text
@@ -32,7 +33,7 @@ class Cells(NamedTuple):
         """Return a text column that must have no empty cell."""
         column = self.texts[role]
         if MISSING in column.codes:
-            raise ValueError(f"row {self.rows[column.codes.argmin()]}: has no {role}")
+            raise InputError(f"row {self.rows[column.codes.argmin()]}: has no {role}")
         return column
 
 
@@ -56,7 +57,7 @@ def read_delimited(path: Path, find_roles: Callable[[list[str]], Roles | None]) 
                 columns = dict(zip(texts, (_ids(*column) for column in coded), strict=True))
                 return Cells(rows, columns, matrix, tuple(numbers))
     except UnicodeError as error:
-        raise ValueError("is not UTF-8 text: save it as CSV UTF-8") from error
+        raise InputError("is not UTF-8 text: save it as CSV UTF-8") from error
     return None
 
 

@@ -1,8 +1,9 @@
 """Saying what is wrong with a JSON or XML document, whose fields are read without checks."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from regionkit._errors import InputError, RefusalError
 
 
 @contextmanager
@@ -10,11 +11,12 @@ def expecting(kind: str) -> Iterator[None]:
     """Turn a missing field, or a value of the wrong build, into an error that names `kind`."""
     try:
         yield
+    except RefusalError:
+        raise
     except KeyError as error:
-        raise ValueError(f"does not hold {kind}: {error} is missing") from error
+        raise InputError(f"does not hold {kind}: {error} is missing") from error
     except (
-        json.JSONDecodeError,
-        UnicodeError,
+        ValueError,
         TypeError,
         AttributeError,
         LookupError,
@@ -22,7 +24,7 @@ def expecting(kind: str) -> Iterator[None]:
         RecursionError,
         SyntaxError,
     ) as error:
-        raise ValueError(f"does not hold {kind}: {error}") from error
+        raise InputError(f"does not hold {kind}: {error}") from error
 
 
 @contextmanager
@@ -31,5 +33,5 @@ def reading(part: str, kind: str) -> Iterator[None]:
     try:
         with expecting(kind):
             yield
-    except ValueError as error:
-        raise ValueError(f"{part}: {error}") from error
+    except RefusalError as error:
+        raise InputError(f"{part}: {error}") from error

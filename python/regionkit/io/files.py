@@ -7,23 +7,28 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
+from regionkit._errors import InputError, RefusalError
+
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
-class FileError(ValueError):
+class FileError(InputError):
     """A file or folder is missing, damaged or holds the wrong thing. The message names it."""
 
 
 @contextmanager
 def blaming(path: PathLike) -> Iterator[None]:
-    """Turn bad input met in this block into a `FileError` that starts with `path`."""
+    """Turn bad input met in this block into a `FileError` that starts with `path`.
+
+    A bug of ours passes through, so a library's own errors must be converted where it is called.
+    """
     try:
         yield
     except FileError:
         raise
     except MemoryError as error:
         raise FileError(f"{path}: needs more memory than there is") from error
-    except (OSError, ValueError, TypeError) as error:
+    except (OSError, RefusalError) as error:
         raise FileError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
 
 
@@ -34,7 +39,7 @@ def writing(path: PathLike) -> Iterator[BinaryIO]:
     draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
     with blaming(path):
         if target.exists() and not target.is_file():
-            raise ValueError("exists, and is not a regular file")
+            raise InputError("exists, and is not a regular file")
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("xb") as file:

@@ -5,6 +5,7 @@ import os
 import numpy as np
 
 from regionkit._arrays import Array
+from regionkit._errors import InputError
 from regionkit.foreground.grey import as_grey, is_grey
 from regionkit.io.files import PathLike, blaming
 from regionkit.io.images import PHOTO_SUFFIXES, opened_image
@@ -46,5 +47,5 @@ def _one_map(array: Array) -> Array:
     if array.ndim > 2 and array.squeeze().ndim == 2:
         return array.squeeze()
     if array.ndim != 2 or array.size == 0:
-        raise ValueError(f"must hold one (H, W) map, not an array of shape {array.shape}")
+        raise InputError(f"must hold one (H, W) map, not an array of shape {array.shape}")
     return array

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from regionkit._arrays import Array
 from regionkit._checks import one_of
+from regionkit._errors import InputError
 
 # Each role's position in the header. The four that give a box are in the order of BOX_FORMS.
 Roles: TypeAlias = dict[str, int]
@@ -49,7 +50,7 @@ class Header:
         """Return the position of the first of `spellings` that is here."""
         for key in map(plain_name, spellings):
             if self._keys.count(key) > 1:
-                raise ValueError(f"has two columns named {self.cells[self._keys.index(key)]}")
+                raise InputError(f"has two columns named {self.cells[self._keys.index(key)]}")
             if key in self._keys:
                 return self._keys.index(key)
         return None

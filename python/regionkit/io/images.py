@@ -11,6 +11,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from regionkit._arrays import Array
+from regionkit._errors import InputError
 from regionkit.io.files import PathLike, blaming, writing
 from regionkit.io.limits import check_pixels
 
@@ -33,11 +34,11 @@ def opened_image(path: PathLike) -> Iterator[Image.Image]:
                     _allocate_tiff(image)
                 yield image
         except UnidentifiedImageError as error:
-            raise ValueError("is not an image, or is damaged") from error
+            raise InputError("is not an image, or is damaged") from error
         except Image.DecompressionBombError as error:
-            raise ValueError(f"{error} PIL.Image.MAX_IMAGE_PIXELS sets that limit.") from error
+            raise InputError(f"{error} PIL.Image.MAX_IMAGE_PIXELS sets that limit.") from error
         except (SyntaxError, EOFError) as error:
-            raise ValueError(f"is damaged: {error}") from error
+            raise InputError(f"is damaged: {error}") from error
 
 
 def _open(path: str) -> Image.Image:
@@ -71,7 +72,7 @@ def read_photo(path: PathLike, upright: bool = True) -> Array:
         if image.mode.startswith(("I", "F")):  # Pillow's conversions clip these
             pixels = np.asarray(image)
             if image.mode != "F" and not 0 <= pixels.min() <= pixels.max() < 2**16:
-                raise ValueError("has values outside 0 to 65535: scale it to 8 or 16 bits")
+                raise InputError("has values outside 0 to 65535: scale it to 8 or 16 bits")
             return pixels.astype(np.float32 if image.mode == "F" else np.uint16)
         if image.mode in ("RGB", "L"):
             return np.asarray(image)
@@ -86,5 +87,5 @@ def write_image(path: PathLike, image: Image.Image | Array) -> None:
     with writing(path) as file:
         kind = Image.registered_extensions().get(Path(path).suffix.lower())
         if kind not in Image.SAVE:
-            raise ValueError("needs an image extension, such as .png")
+            raise InputError("needs an image extension, such as .png")
         picture.save(file, kind)

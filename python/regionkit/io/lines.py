@@ -4,6 +4,7 @@ import csv
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from regionkit._errors import InputError
 from regionkit.io.delimited import HEAD_LINES, SEPARATORS
 from regionkit.io.files import PathLike, blaming
 from regionkit.io.headers import Header, Roles
@@ -50,7 +51,7 @@ def _split(line: str, separator: str) -> list[str]:
     try:
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     except csv.Error as error:
-        raise ValueError(error) from error
+        raise InputError(error) from error
 
 
 def _find_roles(header: Header, spellings: Mapping[str, str]) -> Roles:

@@ -5,6 +5,7 @@ from tokenize import TokenError
 import numpy as np
 
 from regionkit._arrays import as_array
+from regionkit._errors import InputError
 from regionkit.io import png
 from regionkit.io.files import PathLike, blaming
 from regionkit.io.images import opened_image
@@ -29,19 +30,19 @@ def _read_array(path: PathLike) -> Mask:
         # Mapped first, so that a header cannot ask for more memory than the file holds.
         mapped = np.load(path, mmap_mode="r")
     except (ValueError, OverflowError, TokenError) as error:
-        raise ValueError(f"is damaged, or is not an array of numbers: {error}") from error
+        raise InputError(f"is damaged, or is not an array of numbers: {error}") from error
     return Mask(as_array(np.array(mapped), "the array"))
 
 
 def _read_with_pillow(path: PathLike) -> Mask:
     with opened_image(path) as image:
         if image.format == "TIFF" and getattr(image, "n_frames", 1) > 1:
-            raise ValueError("has several pages: save a volume as .npy, or each page by itself")
+            raise InputError("has several pages: save a volume as .npy, or each page by itself")
         pixels = np.asarray(image)
         if image.mode == "1":
             return Mask((pixels.view(np.uint8) != 0).view(np.uint8), bits=1)
         if image.mode == "P":
             return Mask(pixels, np.array(image.getpalette(), np.uint8).reshape(-1, 3), bits=8)
         if image.mode not in ("L", "LA", "RGB", "RGBA") and pixels.ndim == 3:
-            raise ValueError(f"holds {image.mode} colours; a mask is grey, palette or RGB")
+            raise InputError(f"holds {image.mode} colours; a mask is grey, palette or RGB")
         return Mask(pixels, bits=8 * pixels.itemsize)

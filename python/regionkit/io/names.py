@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import TypeAlias
 
 from regionkit._checks import listing
+from regionkit._errors import InputError
 from regionkit.io.images import PHOTO_SUFFIXES
 
 # A name, or COCO's integer image id.
@@ -47,7 +48,7 @@ def match_names(wanted: Iterable[str], present: Collection[ImageKey]) -> dict[st
             if name.endswith(f"/{other}") or other.endswith(f"/{name}"):
                 if name in pairs or other in taken:
                     alike = listing(sorted({name, other, pairs.get(name, name)}))
-                    raise ValueError(f"cannot tell which image is meant among {alike} and the like")
+                    raise InputError(f"cannot tell which image is meant among {alike} and the like")
                 pairs[name] = other
                 taken.add(other)
     return pairs

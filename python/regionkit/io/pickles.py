@@ -7,6 +7,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from regionkit._arrays import Array
+from regionkit._errors import InputError
 
 
 def dump(value: object, file: BinaryIO) -> None:
@@ -21,7 +22,7 @@ def load(file: BinaryIO) -> Any:
     try:
         return _settled(_Reader(file, encoding="latin1").load(), {})
     except (pickle.UnpicklingError, EOFError, MemoryError) as error:
-        raise ValueError(f"is not a pickle, or is damaged: {error}") from error
+        raise InputError(f"is not a pickle, or is damaged: {error}") from error
 
 
 class _Writer(pickle.Pickler):
@@ -55,7 +56,7 @@ class _Array:
     def build(self) -> Array:
         code = getattr(self.dtype, "code", self.dtype)
         if not re.fullmatch(r"[<>|=][biufU][0-9]+", code):
-            raise ValueError(f"holds an array of {code} values, which are not numbers or text")
+            raise InputError(f"holds an array of {code} values, which are not numbers or text")
         data = self.data.encode("latin1") if isinstance(self.data, str) else self.data
         return np.frombuffer(data, code).reshape(self.shape, order=self.order)
 
@@ -83,7 +84,7 @@ class _Reader(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         key = f"{module}.{name}".replace("numpy._core", "numpy.core")
         if key not in _STAND_INS:
-            raise ValueError(f"asks to run {key!r}, but only plain values and arrays are read")
+            raise InputError(f"asks to run {key!r}, but only plain values and arrays are read")
         return _STAND_INS[key]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from regionkit import _core
 from regionkit._arrays import Array
+from regionkit._errors import InputError
 from regionkit.io.limits import check_pixels
 from regionkit.io.mask_type import Mask
 
@@ -49,11 +50,11 @@ def decode_png(data: bytes) -> Mask:
     """Decode a file's bytes, which start with `SIGNATURE`. Any damage is a `ValueError`."""
     chunks = _split_chunks(memoryview(data))
     if len(chunks[b"IHDR"]) != 13:
-        raise ValueError("is damaged: it has no valid header")
+        raise InputError("is damaged: it has no valid header")
     width, height, bits, colour_type, methods, interlace = struct.unpack(">IIBBHB", chunks[b"IHDR"])
     channels, depths = _COLOUR_TYPES.get(colour_type, (0, ()))
     if bits not in depths or methods or interlace > 1 or not width or not height:
-        raise ValueError("is damaged: it has no valid header")
+        raise InputError("is damaged: it has no valid header")
     check_pixels(width, height)
 
     layout = _Layout(height, width, channels, bits)
@@ -72,9 +73,9 @@ def _split_chunks(data: memoryview) -> dict[bytes, bytearray]:
     while b"IEND" not in chunks:
         end = start + 8 + int.from_bytes(data[start : start + 4])
         if end + 4 > len(data):
-            raise ValueError("is cut short")
+            raise InputError("is cut short")
         if deflate.crc32(data[start + 4 : end]) != int.from_bytes(data[end : end + 4]):
-            raise ValueError("is damaged: a checksum is wrong")
+            raise InputError("is damaged: a checksum is wrong")
         chunks[bytes(data[start + 4 : start + 8])] += data[start + 8 : end]
         start = end + 4
     return chunks
@@ -85,10 +86,10 @@ def _inflate(stream: bytearray, size: int) -> Array:
         try:
             scanlines = deflate.zlib_decompress(stream, size)
         except deflate.DeflateError as error:
-            raise ValueError("is damaged: its pixels cannot be inflated") from error
+            raise InputError("is damaged: its pixels cannot be inflated") from error
         if len(scanlines) == size:
             return np.frombuffer(scanlines, np.uint8)
-    raise ValueError("is damaged: it holds fewer pixels than its header declares")
+    raise InputError("is damaged: it holds fewer pixels than its header declares")
 
 
 def _read_rows(scanlines: Array, layout: _Layout) -> Array:
@@ -117,5 +118,5 @@ def _read_interlaced(stream: bytearray, layout: _Layout) -> Array:
 
 def _read_palette(entries: bytearray) -> Array:
     if not 0 < len(entries) <= 3 * 256 or len(entries) % 3:
-        raise ValueError("is damaged: it has no valid palette")
+        raise InputError("is damaged: it has no valid palette")
     return np.frombuffer(entries, np.uint8).reshape(-1, 3)

@@ -6,6 +6,7 @@ import numpy as np
 
 from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
 from regionkit._core import proposals as core
+from regionkit._errors import InputError
 
 OVERSHOOT = 0.25  # resizing and sharpening push floats a little outside 0..1
 CODED_MODES = ("P", "PA", "CMYK", "YCbCr", "HSV", "LAB")  # Pillow images that are not RGB
@@ -18,10 +19,10 @@ def as_image(value: ArrayLike, name: str = "image") -> Array:
         value = value.convert("RGBA").convert("RGB")  # Pillow warns of a direct step from a palette
     image = as_array(value, name)
     if image.ndim not in (2, 3) or image.size == 0:
-        raise ValueError(f"{name} must be (H, W) or (H, W, C) and not empty, not {image.shape}")
+        raise InputError(f"{name} must be (H, W) or (H, W, C) and not empty, not {image.shape}")
     height, width = image.shape[:2]
     if height * width > core.MOST_PIXELS or height > core.LONGEST_SIDE or width > core.LONGEST_SIDE:
-        raise ValueError(
+        raise InputError(
             f"{name} is {width}x{height}, but the limit is {core.MOST_PIXELS:,} pixels, "
             f"and {core.LONGEST_SIDE:,} on a side"
         )
@@ -32,7 +33,7 @@ def channels_last(image: Array, name: str = "image") -> Array:
     """Return an image from `as_image`, unless its shape is that of a (C, H, W) tensor."""
     height, width, channels = image.shape
     if height <= 4 and min(width, channels) > (16 if width == channels else 32):
-        raise ValueError(f"{name} has shape {image.shape}: its channels must come last")
+        raise InputError(f"{name} has shape {image.shape}: its channels must come last")
     return image
 
 
@@ -52,7 +53,7 @@ def with_white(image: Array) -> tuple[Array, int]:
         return _as_floats(image, -OVERSHOOT, 1 + OVERSHOOT, advice), 1
     low, high = _extremes(image)
     if low < 0 or high > 255:
-        raise ValueError(
+        raise InputError(
             f"image holds {image.dtype.name} values from {low} to {high}, but these run from 0 to "
             "255: convert it to uint16, or to floats from 0 to 1"
         )
@@ -71,7 +72,7 @@ def as_photo(value: ArrayLike) -> Array:
     image = as_image(value)
     channels = image.shape[2]
     if channels > 4:
-        raise ValueError(f"image must be grey, RGB or RGBA with channels last, not {image.shape}")
+        raise InputError(f"image must be grey, RGB or RGBA with channels last, not {image.shape}")
     pixels, white = with_white(image[..., : 1 if channels < 3 else 3])
     if white == 255:
         return pixels.astype(np.uint8, copy=False)
@@ -84,9 +85,9 @@ def _as_floats(image: Array, lowest: float, highest: float, advice: str) -> Arra
     is_narrow = image.dtype.itemsize <= (4 if image.dtype.kind == "f" else 2)
     low, high = _extremes(image)
     if not (math.isfinite(low) and math.isfinite(high)):
-        raise ValueError("image has NaN or infinite values")
+        raise InputError("image has NaN or infinite values")
     if low < lowest or high > highest:
-        raise ValueError(f"image holds values from {low:g} to {high:g}, {advice}")
+        raise InputError(f"image holds values from {low:g} to {high:g}, {advice}")
     return as_buffer(image.astype(np.float32 if is_narrow else np.float64, copy=False))
 
 

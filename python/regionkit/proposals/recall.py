@@ -10,6 +10,7 @@ import numpy as np
 from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
 from regionkit._checks import listing, real_number, whole_number
 from regionkit._core import recall as core
+from regionkit._errors import InputError
 from regionkit._results import Result
 from regionkit._tables import Cell, Table
 from regionkit._worst import Worst
@@ -114,7 +115,7 @@ def score_attempts(attempts: Iterable[Attempt], budgets: Iterable[int], iou: flo
             closest = ranked[core.closest(ranked, objects) if len(ranked) else []]
             worst.add(mean, PoorImage(name, mean, objects.copy(), closest))
     if not classes:
-        raise ValueError("truth has no objects to find")
+        raise InputError("truth has no objects to find")
 
     overlaps, sizes = np.array(sums.class_overlaps), np.array(sums.class_sizes)
     num_objects, class_abo = int(sizes.sum()), overlaps / sizes[:, None]
@@ -145,12 +146,12 @@ def as_boxes(value: ArrayLike, name: str) -> Array:
     if boxes.shape == (0,):
         return np.empty((0, 4))
     if boxes.ndim != 2 or boxes.shape[1] != 4:
-        raise ValueError(f"{name} must be one image's boxes, of shape (N, 4), not {boxes.shape}")
+        raise InputError(f"{name} must be one image's boxes, of shape (N, 4), not {boxes.shape}")
     boxes = as_buffer(boxes.astype(np.float64, copy=False))
     if (row := core.first_invalid(boxes)) >= 0:
         is_in_range = (np.abs(boxes[row]) <= 2**31).all()
         fault = "ends before it starts" if is_in_range else "is NaN or beyond 2**31"
-        raise ValueError(f"{name} has a box that {fault}: x1, y1, x2, y2 are {boxes[row].tolist()}")
+        raise InputError(f"{name} has a box that {fault}: x1, y1, x2, y2 are {boxes[row].tolist()}")
     return boxes
 
 
@@ -161,12 +162,12 @@ def _attempts(
     for image, entries in enumerate(zip_longest(*streams)):
         for name, entry in zip(("pred", "truth", "labels"), entries, strict=False):
             if entry is None:
-                raise ValueError(f"{name} has no entry for image {image}")
+                raise InputError(f"{name} has no entry for image {image}")
         ranked = as_boxes(getattr(entries[0], "boxes", entries[0]), f"pred[{image}]")
         objects = as_boxes(entries[1], f"truth[{image}]")
         classes = ["object"] * len(objects) if labels is None else entries[2]
         # A tensor's elements hash by identity, so each would be a class of its own.
         classes = [label.item() if hasattr(label, "item") else label for label in classes]
         if len(classes) != len(objects):
-            raise ValueError(f"labels[{image}] has {len(classes)} classes for {len(objects)} boxes")
+            raise InputError(f"labels[{image}] has {len(classes)} classes for {len(objects)} boxes")
         yield Attempt(str(image), ranked, objects, classes)

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from regionkit._checks import one_of
 from regionkit._core import proposals as core
+from regionkit._errors import InputTypeError
 from regionkit.proposals.strategy import Strategy, compiled
 
 Ranking = Literal["fitted", "random"]
@@ -70,7 +71,7 @@ def recipe_of(mode: str | Iterable[Strategy]) -> Recipe:
         return _named_recipe(one_of(mode, "mode", MODES))
     strategies = list(mode) if isinstance(mode, Iterable) else []
     if not strategies or not all(isinstance(strategy, Strategy) for strategy in strategies):
-        raise TypeError(f"mode must be a name or a list of one or more Strategy, not {mode!r}")
+        raise InputTypeError(f"mode must be a name or a list of one or more Strategy, not {mode!r}")
     return Recipe(strategies, list(map(compiled, strategies)), "fitted", MOST_BOXES["quality"])
 
 

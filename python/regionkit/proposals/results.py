@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regionkit._checks import whole_number
+from regionkit._errors import InputError
 from regionkit._results import Result
 from regionkit.proposals.strategy import Strategy
 
@@ -69,6 +70,6 @@ class Proposals(Result):
     def mask(self, index: int) -> NDArray[np.bool_]:
         """Return the pixels of the region that `boxes[index]` bounds."""
         if self.sources is None:
-            raise ValueError("masks need selective_search(..., trees=True)")
+            raise InputError("masks need selective_search(..., trees=True)")
         tree, *nodes = self.sources[whole_number(index, "index", -len(self), len(self) - 1)]
         return self.trees[int(tree)].mask(*nodes)

@@ -6,6 +6,7 @@ from functools import cache
 
 from regionkit._checks import one_of, real_number
 from regionkit._core import proposals as core
+from regionkit._errors import InputError
 from regionkit.proposals.segmentation import checked_settings
 
 SIMILARITIES = "CTSFB"
@@ -74,7 +75,7 @@ def _weights(similarities: str) -> core.Weights:
     terms = re.findall(TERM, text)
     weights = {letter: float(weight or 1) for weight, letter in terms}
     if not re.fullmatch(rf"{TERM}(\+?{TERM})*", text) or len(weights) < len(terms):
-        raise ValueError(
+        raise InputError(
             f"similarities must be different letters of {SIMILARITIES}, each with an optional "
             f"weight, such as 'CTSF' or 'C + 0.5S + 2B', not {similarities!r}"
         )

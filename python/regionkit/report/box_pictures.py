@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 
 from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import whole_number
+from regionkit._errors import InputError
 from regionkit.consensus import Consensus
 from regionkit.consensus.columns import box_column
 from regionkit.report.canvas import (
@@ -50,12 +51,12 @@ def draw_consensus(
     """
     boxes = box_column(boxes, "boxes")
     if len(boxes) != len(consensus.group):
-        raise ValueError(f"boxes has {len(boxes)} rows, but {len(consensus.group)} were merged")
+        raise InputError(f"boxes has {len(boxes)} rows, but {len(consensus.group)} were merged")
     known = consensus.review.image.tolist()
     if image_id is None and known:
         image_id = known[0]
     if image_id not in known:
-        raise ValueError(f"image_id is {image_id!r}, which is not among the consensus's images")
+        raise InputError(f"image_id is {image_id!r}, which is not among the consensus's images")
 
     rows = np.flatnonzero(consensus.images == image_id)
     dropped_rows = np.flatnonzero(consensus.dropped.images == image_id)

@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from regionkit._arrays import Array, ArrayLike
+from regionkit._errors import InputError
 from regionkit.proposals.pixels import as_image, channels_last
 
 Colour: TypeAlias = tuple[int, int, int]
@@ -26,7 +27,7 @@ def as_picture(image: ArrayLike, name: str = "image") -> Image.Image:
     pixels = pixels[..., :3] if pixels.shape[2] >= 3 else pixels[..., 0]
     if pixels.dtype != np.uint8:
         if not np.isfinite(pixels).all():
-            raise ValueError(f"{name} holds NaN or infinity")
+            raise InputError(f"{name} holds NaN or infinity")
         pixels = pixels.astype(np.float64)
         pixels = ((pixels - pixels.min()) / (np.ptp(pixels) or 1) * 255).astype(np.uint8)
     return Image.fromarray(pixels).convert("RGB")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from regionkit._checks import one_of, whole_number
+from regionkit._errors import InputError
 from regionkit._tables import Table
 from regionkit.foreground.results import ForegroundComparison, lower_is_better, score_label
 from regionkit.io.files import FileError, PathLike, writing
@@ -56,7 +57,7 @@ def write_per_image(path: PathLike, comparison: ForegroundComparison) -> None:
     rows = []
     for result in comparison:
         if result.per_image is None or result.names is None:
-            raise ValueError("comparison has no per-image scores: evaluate with per_image=True")
+            raise InputError("comparison has no per-image scores: evaluate with per_image=True")
         scores = (column.tolist() for column in result.per_image.values())
         rows += [
             (result.method, result.dataset, *r) for r in zip(result.names, *scores, strict=True)

@@ -4,6 +4,7 @@ import numpy as np
 from PIL import Image
 
 from regionkit._arrays import Array, ArrayLike, as_array, check_pair
+from regionkit._errors import InputError, InputTypeError
 from regionkit.report.canvas import (
     BLACK,
     BLUE,
@@ -37,7 +38,7 @@ def draw_segments(image: ArrayLike, labels: ArrayLike) -> Image.Image:
     """Draw the boundaries between the regions of `labels` on `image`."""
     pixels, labels = np.array(as_picture(image)), as_array(labels, "labels")
     if labels.shape != pixels.shape[:2]:
-        raise ValueError(f"labels has shape {labels.shape} but image is {pixels.shape[:2]}")
+        raise InputError(f"labels has shape {labels.shape} but image is {pixels.shape[:2]}")
     edges = boundaries(labels)
     pixels[1:, 1:][edges[:-1, :-1]] = BLACK  # a shadow, for light photos
     pixels[edges] = YELLOW
@@ -48,7 +49,7 @@ def draw_errors(pred: ArrayLike, truth: ArrayLike, ignore_index: int | None = 25
     """Draw a semantic mask's truth, its prediction, and the pixels that it gets wrong."""
     pred, truth = _as_maps(pred, truth)
     if "f" in (pred.dtype.kind, truth.dtype.kind):
-        raise TypeError("pred and truth must hold whole class numbers")
+        raise InputTypeError("pred and truth must hold whole class numbers")
 
     present = np.union1d(pred, truth)
 
@@ -75,7 +76,7 @@ def draw_foreground_errors(pred: ArrayLike, truth: ArrayLike) -> Image.Image:
     """
     maps = _as_maps(pred, truth)
     if not np.isfinite(maps).all():
-        raise ValueError("pred and truth must be finite")
+        raise InputError("pred and truth must be finite")
     pred, truth = (m.clip(0) / (max(float(m.max()), 0) or 1) for m in maps)
     inside = truth > 0.5
     right, wrong = (np.where(inside[..., None], *pair) for pair in [(WHITE, BLACK), (BLUE, ORANGE)])
@@ -92,5 +93,5 @@ def _as_maps(pred: ArrayLike, truth: ArrayLike) -> tuple[Array, Array]:
     pred, truth = as_array(pred, "pred"), as_array(truth, "truth")
     check_pair(pred, truth)
     if truth.ndim != 2:
-        raise ValueError(f"pred and truth must have shape (H, W), not {truth.shape}")
+        raise InputError(f"pred and truth must have shape (H, W), not {truth.shape}")
     return pred, truth

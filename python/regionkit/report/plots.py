@@ -8,6 +8,7 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._checks import one_of
+from regionkit._errors import InputError
 from regionkit._lazy import needs_extra
 from regionkit._tables import printable
 from regionkit.consensus import Consensus
@@ -79,7 +80,7 @@ def plot_foreground_curves(
     chosen = [result for result in compared if dataset in (None, result.dataset)]
     panels = foreground_panels(chosen[0])
     if not panels:
-        raise ValueError("results has no curves to plot: its metrics need e or f")
+        raise InputError("results has no curves to plot: its metrics need e or f")
     figure = new_figure(3.4 * len(panels) + 1.6, max(3.7, 0.6 + 0.2 * len(chosen)))
     for axes, title in zip(_row_of_axes(figure, len(panels)), panels, strict=True):
         x, y = FOREGROUND_PANELS[title]
@@ -98,7 +99,7 @@ def plot_recall(results: RecallResult | Mapping[str, RecallResult]) -> "Figure":
     """Plot recall and AR against the number of proposals, for one result or several by name."""
     named = {"": results} if isinstance(results, RecallResult) else results
     if len({result.iou for result in named.values()}) != 1:
-        raise ValueError("results must hold at least one result, all scored at the same iou")
+        raise InputError("results must hold at least one result, all scored at the same iou")
     titles = {"recall": f"Recall at IoU {next(iter(named.values())).iou:g}", "ar": "Average recall"}
     figure = new_figure(9, 3.7)
     for axes, (score, title) in zip(_row_of_axes(figure, 2), titles.items(), strict=True):

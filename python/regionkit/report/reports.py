@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from regionkit._arrays import Array, ArrayLike
+from regionkit._errors import InputTypeError
 from regionkit._tables import Cell, Table
 from regionkit.consensus import Consensus
 from regionkit.foreground import ForegroundComparison, ForegroundResult
@@ -63,7 +64,7 @@ def write_report(
     elif isinstance(result, Consensus):
         content = _consensus(result, boxes, photo_of)
     else:
-        raise TypeError(f"result is a {type(result).__name__}, for which there is no report")
+        raise InputTypeError(f"result is a {type(result).__name__}, for which there is no report")
 
     settings = {**content.protocol, "regionkit": version("regionkit")}
     rows: list[list[Cell]] = [[name.replace("_", " "), str(x)] for name, x in settings.items()]

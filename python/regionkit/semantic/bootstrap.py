@@ -6,6 +6,7 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._checks import real_number, whole_number
+from regionkit._errors import InputError
 from regionkit.semantic.images import ImageScore, joined_areas
 from regionkit.semantic.result import Interval, SemanticResult
 from regionkit.semantic.scores import class_mean, ratio
@@ -43,7 +44,7 @@ def miou_interval(
         scores[turn] = miou(draws) if baseline is None else miou(draws) - baseline_miou(draws)
     scores = scores[~np.isnan(scores)]  # a resample of nothing but void has no score
     if not scores.size:
-        raise ValueError("the truth is all void, so there is no mIoU to resample")
+        raise InputError("the truth is all void, so there is no mIoU to resample")
     low, high = np.quantile(scores, [(1 - confidence) / 2, (1 + confidence) / 2]).tolist()
     estimate = result.miou if baseline is None else result.miou - baseline.miou
     return Interval(estimate, low, high, confidence, resamples, seed)
@@ -68,7 +69,7 @@ def _resampled_miou(result: SemanticResult) -> Callable[[Array], float]:
 
 def _images(result: SemanticResult, name: str) -> tuple[ImageScore, ...]:
     if result.per_image is None:
-        raise ValueError(f"{name} has no counts for each image: score it with per_image=True")
+        raise InputError(f"{name} has no counts for each image: score it with per_image=True")
     return result.per_image
 
 
@@ -78,6 +79,6 @@ def _check_comparable(result: SemanticResult, baseline: SemanticResult) -> None:
         return scores.class_names, scores.ignore_index, scores.excluded, scores.absent, areas
 
     if truth_of(result, "result") != truth_of(baseline, "baseline"):
-        raise ValueError(
+        raise InputError(
             "baseline must be scored on the same truth, in the same order, with the same settings"
         )

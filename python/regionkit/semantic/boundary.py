@@ -7,6 +7,7 @@ import numpy as np
 from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import real_number
 from regionkit._core import semantic as core
+from regionkit._errors import InputError
 from regionkit.semantic.inputs import (
     IgnoreIndex,
     classes_and_void,
@@ -34,7 +35,7 @@ def boundary_counts(
     count, void = classes_and_void(num_classes, ignore_index)
     pred, truth = map(label_buffer, label_pair(pred, truth))
     if truth.ndim != 2:
-        raise ValueError(f"Boundary IoU needs (H, W) masks, not shape {truth.shape}")
+        raise InputError(f"Boundary IoU needs (H, W) masks, not shape {truth.shape}")
     diagonal = math.sqrt(truth.shape[0] ** 2 + truth.shape[1] ** 2)
     width = max(1, round(real_number(ratio, "ratio", 0, 1) * diagonal))
     counts = np.zeros((2, count), np.int64)

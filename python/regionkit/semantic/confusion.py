@@ -4,6 +4,7 @@ from numpy import int64, zeros  # `np.zeros` would add a tenth to a small call
 
 from regionkit._arrays import Array, ArrayLike
 from regionkit._core import semantic as core
+from regionkit._errors import InputError
 from regionkit.semantic.black_and_white import WHITE_TRUTH, true_pixels, truth_looks_white
 from regionkit.semantic.inputs import IgnoreIndex, classes_and_void, label_pairs, stray_error
 from regionkit.semantic.scores import exact_mean
@@ -78,4 +79,4 @@ def _refuse_white_pair(pred: ArrayLike, truth: ArrayLike, cells: Array) -> None:
     if not cells[0, 1] and truth_looks_white(cells):
         _, ones, whites = true_pixels(count_cells(truth, pred, 2, 255))  # also under void truth
         if whites and not ones:
-            raise ValueError(WHITE_TRUTH)
+            raise InputError(WHITE_TRUTH)

@@ -7,6 +7,7 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._checks import listing, whole_number
+from regionkit._errors import InputError
 from regionkit.semantic.inputs import LABEL_RANGE, describe_classes
 
 # From a stored value to a class, or to None for void. A sequence maps its positions.
@@ -37,10 +38,10 @@ class Encoding:
         if codes.min() == STRAY:
             strays = np.unique(values[codes == STRAY]).tolist()
             if _is_colour(strays[-1]) and not _is_colour(int(self._values[-1])):
-                raise ValueError(
+                raise InputError(
                     f"{name} holds {_spell(strays[-1])}: to read colours, give --colors (colors)"
                 )
-            raise ValueError(f"{name} holds {listing([*map(_spell, strays)])}, but {self.allowed}")
+            raise InputError(f"{name} holds {listing([*map(_spell, strays)])}, but {self.allowed}")
         return codes
 
     def check(self, values: Array, name: str) -> None:
@@ -70,7 +71,7 @@ def remapped(plain: Encoding, label_map: LabelMap, name: str, void_code: int) ->
         elif (target := whole_number(new, f"a value of {name}", *LABEL_RANGE)) in plain.table:
             codes[value] = plain.table[target]
         else:
-            raise ValueError(f"{name} turns {old} into {new}, but {plain.allowed}")
+            raise InputError(f"{name} turns {old} into {new}, but {plain.allowed}")
     return Encoding(codes, f"{name} does not list that, and {plain.allowed}")
 
 

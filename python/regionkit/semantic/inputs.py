@@ -7,6 +7,7 @@ import numpy as np
 
 from regionkit._arrays import Array, ArrayLike, as_array, as_buffer, check_pair
 from regionkit._checks import listing, whole_number
+from regionkit._errors import InputError, InputTypeError
 from regionkit.semantic.logits import best_class
 
 MOST_CLASSES = 10_000
@@ -50,9 +51,9 @@ def _each_pair(pred: ArrayLike, truth: ArrayLike) -> Iterable[tuple[ArrayLike, A
     if not (_is_list_of_images(pred) or _is_list_of_images(truth)):
         return ((pred, truth),)
     if np.isscalar(pred) or np.isscalar(truth):
-        raise ValueError("one of pred and truth is a list of images, but the other is one number")
+        raise InputError("one of pred and truth is a list of images, but the other is one number")
     if len(pred) != len(truth):
-        raise ValueError(f"pred has {len(pred)} images but truth has {len(truth)}")
+        raise InputError(f"pred has {len(pred)} images but truth has {len(truth)}")
     return zip(pred, truth, strict=True)
 
 
@@ -80,21 +81,21 @@ def _as_labels(value: ArrayLike, name: str) -> Array:
     labels = as_array(value, name)
     dtype = labels.dtype
     if dtype.kind == "f" and labels.size:  # NumPy makes floats of an empty list
-        raise TypeError(
+        raise InputTypeError(
             f"{name} must hold integer labels, not {dtype.name} values"
             + ("; for logits, give class_axis" if name == "pred" else "")
         )
     return labels if dtype.isnative else as_buffer(labels)
 
 
-def stray_error(pred: Array, truth: Array, num_classes: int, void: int | None) -> ValueError:
+def stray_error(pred: Array, truth: Array, num_classes: int, void: int | None) -> InputError:
     """Make the error that names the values which are neither a class nor void."""
     complaints = []
     for name, labels in ("pred", pred), ("truth", truth):
         outside = np.unique(labels[(labels < 0) | (labels >= num_classes)]).tolist()
         if strays := [int(value) for value in outside if value != void]:
             complaints.append(f"{name} holds {listing(strays)}")
-    return ValueError(f"{' and '.join(complaints)}, but {describe_classes(num_classes, void)}")
+    return InputError(f"{' and '.join(complaints)}, but {describe_classes(num_classes, void)}")
 
 
 def describe_classes(num_classes: int, void: int | None) -> str:

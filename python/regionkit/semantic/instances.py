@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from regionkit._arrays import Array
+from regionkit._errors import InputError
 from regionkit.semantic.pairs import Pairs
 from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.scores import mean, ratio
@@ -34,7 +35,7 @@ CARAVAN_AND_TRAILER = (29, 30)
 def check_instance_ids(ids: Array) -> None:
     """Refuse an id beyond those of the last label."""
     if (highest := ids.max()) // PER_LABEL > LAST_LABEL:
-        raise ValueError(f"holds {highest}, which is no instance id of Cityscapes")
+        raise InputError(f"holds {highest}, which is no instance id of Cityscapes")
 
 
 class InstanceTotals:

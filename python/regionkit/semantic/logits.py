@@ -5,6 +5,7 @@ import numpy as np
 from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
 from regionkit._checks import whole_number
 from regionkit._core import semantic as core
+from regionkit._errors import InputError
 
 
 def best_class(scores: ArrayLike, class_axis: int, num_classes: int) -> Array:
@@ -13,10 +14,10 @@ def best_class(scores: ArrayLike, class_axis: int, num_classes: int) -> Array:
     if not on_device:
         scores = as_array(scores, "pred")
     if scores.ndim == 0:
-        raise ValueError("pred is one number, so it has no class_axis")
+        raise InputError("pred is one number, so it has no class_axis")
     axis = whole_number(class_axis, "class_axis", -scores.ndim, scores.ndim - 1) % scores.ndim
     if scores.shape[axis] != num_classes:
-        raise ValueError(
+        raise InputError(
             f"pred has {scores.shape[axis]} scores along axis {class_axis}, "
             f"but there are {num_classes} classes"
         )
@@ -44,10 +45,10 @@ def whole_labels(value: ArrayLike, name: str) -> Array:
     with np.errstate(invalid="ignore"):
         whole = labels.astype(np.int64)
     if not np.array_equal(whole, labels):
-        raise ValueError(f"{name} must hold whole numbers, not {labels[whole != labels][0]}")
+        raise InputError(f"{name} must hold whole numbers, not {labels[whole != labels][0]}")
     return whole
 
 
 def _refuse_nan(is_nan: ArrayLike) -> None:
     if is_nan.any():
-        raise ValueError("pred holds NaN")
+        raise InputError("pred holds NaN")

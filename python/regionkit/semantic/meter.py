@@ -9,6 +9,7 @@ import numpy as np
 from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import whole_number
 from regionkit._core import semantic as core
+from regionkit._errors import InputError
 from regionkit._meters import Meter
 from regionkit.semantic.black_and_white import WHITE_TRUTH, truth_looks_white
 from regionkit.semantic.boundary import boundary_counts
@@ -106,14 +107,14 @@ class SemanticMeter(Meter):
         with self._lock:
             totals = self._settled()
             if not np.count_nonzero(totals.cells):
-                raise ValueError("the meter is empty: call update first")
+                raise InputError("the meter is empty: call update first")
             if (
                 protocol.dataset in AMBIGUOUS
                 and protocol.pred == protocol.truth == protocol.plain()
             ):
                 self._refuse_label_ids()
             if self._doubts_void and truth_looks_white(totals.cells):
-                raise ValueError(WHITE_TRUTH)
+                raise InputError(WHITE_TRUTH)
             return totals.result()
 
     def __repr__(self) -> str:
@@ -198,7 +199,7 @@ class SemanticMeter(Meter):
         }
         for side, reading in readings.items():
             if clearly_fits_better(pairs, reading, protocol)[0]:
-                raise ValueError(
+                raise InputError(
                     f"{side} looks like label ids of {protocol.dataset}, not train ids: "
                     f"make the meter with {side}_ids='label'"
                 )

@@ -7,6 +7,7 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._core import semantic as core
+from regionkit._errors import InputError
 from regionkit.semantic.inputs import label_buffer
 
 # Images are added up in batches, so that NumPy's cost for a call is shared among them.
@@ -18,7 +19,7 @@ def count_pairs(pred: Array, truth: Array) -> Array:
     rows = core.count_pairs(label_buffer(pred), label_buffer(truth))
     for column, labels in enumerate((pred, truth)):
         if labels.dtype == np.uint64 and rows[:, column].min() < 0:
-            raise ValueError(f"{('pred', 'truth')[column]} holds {labels.max()}, too large a label")
+            raise InputError(f"{('pred', 'truth')[column]} holds {labels.max()}, too large a label")
     return rows
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._checks import one_of, whole_number
+from regionkit._errors import InputError, InputTypeError
 from regionkit.semantic.encoding import STRAY, Encoding, LabelMap, plain_encoding, remapped
 from regionkit.semantic.inputs import IgnoreIndex, classes_and_void
 from regionkit.semantic.pairs import Pairs
@@ -53,13 +54,13 @@ class Protocol(NamedTuple):
     def encoding(self, side: Side, ids: Ids | None, label_map: LabelMap | None = None) -> Encoding:
         """Return the encoding that one side's options ask for; with none, the plain one."""
         if ids is not None and label_map is not None:
-            raise ValueError(f"give {side}_ids or {side}_map, not both")
+            raise InputError(f"give {side}_ids or {side}_map, not both")
         if label_map is not None:
             return remapped(self.plain(), label_map, f"{side}_map", self.num_classes)
         if ids is None:
             return self.plain()
         if self.dataset is None:
-            raise ValueError(f"{side}_ids needs a dataset")
+            raise InputError(f"{side}_ids needs a dataset")
         if one_of(ids, f"{side}_ids", IDS) == "train":
             return self.plain()
         label_ids = PRESETS[self.dataset].label_ids
@@ -108,23 +109,23 @@ def make_protocol(
     if dataset is not None:
         preset = PRESETS[one_of(dataset, "dataset", PRESETS)]
         if class_names is not None:
-            raise ValueError("give dataset or class_names, not both")
+            raise InputError("give dataset or class_names, not both")
         class_names = preset.names
     if isinstance(class_names, str):
-        raise TypeError("class_names must be a list of names, not one string")
+        raise InputTypeError("class_names must be a list of names, not one string")
     if isinstance(class_names, Mapping):
         if set(class_names) != set(range(len(class_names))):
-            raise ValueError(f"the keys of class_names must be 0 to {len(class_names) - 1}")
+            raise InputError(f"the keys of class_names must be 0 to {len(class_names) - 1}")
         class_names = [class_names[label] for label in range(len(class_names))]
     if num_classes is None:
         if class_names is None:
-            raise TypeError("give num_classes, class_names or dataset")
+            raise InputTypeError("give num_classes, class_names or dataset")
         num_classes = len(class_names)
     count, void = classes_and_void(num_classes, ignore_index)
     given = dict(enumerate(range(count) if class_names is None else class_names))
     names = tuple(f"unused {label}" if name is None else str(name) for label, name in given.items())
     if len(names) != count:
-        raise ValueError(f"num_classes is {count}, but {len(names)} classes are named")
+        raise InputError(f"num_classes is {count}, but {len(names)} classes are named")
 
     chosen = [exclude] if isinstance(exclude, str | int | np.integer) else exclude
     unused = {label for label, name in given.items() if name is None}
@@ -138,5 +139,5 @@ def _class_number(label: int | str, names: tuple[str, ...]) -> int:
     if not isinstance(label, str):
         return whole_number(label, "a class in exclude", 0, len(names) - 1)
     if names.count(label) != 1:
-        raise ValueError(f"exclude has {label!r}, which is not the name of exactly one class")
+        raise InputError(f"exclude has {label!r}, which is not the name of exactly one class")
     return names.index(label)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from regionkit._checks import listing, one_of
+from regionkit._errors import InputError
 from regionkit.datasets.pairing import paired_folders
 from regionkit.io.files import FileError, PathLike, blaming
 from regionkit.io.folders import Folder, visible_entries
@@ -83,7 +84,7 @@ def _find_methods(
             homes += [os.fspath(root)] if is_method or not inner else beside_truth
         found = list(zip(_distinct_names(homes, datasets), homes, strict=True))
     if not found:
-        raise ValueError("pred holds no folder of predictions")
+        raise InputError("pred holds no folder of predictions")
     return dict(found)
 
 
@@ -98,7 +99,7 @@ def _distinct_names(folders: list[str], datasets: Iterable[str]) -> list[str]:
         names = ["/".join(path[-parts:]) for path in paths]
         if len(set(names)) == len(names):
             return names
-    raise ValueError(f"pred names a folder twice: {listing(folders)}")
+    raise InputError(f"pred names a folder twice: {listing(folders)}")
 
 
 def _dataset_folder(home: PathLike, dataset: str) -> str | None:

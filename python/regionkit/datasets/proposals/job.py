@@ -1,6 +1,7 @@
 """The job that a proposal run gives the runner."""
 
 import inspect
+import traceback
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any, TypeAlias
@@ -8,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from regionkit._results import plain
+from regionkit._tables import printable
 from regionkit.datasets.proposals.sources import Source, identify
 from regionkit.io.files import FileError, blaming
 from regionkit.io.images import read_photo
@@ -44,8 +46,12 @@ class Search:
                 found = selective_search(photo, **self.options)
         except FileError as error:
             return str(error)
-        except Exception as error:  # damage can make Pillow raise anything
-            return f"{path}: {error!r}"
+        except Exception as error:  # a bug of ours should not cost the other photos
+            where = traceback.extract_tb(error.__traceback__)[-1]
+            return printable(
+                f"internal error in regionkit while it searched {path}: {error!r} "
+                f"at {where.filename}:{where.lineno}"
+            )
         size = photo.shape[1], photo.shape[0]
         return PhotoProposals(name, found.boxes, found.scores, size, usual_id(name))
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from regionkit._checks import listing
+from regionkit._errors import InputError
 from regionkit.io.annotations import read_image_list
 from regionkit.io.files import FileError, PathLike, blaming
 from regionkit.io.folders import Folder
@@ -43,7 +44,7 @@ class Selection(Collection[str]):
         """Refuse COCO file names that occur in two folders, since they would share an id."""
         counts = Counter(map(self.id_of, self))
         if shared := [name for name in self if counts[self.id_of(name)] > 1]:
-            raise ValueError(f"photos would share a COCO image id: {listing(shared)}")
+            raise InputError(f"photos would share a COCO image id: {listing(shared)}")
 
     def __contains__(self, name: object) -> bool:
         return name in self._names

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from regionkit._checks import listing
+from regionkit._errors import InputError
 from regionkit.datasets.proposals.photos import Selection
 from regionkit.datasets.runner import Progress
 from regionkit.io.annotations import Annotation, read_annotations
@@ -79,7 +80,7 @@ def _pair_foreign(
         if isinstance(key, str):
             first = meant.setdefault(int(key) if key.isdecimal() else photo_name(key), key)
             if first != key:
-                raise ValueError(f"cannot tell which image is meant by {first} and by {key}")
+                raise InputError(f"cannot tell which image is meant by {first} and by {key}")
     return {name: meant[key] for name, key in _pair(annotations, meant).items()}
 
 

@@ -7,6 +7,7 @@ from itertools import chain, islice
 import numpy as np
 
 from regionkit._checks import listing, one_of
+from regionkit._errors import InputError
 from regionkit.datasets.runner import Progress, run
 from regionkit.datasets.semantic.ids import detect_pred_ids, refuse_other_ids, refuse_train_id_truth
 from regionkit.datasets.semantic.job import Counted, CountImage, Misfit, check_values
@@ -76,7 +77,7 @@ def evaluate_semantic(
     table = None if colors is None else read_colour_table(colors)
     if table:
         if dataset or class_names:
-            raise ValueError("colors names the classes, so give no dataset or class_names with it")
+            raise InputError("colors names the classes, so give no dataset or class_names with it")
         class_names = table.names
         ignore_index = _void_class(table) if ignore_index == "auto" else ignore_index
     protocol = make_protocol(num_classes, dataset, class_names, ignore_index, exclude, absent)
@@ -176,9 +177,9 @@ def _add(totals: Totals, batch: Sequence[Counted], pairs: Pairs) -> None:
     totals.add_bands(image.bands for image in batch if image.bands is not None)
 
 
-def _black_and_white(side: str) -> ValueError:
+def _black_and_white(side: str) -> InputError:
     """In two-class masks of 0 and 255, the default void would hide the whole second class."""
-    return ValueError(
+    return InputError(
         f"the {side} masks hold 255 but never 1. If 255 is the second class, give "
         f"--{side}-map 255:1 ({side}_map); if it is void, give --ignore-index 255"
     )

@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from regionkit._checks import listing
+from regionkit._errors import InputError
 from regionkit.datasets.semantic.job import Counted, check_values
 from regionkit.io.files import FileError
 from regionkit.semantic.conventions import FEWEST_CLASSES, clearly_fits_better, fits_every_class
@@ -42,7 +43,7 @@ def detect_pred_ids(images: Iterator[Counted], protocol: Protocol) -> Ids:
         for ids in IDS:
             if fits_every_class(pairs, readings[ids], readings[OTHER[ids]]):
                 return ids
-    raise ValueError(
+    raise InputError(
         f"the predictions could hold the label ids of {protocol.dataset}, or its train ids "
         f"0 to {protocol.num_classes - 1}: give --pred-ids label or --pred-ids train (pred_ids)"
     )
@@ -64,7 +65,7 @@ def refuse_train_id_truth(values: set[int], dataset: Dataset) -> None:
     unused = values & preset.unused_ids
     has_unused = 0 < min(FEWEST_CLASSES, len(preset.unused_ids)) <= len(unused)
     if has_unused and values <= {*range(len(preset.names)), 255}:
-        raise ValueError(
+        raise InputError(
             f"the truth holds {listing(sorted(unused))}, which {dataset}'s own files never do, so "
             "it looks like train ids: give --truth-ids train or --truth-ids label (truth_ids)"
         )

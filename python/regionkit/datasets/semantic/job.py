@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from regionkit._arrays import Array, as_buffer
+from regionkit._errors import InputError
 from regionkit.datasets.semantic.layout import Files
 from regionkit.datasets.semantic.palettes import GREY, colours_of, refuse_renumbered
 from regionkit.io.class_tables import ColourTable
@@ -103,7 +104,7 @@ class CountImage:
         ids = self._read(path).pixels
         with blaming(path):
             if ids.shape != pred.pixels.shape:
-                raise ValueError(f"has shape {ids.shape}, but its labels have {pred.pixels.shape}")
+                raise InputError(f"has shape {ids.shape}, but its labels have {pred.pixels.shape}")
             pairs = count_pairs(pred.pixels, ids)
             check_instance_ids(pairs[:, 1])
         pairs[:, 0] = self._values(pairs[:, 0], pred, pred_path)
@@ -116,7 +117,7 @@ class CountImage:
             if class_axis is not None:
                 pixels = best_class(pixels, class_axis, self.protocol.num_classes)
             if pixels.size == 0:
-                raise ValueError(f"is empty: its shape is {pixels.shape}")
+                raise InputError(f"is empty: its shape is {pixels.shape}")
             if bits is None and pixels.ndim > 2:
                 pixels = pixels.squeeze()
             # With no colour table, three axes in a .npy are a volume.
@@ -153,7 +154,7 @@ def check_values(files: Files, pairs: Array, protocol: Protocol) -> None:
 
 def _as_colours(pixels: Array) -> Array:
     if pixels.dtype != np.uint8:
-        raise ValueError(f"has {pixels.dtype.name} colours, but a colour mask's are uint8")
+        raise InputError(f"has {pixels.dtype.name} colours, but a colour mask's are uint8")
     return as_buffer(pixels).view(f"V{pixels.shape[2]}")[..., 0]
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from regionkit._checks import listing
+from regionkit._errors import InputError
 from regionkit.datasets.pairing import bare_name, paired_folders
 from regionkit.io.files import FileError, PathLike
 from regionkit.io.folders import Folder, without_suffix
@@ -111,9 +112,9 @@ class Pairing:
             del names[0]
         names.sort()
         if not names:
-            raise ValueError("split lists no images")
+            raise InputError("split lists no images")
         if repeated := [name for name, times in Counter(names).items() if times > 1]:
-            raise ValueError(f"split lists some images more than once: {listing(repeated)}")
+            raise InputError(f"split lists some images more than once: {listing(repeated)}")
         self._truth.require(names, "truth")
         return names
 

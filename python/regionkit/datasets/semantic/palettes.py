@@ -3,6 +3,7 @@
 import numpy as np
 
 from regionkit._arrays import Array
+from regionkit._errors import InputError
 from regionkit.io.mask_type import Mask
 from regionkit.semantic.pairs import Pairs
 from regionkit.semantic.protocol import Protocol
@@ -15,7 +16,7 @@ def colours_of(stored: Array, mask: Mask) -> Array:
     """Return the 0xRRGGBB in which a viewer shows each of a mask's `stored` values."""
     if mask.palette is not None:
         if stored.max(initial=0) >= len(mask.palette):
-            raise ValueError(f"is damaged: its palette has no entry {stored.max()}")
+            raise InputError(f"is damaged: its palette has no entry {stored.max()}")
         return np.asarray(mask.palette[stored] @ CHANNEL_WEIGHTS)
     if mask.pixels.dtype.kind == "V":
         return stored
@@ -37,7 +38,7 @@ def refuse_renumbered(
     is_wrong = (predicted != true) & protocol.is_counted(true) & Pairs.stack([stored]).is_leading()
     looks_right = colours_of(stored[:, 0], pred) == colours_of(stored[:, 1], truth)
     if (is_wrong & looks_right & (stored[:, 0] != stored[:, 1])).any():
-        raise ValueError(
+        raise InputError(
             "has the colours of its truth under other numbers, so a palette was renumbered: "
             "to read the masks by their colours, give --colors (colors)"
         )

@@ -7,6 +7,7 @@ import numpy as np
 from regionkit._arrays import Array, ArrayLike, as_buffer
 from regionkit._core import foreground as core
 from regionkit._core.foreground import ADAPTIVE_CUT, LEVELS
+from regionkit._errors import InputError, InputTypeError
 from regionkit.foreground.inputs import MID_GREY, binary_map, paired_maps, soft_map
 
 CURVE = slice(LEVELS - 1, None, -1)
@@ -29,12 +30,12 @@ class Pair(NamedTuple):
 def read_pair(pred: ArrayLike, gt: ArrayLike, normalize: bool) -> Pair:
     pred, gt = paired_maps(pred, gt)
     if pred.ndim != 2:
-        raise ValueError(f"step takes one map, not a batch of {len(pred)}")
+        raise InputError(f"step takes one map, not a batch of {len(pred)}")
     kind = pred.dtype.kind
     if not normalize and kind != "f":
-        raise TypeError(f"pred must hold floats when normalize is False, not {pred.dtype}")
+        raise InputTypeError(f"pred must hold floats when normalize is False, not {pred.dtype}")
     if not normalize and gt.dtype.kind != "b":
-        raise TypeError(f"gt must hold bools when normalize is False, not {gt.dtype}")
+        raise InputTypeError(f"gt must hold bools when normalize is False, not {gt.dtype}")
     is_wide_integer = kind == "i" or (kind == "u" and pred.itemsize > 2)
     pixels, _ = soft_map(pred.astype(np.float64) if is_wide_integer else pred)
     truth = _read_truth(gt)
@@ -47,7 +48,7 @@ def _read_truth(gt: Array) -> core.Truth:
     if kind == "b":
         return core.Truth(as_buffer(gt), 0)
     if kind == "f" and np.isnan(gt.max()):
-        raise ValueError("gt holds NaN")
+        raise InputError("gt holds NaN")
     if kind == "u" and gt.itemsize == 1:
         truth = core.Truth(as_buffer(gt), MID_GREY)
     else:
@@ -57,5 +58,5 @@ def _read_truth(gt: Array) -> core.Truth:
 
 def mean_of(values: list[Any]) -> Any:
     if not values:
-        raise ValueError("no image has been scored yet: call step() first")
+        raise InputError("no image has been scored yet: call step() first")
     return np.mean(np.array(values, np.float64), axis=0)

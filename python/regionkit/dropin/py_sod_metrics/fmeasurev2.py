@@ -8,6 +8,7 @@ from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import real_number
 from regionkit._core import foreground as core
 from regionkit._core.foreground import ADAPTIVE_CUT, HALF_CUT, CountScore
+from regionkit._errors import InputError
 from regionkit.dropin.py_sod_metrics._steps import CURVE, mean_of, read_pair
 
 
@@ -140,7 +141,7 @@ class FmeasureV2:
     def step(self, pred: ArrayLike, gt: ArrayLike, normalize: bool = True) -> None:
         """Score one image."""
         if not self._metric_handlers:
-            raise ValueError("there is no handler: call add_handler() before step()")
+            raise InputError("there is no handler: call add_handler() before step()")
         tp, fp, tn, fn = read_pair(pred, gt, normalize).counts().astype(np.int64).T
         counts = {"tp": tp, "fp": fp, "tn": tn, "fn": fn}
         for handler in self._metric_handlers.values():

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
+from regionkit._errors import InputError
 from regionkit._results import plain
 from regionkit.consensus.results import Groups
 from regionkit.io.coco import CocoIndex, file_name, is_ignored
@@ -36,7 +37,7 @@ def parse_coco(coco: dict[str, Any]) -> Crowd:
             first_unnamed = first_unnamed or number
     any_named = any(person is not None for _, person in drawn)
     if any_named and first_unnamed:
-        raise ValueError(f"annotation {first_unnamed}: has no rater_id, though the file has raters")
+        raise InputError(f"annotation {first_unnamed}: has no rater_id, though the file has raters")
 
     work = Submissions()
     for (name, person), marks in drawn.items():
@@ -102,7 +103,7 @@ def _mark(item: dict[str, Any], categories: dict[Any, str]) -> Mark:
     if is_ignored(item) or not item.get("bbox"):
         return UNUSABLE
     if len(item["bbox"]) != 4:
-        raise ValueError("has a bbox that is not four numbers")
+        raise InputError("has a bbox that is not four numbers")
     x, y, width, height = coordinates(item["bbox"])
     category = item.get("category_id")
     return (x, y, x + width, y + height), categories.get(category, _text(category))

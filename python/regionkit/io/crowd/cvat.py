@@ -5,6 +5,7 @@ import zlib
 from pathlib import Path
 from xml.etree import ElementTree
 
+from regionkit._errors import InputError
 from regionkit.io.crowd.crowd import Crowd
 from regionkit.io.crowd.submissions import UNUSABLE, Mark, Submissions, coordinates, turned
 from regionkit.io.documents import expecting, reading
@@ -17,13 +18,13 @@ def read_cvat(path: Path) -> Crowd:
         if root.tag != "annotations":
             raise KeyError("<annotations>")
     if root.find("track") is not None:
-        raise ValueError("holds video tracks: export it as 'CVAT for images'")
+        raise InputError("holds video tracks: export it as 'CVAT for images'")
     work, details = Submissions(), {}
     for number, image in enumerate(root.iterfind("image"), 1):
         with reading(f"image {image.get('name', number)}", "a CVAT image"):
             name = image.attrib["name"]
             if name in details:
-                raise ValueError("appears twice: export each task by itself")
+                raise InputError("appears twice: export each task by itself")
             details[name] = {k: int(v) for k, v in image.items() if k in ("width", "height")}
             work.add(name, None, [_mark(shape) for shape in image if shape.tag != "tag"])
     return work.crowd(image_details=details)
@@ -36,7 +37,7 @@ def _parse(path: Path) -> ElementTree.Element:
         with zipfile.ZipFile(path) as archive, archive.open("annotations.xml") as file:
             return ElementTree.parse(file).getroot()
     except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError) as error:
-        raise ValueError(f"is not a ZIP file from CVAT: {error}") from error
+        raise InputError(f"is not a ZIP file from CVAT: {error}") from error
 
 
 def _mark(shape: ElementTree.Element) -> Mark:

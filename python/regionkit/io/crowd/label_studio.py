@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from regionkit._errors import InputError
 from regionkit.io.crowd.crowd import Crowd
 from regionkit.io.crowd.submissions import UNUSABLE, Box, Mark, Submissions, coordinates, turned
 from regionkit.io.documents import reading
@@ -52,11 +53,11 @@ def _marks(results: list[Any], sized: dict[str, Any] | None) -> list[Mark]:
     marks = []
     for result in results:
         if "item_index" in result:
-            raise ValueError("has several images, which cannot be told apart")
+            raise InputError("has several images, which cannot be told apart")
         if result["type"] in RECTANGLES:
             source = result if result.get("original_width") else sized
             if source is None:
-                raise ValueError("has no original_width, to turn its percentages into pixels")
+                raise InputError("has no original_width, to turn its percentages into pixels")
             names = result["value"].get("rectanglelabels") or labels.get(result.get("id"))
             marks.append((_box(result["value"], source), str(names[0]) if names else None))
         elif result["type"].removesuffix("labels") in OTHER_SHAPES:

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from regionkit._checks import listing, one_of
+from regionkit._errors import InputError
 from regionkit.consensus.ids import MISSING, Ids, concatenated
 from regionkit.io.crowd.crowd import Crowd
 
@@ -50,7 +51,7 @@ def _refuse_doubtful(groups: list[list[str]], what: str) -> None:
     for group in groups:
         # Two ways to store one accent are the same text.
         if len({unicodedata.normalize("NFC", name) for name in group}) > 1:
-            raise ValueError(
+            raise InputError(
                 f"the {what} {listing([*map(repr, group)])} differ only in spelling. Say whether "
                 "such ids are the same, with --lookalikes merge or --lookalikes keep (lookalikes)"
             )

@@ -7,6 +7,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from regionkit._arrays import Array
+from regionkit._errors import InputError
 from regionkit._lazy import needs_extra
 from regionkit.consensus.ids import Ids
 from regionkit.io.delimited import Cells
@@ -34,7 +35,7 @@ def read_parquet(path: Path, find_roles: Callable[[list[str]], Roles | None]) ->
         for at, role in enumerate(number_roles):
             numbers[:, at] = _numbers(columns[role], header[roles[role]])
     except pa.ArrowException as error:
-        raise ValueError(error) from error
+        raise InputError(error) from error
     return Cells(np.arange(1, len(table) + 1), texts, numbers, number_roles)
 
 
@@ -62,5 +63,5 @@ def _numbers(column: Any, name: str) -> Any:
             except pa.ArrowInvalid:
                 end = middle
     if row >= 0:
-        raise ValueError(f"row {row + 1}, column {name}: '{column[row]}' is not a finite number")
+        raise InputError(f"row {row + 1}, column {name}: '{column[row]}' is not a finite number")
     return numbers.to_numpy()

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from regionkit._checks import listing
+from regionkit._errors import InputError
 from regionkit.consensus.ids import concatenated
 from regionkit.io.crowd.coco import parse_coco
 from regionkit.io.crowd.crowd import Crowd, combined
@@ -34,7 +35,7 @@ def read_crowd(
     like are an error, unless `lookalikes` says to "merge" or "keep" them.
     """
     if not paths:
-        raise ValueError("read_crowd needs a file")
+        raise InputError("read_crowd needs a file")
     columns = columns or {}
     crowds = []
     exported: dict[tuple[str, str], Path] = {}
@@ -88,7 +89,7 @@ def _check_viewings_are_new(
         crowd.seen_images.values(), crowd.seen_annotators.values(), strict=True
     ):
         if (other := exported.setdefault((image, person), path)) != path:
-            raise ValueError(
+            raise InputError(
                 f"has annotator {person}'s work on {image}, and so has {other}. If each file is "
                 "another person's, say so with --columns annotator="
             )
@@ -97,15 +98,15 @@ def _check_viewings_are_new(
 def _with_viewings(crowd: Crowd, path: Path, columns: Mapping[str, str]) -> Crowd:
     images, people = read_viewings(path, columns)
     if crowd.anonymous and len(crowd.boxes):
-        raise ValueError("says who saw each image, but the boxes do not say who drew them")
+        raise InputError("says who saw each image, but the boxes do not say who drew them")
     if len(images) and len(crowd.boxes) and set(images.names).isdisjoint(crowd.images.names):
-        raise ValueError(
+        raise InputError(
             f"names images such as {listing(images.names, 2)}, "
             f"but the boxes are on others, such as {listing(crowd.images.names, 2)}"
         )
     drew = crowd.annotators.names
     if 1 < len(drew) <= len(people.names) and set(people.names).isdisjoint(drew):
-        raise ValueError(
+        raise InputError(
             f"names annotators such as {listing(people.names, 2)}, "
             f"but the boxes are by others, such as {listing(drew, 2)}"
         )

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from regionkit._errors import InputError
 from regionkit.consensus.columns import LARGEST_COORDINATE, bad_coordinates
 from regionkit.consensus.ids import Ids
 from regionkit.io.crowd.crowd import Crowd
@@ -45,7 +46,7 @@ def coordinates(values: Iterable[Any]) -> list[float]:
     """Return numbers, or their text, as finite floats."""
     numbers = [float(value) for value in values]
     if not all(abs(number) <= LARGEST_COORDINATE for number in numbers):
-        raise ValueError(bad_coordinates(np.array(numbers)))
+        raise InputError(bad_coordinates(np.array(numbers)))
     return numbers
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._checks import listing
+from regionkit._errors import InputError
 from regionkit.consensus.columns import bad_coordinates, first_bad_row
 from regionkit.consensus.ids import Ids
 from regionkit.io.crowd import zooniverse
@@ -73,7 +74,7 @@ def _crowd_roles(header: Header) -> Roles | None:
     cells, named = header.cells, header.named
     for column, shapes in _OTHER_SHAPES.items():
         if header.find(column) is not None and not named.keys() & box.keys():
-            raise ValueError(
+            raise InputError(
                 f"has a column {column}, so its rows are {shapes}. If they are upright boxes, "
                 "name their columns with --columns ROLE=NAME"
             )
@@ -82,15 +83,15 @@ def _crowd_roles(header: Header) -> Roles | None:
     people = [cell for cell in others if _ABOUT_PEOPLE.search(plain_name(cell))]
     for role, candidates in ("image", others), ("annotator", people), ("label", []):
         if role not in roles and named.get(role):
-            raise ValueError(f"has no column {named[role]}, only {listing(cells)}")
+            raise InputError(f"has no column {named[role]}, only {listing(cells)}")
         if role not in roles and role not in named and candidates:
-            raise ValueError(
+            raise InputError(
                 f"is one of its columns {listing(candidates)} the {role}? "
                 f"Say so with --columns {role}=NAME, or {role}= for none"
             )
     frames = [cell for cell in others if _ABOUT_FRAMES.fullmatch(plain_name(cell))]
     if frames and "image" not in named:
-        raise ValueError(
+        raise InputError(
             f"has the columns {listing([cells[roles['image']], *frames])}. Name the one that tells "
             "images apart with --columns image=NAME; if it takes several, join them first"
         )
@@ -110,7 +111,7 @@ def _read(path: Path, find_roles: Callable[[list[str]], Roles | None], wanted: s
     else:
         cells = read_delimited(path, find_roles)
     if cells is None:
-        raise ValueError(f"has no header with {wanted}. Name others with --columns ROLE=NAME")
+        raise InputError(f"has no header with {wanted}. Name others with --columns ROLE=NAME")
     return cells
 
 
@@ -118,6 +119,6 @@ def _corners(numbers: Array, form: tuple[str, ...], rows: Array) -> Array:
     if (at := first_bad_row(numbers)) is not None:
         empty = np.isnan(numbers[at]).any()
         problem = "some of its coordinates are empty" if empty else bad_coordinates(numbers[at])
-        raise ValueError(f"row {rows[at]}: {problem}")
+        raise InputError(f"row {rows[at]}: {problem}")
     make_corners(numbers, form)
     return numbers

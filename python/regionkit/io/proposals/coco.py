@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
+from regionkit._errors import InputError
 from regionkit.io.coco import from_xywh
 from regionkit.io.proposals.record import PhotoProposals, checked
 
@@ -29,7 +30,7 @@ def read(file: BinaryIO) -> Iterator[PhotoProposals]:
     """Read the boxes of every category, by image id."""
     results = json.load(file)
     if not isinstance(results, list):
-        raise ValueError("does not hold COCO results, which are a list of boxes")
+        raise InputError("does not hold COCO results, which are a list of boxes")
     by_image = defaultdict(list)
     for result in results:
         by_image[result["image_id"]].append(result)

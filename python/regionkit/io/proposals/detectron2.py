@@ -5,6 +5,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from regionkit._errors import InputError
 from regionkit.io import pickles
 from regionkit.io.coco import from_xywh
 from regionkit.io.proposals.record import PhotoProposals, checked
@@ -26,7 +27,7 @@ def read(file: BinaryIO) -> Iterator[PhotoProposals]:
     all_scores = content["scores" if "scores" in content else "objectness_logits"]
     names, sizes = _plain(content.get("names", ids)), content.get("sizes", [None] * len(ids))
     if (mode := content.get("bbox_mode", XYXY)) not in (XYXY, XYWH):
-        raise ValueError(f"has bbox_mode {mode}, but only XYXY_ABS and XYWH_ABS can be read")
+        raise InputError(f"has bbox_mode {mode}, but only XYXY_ABS and XYWH_ABS can be read")
     rows = zip(ids, names, content["boxes"], all_scores, sizes, strict=True)
     for key, name, boxes, scores, size in rows:
         corners = from_xywh(boxes, f"image {name}") if mode == XYWH else boxes

@@ -8,6 +8,7 @@ from zlib import error as ZlibError
 import numpy as np
 
 from regionkit._arrays import Array
+from regionkit._errors import InputError
 from regionkit._lazy import needs_extra
 from regionkit.io.proposals.record import PhotoProposals, checked
 
@@ -29,7 +30,7 @@ def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
     try:
         matlab.savemat(file, content, do_compression=True)
     except (matlab.MatWriteError, OverflowError) as error:
-        raise ValueError("cannot hold so many boxes: a .mat variable ends at 4 GB") from error
+        raise InputError("cannot hold so many boxes: a .mat variable ends at 4 GB") from error
     file.seek(0)
     file.write(HEADER)  # SciPy's has the time in it, so equal runs would give unequal files
 
@@ -40,7 +41,7 @@ def read(file: BinaryIO) -> Iterator[PhotoProposals]:
     try:
         content = matlab.loadmat(file)
     except (matlab.MatReadError, NotImplementedError, ZlibError) as error:
-        raise ValueError(
+        raise InputError(
             f"is not a MATLAB file of version 5 to 7, or is damaged: {error}"
         ) from error
     names, cells = content["images"].ravel(), content["boxes"].ravel()

@@ -7,6 +7,7 @@ from types import ModuleType
 
 import numpy as np
 
+from regionkit._errors import InputError
 from regionkit.io.documents import expecting
 from regionkit.io.files import FileError, PathLike, blaming, writing
 from regionkit.io.names import ImageKey
@@ -30,7 +31,7 @@ def read_proposals(path: PathLike) -> Mapping[ImageKey, PhotoProposals]:
     with blaming(path), open(path, "rb") as file, expecting("proposals"):
         for photo in _format_of(path).read(file):
             if photos.setdefault(photo.name, photo) is not photo:
-                raise ValueError(f"has image {photo.name} twice")
+                raise InputError(f"has image {photo.name} twice")
     return photos
 
 

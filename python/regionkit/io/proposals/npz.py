@@ -9,6 +9,7 @@ from zlib import error as ZlibError
 import numpy as np
 from numpy.lib.npyio import NpzFile
 
+from regionkit._errors import InputError
 from regionkit.io.proposals.record import PhotoProposals, checked
 
 
@@ -33,8 +34,8 @@ def read(file: BinaryIO) -> Iterator[PhotoProposals]:
                 arrays[key] for key in ("names", "sizes", "offsets", "boxes", "scores")
             )
     except (BadZipFile, ZlibError, EOFError) as error:
-        raise ValueError(f"is not an .npz file, or is damaged: {error}") from error
+        raise InputError(f"is not an .npz file, or is damaged: {error}") from error
     if offsets[0] != 0 or offsets[-1] != len(boxes) or (offsets[1:] < offsets[:-1]).any():
-        raise ValueError("has offsets that do not rise from 0 to the number of boxes")
+        raise InputError("has offsets that do not rise from 0 to the number of boxes")
     for name, size, (start, end) in zip(names.tolist(), sizes, pairwise(offsets), strict=True):
         yield checked(name, boxes[start:end], scores[start:end], size)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regionkit._arrays import Array, ArrayLike, as_array
+from regionkit._errors import InputError, InputTypeError
 from regionkit.io.names import ImageKey, usual_id
 from regionkit.proposals.recall import as_boxes
 
@@ -29,12 +30,12 @@ def checked(
 ) -> PhotoProposals:
     """Check what a file says of one photo, and rank it. With no scores, the order is the rank."""
     if not isinstance(name, ImageKey):
-        raise TypeError(f"an image is named by text or by a whole number, not by {name!r}")
+        raise InputTypeError(f"an image is named by text or by a whole number, not by {name!r}")
     boxes = as_array(boxes, f"image {name}")
     count = len(as_boxes(boxes, f"image {name}"))
     scores = np.arange(count, 0.0, -1) if scores is None else as_array(scores, "scores").ravel()
     if len(scores) != count or np.isnan(scores).any():
-        raise ValueError(f"image {name} needs one score, not NaN, for each of its {count} boxes")
+        raise InputError(f"image {name} needs one score, not NaN, for each of its {count} boxes")
     order = np.argsort(-scores.astype(np.float64), kind="stable")
     size = None if size is None else (int(size[0]), int(size[1]))
     key = usual_id(name) if isinstance(name, str) else name

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 
 from regionkit._arrays import Array
+from regionkit._errors import InputError
 from regionkit.io.files import FileError, blaming, writing
 
 ROW = np.dtype([("box", "<i4", 4), ("score", "<f4")])
@@ -68,7 +69,7 @@ class Shard:
             self._index_at = file.tell()
             self._blocks_at = self._index_at + header["index_bytes"]
             if path.stat().st_size != self._blocks_at + header["block_bytes"]:
-                raise ValueError("wrong length")
+                raise InputError("wrong length")
 
     def index(self) -> dict[str, list[Any]]:
         """Read the fields of each photo's `Entry`, in name order."""
@@ -80,7 +81,7 @@ class Shard:
         with self._opened(self._blocks_at + entry.start) as file:
             block = file.read(entry.length)
             if zlib.crc32(block) != entry.crc:
-                raise ValueError("wrong checksum")
+                raise InputError("wrong checksum")
         return block
 
     @contextmanager

@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from regionkit._errors import InputError
 from regionkit.io.documents import expecting
 from regionkit.io.files import FileError, PathLike, blaming
 from regionkit.io.names import ImageKey, usual_id
@@ -33,7 +34,7 @@ class Store(Mapping[ImageKey, PhotoProposals]):
             content = json.loads(manifest.read_bytes())
             if (content["format"], content["version"]) != (FORMAT, VERSION):
                 found = f"{content['format']}, version {content['version']}"
-                raise ValueError(f"is in the format {found}; this release reads version {VERSION}")
+                raise InputError(f"is in the format {found}; this release reads version {VERSION}")
             self.settings: dict[str, Any] = dict(content["settings"])
             self.failures: dict[str, str] = dict(content["failures"])
             promised = content["photos"]

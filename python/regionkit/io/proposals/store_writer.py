@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from regionkit._errors import InputError
 from regionkit.io.files import FileError, PathLike, blaming, writing
 from regionkit.io.proposals.shards import Entry, write_shard
 from regionkit.io.proposals.store import FORMAT, MANIFEST, VERSION, Store
@@ -29,7 +30,7 @@ def claim_store(folder: PathLike, settings: dict[str, Any]) -> Iterator[Store]:
     with blaming(folder):
         folder.mkdir(parents=True, exist_ok=True)
         if not (folder / MANIFEST).exists() and any(folder.glob("[!.]*")):
-            raise ValueError("holds other files, but a new store needs an empty folder")
+            raise InputError("holds other files, but a new store needs an empty folder")
     with _locked(folder):
         if not (folder / MANIFEST).exists():
             write_manifest(folder, settings)

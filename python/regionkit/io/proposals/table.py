@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
+from regionkit._errors import InputError
 from regionkit.io.delimited import Cells, read_delimited
 from regionkit.io.headers import Header, Roles, make_corners, plain_name
 from regionkit.io.proposals.record import PhotoProposals, checked
@@ -31,12 +32,12 @@ def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
 def read(file: BinaryIO) -> Iterator[PhotoProposals]:
     """Read the boxes by image name, however a spreadsheet has saved them."""
     if (cells := read_delimited(Path(file.name), _find_roles)) is None:
-        raise ValueError(f"has no header with the columns {', '.join(COLUMNS)}")
+        raise InputError(f"has no header with the columns {', '.join(COLUMNS)}")
     if _ends_in_sums(cells):
         images = cells.texts["image"].take(np.arange(len(cells.rows) - 1))
         cells = Cells(cells.rows[:-1], {"image": images}, cells.numbers[:-1], cells.number_roles)
     if len(empty := np.flatnonzero(np.isnan(cells.numbers).any(axis=1))):
-        raise ValueError(f"row {cells.rows[empty[0]]}: has an empty coordinate or score")
+        raise InputError(f"row {cells.rows[empty[0]]}: has an empty coordinate or score")
     with np.errstate(over="ignore"):
         make_corners(cells.numbers, cells.number_roles)
     images, has_scores = cells.filled("image"), "score" in cells.number_roles

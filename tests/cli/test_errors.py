@@ -1,0 +1,43 @@
+import pytest
+
+import regionkit as rk
+from regionkit.io import png
+from regionkit.io.files import FileError
+
+SEMANTIC = "semantic", "--pred", "semantic/pred", "--truth", "semantic/truth", "--num-classes"
+
+
+@pytest.fixture(autouse=True)
+def _in_samples(samples, monkeypatch):
+    monkeypatch.chdir(samples)
+
+
+@pytest.mark.parametrize("kind", [ValueError, TypeError, KeyError])
+def test_a_bug_is_not_blamed_on_the_file(command, monkeypatch, kind):
+    def fail(*_):
+        raise kind("our mistake")
+
+    monkeypatch.setattr(png, "_read_rows", fail)
+    with pytest.raises(kind) as raised:
+        rk.evaluate_semantic("semantic/pred", "semantic/truth", 5)
+    assert not isinstance(raised.value, FileError)
+    message = command.error(*SEMANTIC, 5)
+    assert all(words in message for words in ("internal error", "our mistake", "--traceback"))
+    assert ".png" not in message
+    with pytest.raises(kind, match="our mistake"):
+        command(*SEMANTIC, 5, "--traceback")
+
+
+def test_bad_input_is_no_internal_error(command):
+    assert "internal error" not in command.error(*SEMANTIC, 4)
+    with pytest.raises(FileError, match="holds 4"):
+        command("--traceback", *SEMANTIC, 4)
+
+
+def test_control_characters_in_names_and_cells_are_spelt_out(command, samples):
+    (samples / "semantic/truth/a\x1b[2J\n.png").touch()
+    (samples / "crowd.csv").write_text("image,x1,y1,x2,y2\na,\x1b[2J\x9b,0,1,1", encoding="utf-8")
+    for line in (*SEMANTIC, 5), ("consensus", "crowd.csv", "--out", "merged.csv"):
+        message = command.error(*line)
+        assert r"\x1b[2J" in message
+        assert message.isprintable()
