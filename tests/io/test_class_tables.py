@@ -56,7 +56,7 @@ def test_rows_with_one_name_are_one_class(written):
         ("0 0 0 a\nsky", "line 2: expected"),
         ("70 128 64 128 road", "four numbers"),
         ("0 1 2 3 road\n0 4 5 6 car", "four numbers"),
-        ("road,128,64,128,7", "four numbers: name the columns"),
+        ("road,128,64,128,7", "four numbers .* name the columns"),
         ("name,r,g,b\na,1,NaN,1", "line 2: expected a colour"),
         ("id,name,rgb\n0,a,#000000\n,b,#000001", "line 3: expected a class's id"),
         ("id,name,rgb\n0,a,#000000\n0,b,#000001", "line 3: another class .* id 0"),
@@ -65,6 +65,8 @@ def test_rows_with_one_name_are_one_class(written):
         ("0 0 0\tVoid\tchecked", "too many columns"),
         ("0,0,0,wall,brick", "too many columns"),
         ("B G R name\n1 2 3 a", "order R, G, B"),
+        ("road 128 64 128 7\ncar 0 0 142 26", "four numbers"),
+        ("0 0 0 255 sky\n1 255 0 255 car", "four numbers"),
         ("", "no rows"),
         ("a" * 1000, "longer than"),
     ],
@@ -95,6 +97,12 @@ def test_ids_number_the_classes(written, ids, names, labels):
         "__ignore__\nsky\nwall, brick\nlabel",
         "0: sky\n2: label\n1: wall, brick\n255: void",
         "Our classes\n0. sky\n1. wall, brick\n2. label",
+        "0 sky\n2 label\n1 wall, brick",
+        '# label:color_rgb:parts:actions\nsky:0,0,0::\n"wall, brick":1,2,3::\nlabel:4,5,6::',
+        '["sky", "wall, brick", "label"]',
+        '{"2": "label", "0": "sky", "1": "wall, brick", "255": "ignore"}',
+        '{\n"label": 2,\n"sky": 0,\n"wall, brick": 1\n}',
+        '{"num_labels": 3, "id2label": {"0": "sky", "1": "wall, brick", "2": "label"}}',
         "label\t2\nsky\t0\nwall, brick\t1",
         "Round 2\nIdx\tRatio\tName\n1\t0.2\twall, brick\n0\t0.7\tsky\n2\t0.1\tlabel",
     ],
@@ -103,7 +111,16 @@ def test_class_names_as_people_save_them(written, text):
     assert read_class_names(written(text)) == ["sky", "wall, brick", "label"]
 
 
-@pytest.mark.parametrize("names", [["20 km/h", "30 km/h"], ["none", "1 lane"], ["0", "1"]])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["20 km/h", "30 km/h"],
+        ["none", "1 lane"],
+        ["0", "1"],
+        ["background", "0 star", "1 star"],
+        ["0 star", "1 star"],
+    ],
+)
 def test_a_number_in_a_name_is_no_id(written, names):
     assert read_class_names(written("\n".join(names))) == names
 
@@ -112,6 +129,25 @@ def test_a_number_in_a_name_is_no_id(written, names):
 def test_doubtful_class_names_are_refused(written, text, message):
     with pytest.raises(ValueError, match=f"table.txt: has {message}"):
         read_class_names(written(text))
+
+
+def test_a_first_line_that_could_be_a_title_or_a_class(written):
+    text = "none\n0 to 5\n1 or more"
+    with pytest.raises(ValueError, match="line 1: could be a title or the first class"):
+        read_class_names(written(text))
+    assert read_class_names(written(f"# {text}")) == ["to 5", "or more"]
+    assert read_class_names(written(f"name\n{text}")) == text.splitlines()
+
+
+@pytest.mark.parametrize("text", ['{"a": [1]}', '{"road": "grey"}', '["a", 1]', '{"0": "a"'])
+def test_other_json_is_not_taken_for_names(written, text):
+    with pytest.raises(ValueError, match=r"table\.txt: (must hold a list|does not hold class)"):
+        read_class_names(written(text))
+
+
+def test_the_ignored_row_of_a_cvat_label_map_is_void(written):
+    table = read_colour_table(written("background:0,0,0::\ncat:128,0,0::\nignored:224,224,192::"))
+    assert (table.names, table.void_class()) == (["background", "cat", "ignored"], 2)
 
 
 def test_label_maps(written):

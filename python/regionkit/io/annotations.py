@@ -18,6 +18,7 @@ from regionkit.io.files import PathLike, blaming
 from regionkit.io.folders import Folder
 from regionkit.io.lines import read_lines
 from regionkit.io.names import ImageKey, photo_name, usual_id
+from regionkit.io.text import read_text
 from regionkit.proposals.recall import as_boxes
 
 
@@ -40,7 +41,7 @@ def read_annotations(path: PathLike) -> dict[str, Annotation]:
     if Path(path).suffix.lower() == ".xml":
         return {Path(path).stem: _read_voc(Path(path).stem, path)}
     with blaming(path), expecting("COCO annotations"):
-        return _parse_coco(json.loads(Path(path).read_bytes()))
+        return _parse_coco(json.loads(read_text(path)))
 
 
 def read_image_list(path: PathLike) -> dict[str, ImageKey]:

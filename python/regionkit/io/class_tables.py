@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from regionkit._errors import InputError
-from regionkit.io.class_rows import WHOLE, Row, colour_rows, name_rows
+from regionkit.io.class_rows import WHOLE, Row
+from regionkit.io.colour_rows import colour_rows
 from regionkit.io.files import FileError, PathLike
 from regionkit.io.lines import read_columns, read_lines
+from regionkit.io.name_rows import name_rows
 from regionkit.semantic.inputs import MOST_CLASSES
 
 _MAP_COLUMNS = {
@@ -18,6 +20,7 @@ _MAPPING = re.compile(rf'"?(-?\d+){WHOLE}[\s,;:="]+(?:(-?\d+){WHOLE}|void)"?', r
 # Above the first row, this tells a damaged row from a title or a header.
 _HALF_MAPPING = re.compile(r'\W*\d|[^,;\t]*[,;\t][\s"]*(?:-?\d{1,3}|void)"?$', re.IGNORECASE)
 _NEW_FIRST = re.compile(r"\W*(?:new|to|target|dst)\w*\W+(?:old|from|source|src)", re.IGNORECASE)
+VOID_NAMES = ("void", "ignored")  # CamVid's and CVAT's
 _UNLABELLED = re.compile("void|ignore|unlabel", re.IGNORECASE)
 
 
@@ -26,6 +29,12 @@ class ColourTable(NamedTuple):
 
     names: list[str | None]  # None for an id that is skipped
     classes: dict[int, int]  # by colour, 0xRRGGBB
+
+    def void_class(self) -> int | None:
+        """Return the number of the class that is void, if there is one."""
+        return next(
+            (c for c, name in enumerate(self.names) if str(name).lower() in VOID_NAMES), None
+        )
 
 
 def read_class_names(path: PathLike) -> list[str | None]:
@@ -42,9 +51,12 @@ def read_class_names(path: PathLike) -> list[str | None]:
 def read_colour_table(path: PathLike) -> ColourTable:
     """Read the classes' names and colours. Where ids start above 0, class 0 is Void."""
     if not (rows := colour_rows(path)):
-        raise FileError(f"{path}: has no rows of 'R G B name'")
-    void = next((row.name for row in rows if row.name.lower() == "void"), "Void")
-    written = [void if _is_no_class(row) else row.name or f"#{row.colour:06x}" for row in rows]
+        raise FileError(f"{path}: has no classes")
+    void = next((row.name for row in rows if row.name.lower() in VOID_NAMES), "Void")
+    written = [
+        void if _is_no_class(row) or row.name.lower() in VOID_NAMES else row.name for row in rows
+    ]
+    written = [name or f"#{row.colour:06x}" for name, row in zip(written, rows, strict=True)]
     names: list[str | None] = list(dict.fromkeys(written))
     rows = [row._replace(name=name) for row, name in zip(rows, written, strict=True)]
     if by_id := _names_by_id(path, [row for row in rows if not _is_no_class(row)]):

@@ -1,6 +1,5 @@
 """CSV and TSV, as programs and spreadsheets save them."""
 
-import codecs
 import csv
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -14,6 +13,7 @@ from regionkit._errors import InputError
 from regionkit.consensus.ids import MISSING, Ids
 from regionkit.io.headers import NUMBER_ROLES, Roles
 from regionkit.io.spreadsheet import as_text, from_text
+from regionkit.io.text import read_text
 
 SEPARATORS = ",;\t|"
 # Titles and notes may come before the header, within this many bytes and lines.
@@ -39,25 +39,16 @@ class Cells(NamedTuple):
 
 def read_delimited(path: Path, find_roles: Callable[[list[str]], Roles | None]) -> Cells | None:
     """Read the table under the first line in which `find_roles` recognises a header."""
-    content = path.read_bytes()
-    try:
-        for row, body_start, separator, header in _possible_headers(content):
-            if roles := find_roles(header):
-                texts = {role: at for role, at in roles.items() if role not in NUMBER_ROLES}
-                numbers = {role: at for role, at in roles.items() if role in NUMBER_ROLES}
-                rows, coded, matrix = core.read_table(
-                    content,
-                    body_start,
-                    separator,
-                    header,
-                    row,
-                    [*texts.values()],
-                    [*numbers.values()],
-                )
-                columns = dict(zip(texts, (_ids(*column) for column in coded), strict=True))
-                return Cells(rows, columns, matrix, tuple(numbers))
-    except UnicodeError as error:
-        raise InputError("is not UTF-8 text: save it as CSV UTF-8") from error
+    content = read_text(path).encode()  # the core reads UTF-8
+    for row, body_start, separator, header in _possible_headers(content):
+        if roles := find_roles(header):
+            texts = {role: at for role, at in roles.items() if role not in NUMBER_ROLES}
+            numbers = {role: at for role, at in roles.items() if role in NUMBER_ROLES}
+            rows, coded, matrix = core.read_table(
+                content, body_start, separator, header, row, [*texts.values()], [*numbers.values()]
+            )
+            columns = dict(zip(texts, (_ids(*column) for column in coded), strict=True))
+            return Cells(rows, columns, matrix, tuple(numbers))
     return None
 
 
@@ -81,8 +72,8 @@ def _cells(column: Array | list[Any]) -> Array | list[str]:
 
 def _possible_headers(content: bytes) -> Iterator[tuple[int, int, str, list[str]]]:
     """Split each early line at each separator; also yield its number, and where the next starts."""
-    start = len(codecs.BOM_UTF8) if content.startswith(codecs.BOM_UTF8) else 0
-    for row, line in enumerate(content[start:HEAD_BYTES].splitlines(True)[:HEAD_LINES], 1):
+    start = 0
+    for row, line in enumerate(content[:HEAD_BYTES].splitlines(True)[:HEAD_LINES], 1):
         start += len(line)
         if start == HEAD_BYTES < len(content):  # the line may be cut short
             return

@@ -2,12 +2,12 @@
 
 import csv
 from collections.abc import Callable, Mapping
-from pathlib import Path
 
 from regionkit._errors import InputError
 from regionkit.io.delimited import HEAD_LINES, SEPARATORS
 from regionkit.io.files import PathLike, blaming
 from regionkit.io.headers import Header, Roles
+from regionkit.io.text import read_text
 
 
 def read_lines(path: PathLike) -> dict[int, str]:
@@ -39,7 +39,7 @@ def read_columns(
 
 def _untrimmed_lines(path: PathLike) -> dict[int, str]:
     with blaming(path):
-        lines = enumerate(Path(path).read_text(encoding="utf-8-sig").splitlines(), 1)
+        lines = enumerate(read_text(path).splitlines(), 1)
     return {
         number: line
         for number, line in lines

@@ -126,8 +126,6 @@ def test_three_decimals(read, text, x2):
         (CLEAN.replace("label", "X1"), "has two columns named x1"),
         (CLEAN.replace("label", "x3"), "polygons"),
         (CLEAN.replace("label", "Angle"), "rows are rotated"),
-        (CLEAN.encode("cp1252"), "is not UTF-8"),
-        (CLEAN.encode("utf-16"), "is not UTF-8"),
         (CLEAN.encode().replace(b"21", b"\xff"), "row 3, column y1"),
         ("", "has no header"),
     ],

@@ -17,6 +17,7 @@ from regionkit.io.crowd.lookalikes import Lookalikes, settle_lookalikes
 from regionkit.io.crowd.tables import read_box_table, read_viewings
 from regionkit.io.documents import expecting
 from regionkit.io.files import PathLike, blaming
+from regionkit.io.text import read_text
 
 CVAT_SUFFIXES = (".xml", ".zip")
 
@@ -65,7 +66,7 @@ def _read_file(path: Path, columns: Mapping[str, str]) -> Crowd:
     if path.suffix.lower() != ".json":
         return read_box_table(path, columns)
     with expecting("COCO or Label Studio JSON"):
-        content = json.loads(path.read_bytes())
+        content = json.loads(read_text(path))
     if isinstance(content, dict) and "data" not in content:
         return parse_coco(content)
     return parse_label_studio(content if isinstance(content, list) else [content])

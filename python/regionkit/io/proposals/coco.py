@@ -8,6 +8,7 @@ from typing import BinaryIO
 from regionkit._errors import InputError
 from regionkit.io.coco import from_xywh
 from regionkit.io.proposals.record import PhotoProposals, checked
+from regionkit.io.text import read_text
 
 
 def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
@@ -28,7 +29,7 @@ def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
 
 def read(file: BinaryIO) -> Iterator[PhotoProposals]:
     """Read the boxes of every category, by image id."""
-    results = json.load(file)
+    results = json.loads(read_text(file.name))
     if not isinstance(results, list):
         raise InputError("does not hold COCO results, which are a list of boxes")
     by_image = defaultdict(list)
