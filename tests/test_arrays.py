@@ -68,3 +68,16 @@ def test_a_device_tensor_is_asked_for_a_host_copy():
 def test_other_things_are_refused_by_name(value):
     with pytest.raises(TypeError, match=r"^pred "):
         as_array(value, "pred")
+
+
+def test_an_array_that_is_sharded_over_devices_converts_itself():
+    class Sharded:
+        def __array__(self, *args, **kwargs):
+            return np.arange(3)
+
+        def __dlpack__(self, **options):
+            raise BufferError("only for unsharded arrays")
+
+        __dlpack_device__ = __dlpack__
+
+    assert as_array(Sharded(), "x").tolist() == [0, 1, 2]

@@ -45,6 +45,11 @@ PreparedTruth prepare_truth(const Bytes& mask, std::uint8_t threshold) {
   return without_gil([&] { return PreparedTruth{Truth(BitMap(view, threshold))}; });
 }
 
+bool holds_labels(const Bytes& mask) {
+  const auto view = map_view(mask);
+  return without_gil_if_long(mask.size() / 64, [&] { return has_ones_but_no_greys(view); });
+}
+
 double boundary_accuracy(const Bytes& pred, std::uint8_t threshold, PreparedTruth& prepared) {
   const auto view = prepared.checked(pred);
   return without_gil([&] {
@@ -62,7 +67,7 @@ py::tuple binary_e_measure(const AnyMap& pred, const AnyMap& truth, bool over_al
   require(a.second == b.second, "pred must have the size of truth");
   const auto pair = without_gil([&] { return count_binary_pair(a.first, b.first, a.second); });
   double score;
-  score_counts(CountScore::e, {&pair.counts, 1}, {0, over_all_pixels}, &score);
+  score_counts(CountScore::e, {&pair.counts, 1}, {0, over_all_pixels, 0}, &score);
   return py::make_tuple(score, pair.pred_level, pair.truth_level);
 }
 
@@ -74,12 +79,12 @@ Array<double> counts_by_cut(const Tally& tally) {
 }
 
 Array<double> count_scores(const Array<double>& counts, const std::vector<CountScore>& kinds,
-                           double beta_squared, bool e_over_all_pixels) {
+                           double beta_squared, bool e_over_all_pixels, double empty_overlap) {
   require(counts.ndim() == 2 && counts.shape(1) == 4, "counts must be rows of tp, fp, tn and fn");
   const std::span rows(reinterpret_cast<const Counts*>(counts.data()), counts.shape(0));
   Array<double> scores({std::ssize(kinds), std::ssize(rows)});
   for (std::size_t k = 0; k < kinds.size(); ++k) {
-    score_counts(kinds[k], rows, {beta_squared, e_over_all_pixels},
+    score_counts(kinds[k], rows, {beta_squared, e_over_all_pixels, empty_overlap},
                  scores.mutable_data() + k * rows.size());
   }
   return scores;
@@ -143,12 +148,14 @@ void bind_foreground(py::module_ module) {
   module.attr("LEVELS") = levels;
   module.attr("ADAPTIVE_CUT") = adaptive_cut;
   module.attr("HALF_CUT") = half_cut;
+  module.attr("STRETCHED_HALF_CUT") = stretched_half_cut;
   module.attr("CUTS") = cuts;
 
   py::class_<PreparedTruth>(module, "Truth")
       .def(py::init(&prepare_truth))
       .def_property_readonly("area", [](const PreparedTruth& self) { return self.truth.area(); });
   py::class_<Tally>(module, "Tally")
+      .def("range", [](const Tally& self) { return std::pair(self.range.low, self.range.high); })
       .def("mean", &Tally::mean)
       .def("mae", &Tally::mean_absolute_error)
       .def("s_measure", &s_measure)
@@ -158,6 +165,7 @@ void bind_foreground(py::module_ module) {
   module.def("resize", &resized<std::uint8_t>);
   module.def("resize", &resized<float>);
   module.def("binary_e_measure", &binary_e_measure);
+  module.def("has_ones_but_no_greys", &holds_labels);
   module.def("boundary_accuracy", &boundary_accuracy);
   module.def("count_scores", &count_scores);
   module.def("add_exactly", &add_to_sums);

@@ -65,7 +65,7 @@ Classes classes_of(py::ssize_t count, Void void_value) {
 }
 
 std::uint16_t count_classes(const Array<std::int64_t>& cells) {
-  require(cells.ndim() == 2 && cells.shape(0) == cells.shape(1) + 2, "cells is (C + 2, C)");
+  require(cells.ndim() == 2 && cells.shape(0) == cells.shape(1) + 3, "cells is (C + 3, C)");
   return classes_of(cells.shape(1), {}).count;
 }
 
@@ -109,6 +109,8 @@ Array<std::int64_t> areas(Array<std::int64_t> cells) {
   sum_areas(cells.data(), classes, result.mutable_data());
   return result;
 }
+
+bool ordinary(Array<std::int64_t> cells) { return is_ordinary(cells.data(), count_classes(cells)); }
 
 std::vector<double> ious(Array<std::int64_t> cells, Void void_value) {
   return known_ious(cells.data(), count_classes(cells), void_value.value_or(-1));
@@ -184,6 +186,7 @@ Array<std::uint16_t> best_class(const py::array& scores, py::ssize_t axis) {
 void bind_semantic(py::module_ module) {
   module.def("add_confusion", &add_confusion);
   module.def("areas", &areas);
+  module.def("is_ordinary", &ordinary);
   module.def("known_ious", &ious);
   module.def("best_class", &best_class);
   module.def("add_bands", &add_bands);

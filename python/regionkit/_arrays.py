@@ -1,5 +1,6 @@
 """The one place where a caller's array becomes a buffer that the cores can read."""
 
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -52,16 +53,16 @@ def _to_numpy(value: ArrayLike, name: str) -> Array:
         if hasattr(value, "requires_grad"):  # torch: maybe in a graph, on a device, or bfloat16
             is_narrow = value.is_floating_point() and value.element_size() < 4
             return np.asarray((value.float() if is_narrow else value).numpy(force=True))
-        if hasattr(value, "__dlpack__") and not _converts_itself(value):
-            return np.from_dlpack(value, device="cpu")
-        array = np.asarray(value)
+        array = _from_tensor(value) if hasattr(value, "__dlpack__") else np.asarray(value)
     except (TypeError, ValueError, RuntimeError, BufferError) as error:
         raise InputTypeError(f"{name} cannot be read as an array: {error}") from error
     is_bfloat16 = array.dtype.kind == "V" and array.dtype.name == "bfloat16"  # as JAX gives it
     return array.astype(np.float32) if is_bfloat16 else array
 
 
-def _converts_itself(tensor: ArrayLike) -> bool:
-    """Whether `np.asarray` will do: CuPy has `__array__` too, but only to refuse."""
-    host = 1  # DLPack's code for CPU memory
-    return hasattr(tensor, "__array__") and tensor.__dlpack_device__()[0] == host
+def _from_tensor(tensor: ArrayLike) -> Array:
+    """Let a tensor convert itself if it will: DLPack cannot carry a sharded one."""
+    if hasattr(tensor, "__array__"):
+        with suppress(TypeError):  # CuPy has the method only to refuse
+            return np.asarray(tensor)
+    return np.from_dlpack(tensor, device="cpu")

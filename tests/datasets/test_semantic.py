@@ -120,18 +120,6 @@ def test_a_table_of_greys_reads_grey_files_as_colours(folders, masks, tmp_path):
     assert np.array_equal(result.confusion, rk.confusion_matrix(masks[0] < 2, masks[1] < 2, 2))
 
 
-def test_masks_of_0_and_255_do_not_lose_their_second_class(folders, masks):
-    for folder, images in zip(folders, masks, strict=True):
-        rewrite(folder, images, "{}.png", lambda x: np.uint8(255 * (x > 1)))
-    with pytest.raises(ValueError, match="--truth-map 255:1"):
-        rk.evaluate_semantic(*folders, 2)
-    with pytest.raises(ValueError, match="--pred-map 255:1"):
-        rk.evaluate_semantic(*folders, 2, truth_map={255: 1})
-    result = rk.evaluate_semantic(*folders, 2, truth_map={255: 1}, pred_map={255: 1})
-    assert result.miou == rk.mean_iou(masks[0] > 1, masks[1] > 1, 2)
-    assert rk.evaluate_semantic(*folders, 2, ignore_index=255).true_pixels[1] == 0
-
-
 def test_volumes_and_logits(tmp_path, masks):
     save(tmp_path / "truth/a.npy", masks[1])
     save(tmp_path / "pred/a.npy", np.eye(4, dtype=np.float32)[masks[0]])
@@ -154,7 +142,7 @@ def test_colours_and_fractions_are_not_labels(folders, masks):
     with pytest.raises(ValueError, match=r"é 0.png: .* give --colors"):
         rk.evaluate_semantic(*folders, 4)
     rewrite(folders[0], masks[0], "é {}.npy", lambda x: x / 4)
-    with pytest.raises(ValueError, match=r"é 0.npy: without --class-axis, .* whole numbers"):
+    with pytest.raises(ValueError, match=r"é 0.npy: .* whole numbers.* --class-axis"):
         rk.evaluate_semantic(*folders, 4)
 
 

@@ -1,6 +1,7 @@
 import warnings
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -95,3 +96,17 @@ def test_real_masks(real_data):
     true, pred = (np.asarray(Image.open(path)).ravel() for path in paths)
     assert_same("confusion_matrix", true, pred, labels=range(11))
     assert_same("jaccard_score", true, pred, average="macro")
+
+
+@pytest.mark.parametrize("missing", [None, np.nan, pd.NA])
+@pytest.mark.parametrize("kind", [list, pd.Series, pd.Categorical, lambda x: np.array(x, object)])
+def test_a_missing_text_label_is_refused(kind, missing):
+    with pytest.raises(ValueError, match="y_true mixes text with numbers or missing values"):
+        ours.jaccard_score(kind(["a", missing, "b"]), ["a", "b", "b"], average="macro")
+
+
+@pytest.mark.parametrize("kind", [np.array, pd.Series])
+def test_weights_may_be_objects(kind):
+    weights = kind([1, 2.5, 3], dtype=object)
+    matrix = ours.confusion_matrix([0, 1, 1], [0, 1, 0], sample_weight=weights)
+    assert matrix.tolist() == [[1, 0], [3, 2.5]]

@@ -96,3 +96,27 @@ def test_members_of_a_collection_that_share_their_states_count_a_batch_once():
         collection(truth, truth)
         scores.append({name: float(score) for name, score in collection.compute().items()})
     assert scores[1] == pytest.approx(scores[0])
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_model_that_holds_it_can_be_scripted():
+    class Model(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.iou = MulticlassJaccardIndex(3)
+
+        def forward(self, x):
+            return x + 1
+
+    assert torch.jit.script(Model())(torch.ones(1)) == 2
+    assert torch.jit.script(MulticlassJaccardIndex(3)).num_classes == 3
+
+
+@pytest.mark.parametrize("dtype", [torch.float64, torch.float16, torch.bfloat16])
+def test_counts_stay_exact_under_any_dtype(dtype):
+    metric, labels = MulticlassJaccardIndex(3), torch.arange(300_003) % 3
+    metric.update(labels, labels)
+    metric.set_dtype(dtype).update(labels, labels * 0)
+    assert metric.confmat[0].tolist() == [200_002, 100_001, 100_001]
+    metric.reset()
+    assert metric(labels, labels) == 1

@@ -56,8 +56,8 @@ def test_a_tinted_jpeg_is_grey(saved):
 def test_pictures_that_are_not_maps_are_refused(saved):
     with pytest.raises(FileError, match=r"map\.png: is in several colours"):
         saved(SCENE.photo)
-    with pytest.raises(FileError, match="alpha varies"):
-        saved(np.dstack([0 * GREY, GREY]))
+    with pytest.raises(FileError, match="several colours"):
+        saved(np.eye(3, dtype=np.uint8)[GREY % 3])
 
 
 def test_arrays(tmp_path):

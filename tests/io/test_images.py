@@ -41,11 +41,12 @@ def test_a_truncated_file_is_named(tmp_path, suffix, kept, read):
         read(path)
 
 
-def test_a_stack_is_not_scored_by_its_first_page(tmp_path):
-    page = Image.fromarray(LABELS)
-    page.save(tmp_path / "stack.tif", save_all=True, append_images=[page])
-    with pytest.raises(FileError, match="several pages"):
-        read_mask(tmp_path / "stack.tif")
+def test_a_stack_is_a_volume_and_no_photo(tmp_path):
+    first, second = Image.fromarray(LABELS), Image.fromarray(LABELS + 1)
+    first.save(tmp_path / "stack.tif", save_all=True, append_images=[second])
+    assert np.array_equal(read_mask(tmp_path / "stack.tif").pixels, [LABELS, LABELS + 1])
+    with pytest.raises(FileError, match="is a stack"):
+        read_photo(tmp_path / "stack.tif")
 
 
 def test_photos_are_read_upright(tmp_path):
@@ -88,8 +89,10 @@ def test_pillows_limit_is_neither_met_nor_changed(tmp_path, monkeypatch, suffix,
 @pytest.mark.parametrize("mode", ["1", "P", "I;16", "RGB"])
 @pytest.mark.parametrize("compression", [None, "tiff_lzw"])
 @pytest.mark.parametrize("orientation", [1, 6])
-def test_a_tiff_is_read_as_pillow_opens_it(tmp_path, mode, compression, orientation):
+def test_a_tiff_photo_looks_as_pillow_shows_it(tmp_path, mode, compression, orientation):
     picture = Image.fromarray(LABELS * 80).convert(mode)
     picture.save(path := tmp_path / "a.tif", compression=compression, tiffinfo={274: orientation})
-    with Image.open(path) as image:
-        assert np.array_equal(read_mask(path).pixels, np.asarray(image))
+    shown = np.asarray(picture.convert({"1": "L", "P": "RGB"}.get(mode, mode)))
+    assert np.array_equal(read_photo(path), np.rot90(shown, -(orientation == 6)))
+    assert np.array_equal(read_photo(path, upright=False), shown)
+    assert np.array_equal(read_mask(path).pixels, picture)

@@ -91,10 +91,10 @@ def files(draw):
 
 
 def assert_equals_pillow(data):
-    pixels, palette, bits = decode_png(data)
+    pixels, palette, bits, *_ = decode_png(data)
     image = Image.open(io.BytesIO(data))
     if image.mode == "P":
-        assert palette.ravel().tolist() == image.getpalette()
+        assert palette[:, :3].ravel().tolist() == image.getpalette()
     elif image.mode == "L":
         pixels = pixels * (255 // (2**bits - 1))  # Pillow stretches 2 and 4 bits
     elif bits == 16 and pixels.ndim == 3:
@@ -148,6 +148,19 @@ def test_fuzzed_files_with_valid_checksums_are_refused_or_equal_pillow(file, dat
     assert_equals_pillow(fuzzed)
 
 
+@pytest.mark.parametrize("surplus", [1, 4, 100_000])
+def test_rows_past_the_end_are_passed_over(surplus):
+    data = assemble(2, 2, 8, GREY, bytes([0, 1, 2, 2, 2, 2]) + bytes(surplus))
+    assert decode_png(data).pixels.tolist() == [[1, 2], [3, 4]]
+
+
+def test_a_wrong_checksum_inside_the_stream_is_refused(monkeypatch):
+    stream = zlib.compress(bytes(6))
+    monkeypatch.setattr(zlib, "compress", lambda _: stream[:-1] + bytes([stream[-1] ^ 1]))
+    with pytest.raises(ValueError, match="cannot be inflated"):
+        decode_png(assemble(2, 2, 8, GREY, b""))
+
+
 @pytest.mark.parametrize(
     ("parts", "message"),
     [
@@ -155,7 +168,6 @@ def test_fuzzed_files_with_valid_checksums_are_refused_or_equal_pillow(file, dat
         ((22_000, 22_000, 16, RGBA, b"\0\0"), "fewer pixels"),
         ((22_000, 22_000, 16, RGBA, b"\0\0", 1), "fewer pixels"),
         ((2, 2, 8, GREY, bytes(5)), "fewer pixels"),
-        ((2, 2, 8, GREY, bytes(7)), "cannot be inflated"),
         ((1, 1, 8, GREY, b"\5\0"), "unknown filter"),
         ((1, 1, 4, RGB, bytes(3)), "header"),
         ((0, 1, 8, GREY, bytes(1)), "header"),

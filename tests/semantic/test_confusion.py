@@ -26,7 +26,7 @@ def labels(rng, size, classes, void, dtype, length):
 
 @given(
     size=st.sampled_from(SIZES),
-    classes=st.sampled_from([1, 2, 8, 9, 21, 40]),
+    classes=st.sampled_from([2, 3, 8, 9, 21, 40]),
     void=st.sampled_from([255, None, 0, -1, 65535]),
     dtypes=st.tuples(st.sampled_from(DTYPES), st.sampled_from(DTYPES)),
     length=st.sampled_from([1, 6, 16, 300]),
@@ -216,18 +216,18 @@ def test_bytes_do_not_wrap_with_many_classes():
 
 def test_counts_stay_exact_past_what_32_bits_hold():
     masks = np.broadcast_to(np.zeros(2**24 + 1, np.uint8), (257, 2**24 + 1))
-    assert rk.confusion_matrix(masks, masks, 1)[0, 0] == 257 * (2**24 + 1)
+    assert rk.confusion_matrix(masks, masks, 2)[0, 0] == 257 * (2**24 + 1)
 
 
 def test_255_is_void_unless_it_is_a_class():
-    masks = np.array([0, 255], np.uint8)
+    masks = np.array([1, 255], np.uint8)
     assert rk.confusion_matrix(masks, masks, 255).sum() == 1
     assert rk.confusion_matrix(masks, masks, 256).sum() == 2
 
 
 def test_a_void_prediction_is_a_miss():
-    assert rk.mean_iou([0, 255], [0, 0], 2) == 0.5
-    assert math.isnan(rk.mean_iou([0], [255], 2))
+    assert rk.mean_iou([1, 255], [1, 1], 2) == 0.5
+    assert math.isnan(rk.mean_iou([0], [255], 3))
 
 
 @pytest.mark.parametrize(
@@ -259,9 +259,9 @@ def test_the_largest_unsigned_value_is_not_minus_one(dtype):
     [
         (np.zeros((2, 3), int), np.zeros((3, 2), int), {}, ValueError, "pred has shape"),
         (np.zeros(0, int), np.zeros(0, int), {}, ValueError, "empty"),
-        (np.array([np.nan]), np.array([0]), {}, TypeError, "pred must hold integer.*class_axis"),
+        (np.array([np.nan]), np.array([0]), {}, ValueError, "pred must hold whole.*class_axis"),
         ([], [], {}, ValueError, "empty"),
-        (np.zeros((3, 2)), np.zeros(2, int), {}, TypeError, "for logits, give class_axis"),
+        (np.zeros((3, 2)), np.zeros(2, int), {}, ValueError, "for logits .* give class_axis"),
         (np.zeros(1, "V3"), np.zeros(1, "V3"), {}, TypeError, "pred must hold real numbers"),
         (["a"], ["b"], {}, TypeError, "pred must hold real numbers"),
         ([np.zeros(1, int)], 0, {}, ValueError, "list of images"),
@@ -279,7 +279,7 @@ def test_bad_input(pred, truth, options, error, message):
         rk.confusion_matrix(pred, truth, **{"num_classes": 3, **options})
 
 
-@pytest.mark.parametrize("classes", [1, 2, 3, 7, 8, 15, 16, 17, 21, 32, 150])
+@pytest.mark.parametrize("classes", [2, 3, 7, 8, 15, 16, 17, 21, 32, 150])
 @pytest.mark.parametrize("dtype", ["f2", "f4", "f8"])
 def test_channel_last_logits_pick_the_first_of_equals(simd_target, classes, dtype):
     rng = np.random.default_rng(classes)

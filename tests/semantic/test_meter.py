@@ -190,29 +190,6 @@ def test_many_updates_equal_one_batch():
     assert meter.result() == scored(pred, truth, 5, per_image=True)
 
 
-@pytest.mark.parametrize("options", [{}, {"per_image": True}])
-def test_masks_of_0_and_255_do_not_lose_their_second_class(options):
-    truth = np.uint8(255 * np.tri(20))
-    for pred in truth.T, truth.T > 0:
-        with pytest.raises(ValueError, match="mask > 0"):
-            scored(pred, truth, 2, **options)
-    for function in rk.mean_iou, rk.confusion_matrix:
-        for pred in truth.T, np.tril(truth, -9), truth * 0 + 255:
-            with pytest.raises(ValueError, match="mask > 0"):
-                function(pred, truth, 2)
-    assert rk.mean_iou(truth * 0, truth, 2) == 1  # one padded image of background
-    assert scored(truth * 0, truth, 2, ignore_index=255, **options).miou == 1
-
-
-def test_a_sum_doubts_255_if_either_meter_did():
-    truth = np.uint8(255 * np.tri(20))
-    doubting, sure = rk.SemanticMeter(2), rk.SemanticMeter(2, ignore_index=255)
-    doubting.update(truth, truth)
-    for merged in doubting + sure, sure + doubting:
-        with pytest.raises(ValueError, match="mask > 0"):
-            merged.result()
-
-
 def test_a_number_without_a_name_stays_out_of_the_means():
     result = scored([0, 2], [0, 2], None, class_names=["sky", None, "car"], absent="zero")
     assert (result.miou, result.class_names[1]) == (1, "unused 1")

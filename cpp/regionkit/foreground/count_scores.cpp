@@ -5,7 +5,9 @@
 namespace regionkit::foreground {
 namespace {
 
-double ratio(double part, double whole) { return whole == 0 ? 0 : part / whole; }
+double ratio(double part, double whole, double of_nothing = 0) {
+  return whole == 0 ? of_nothing : part / whole;
+}
 double pixels(Counts c) { return c.tp + c.fp + c.tn + c.fn; }
 double precision(Counts c) { return ratio(c.tp, c.tp + c.fp); }
 double recall(Counts c) { return ratio(c.tp, c.tp + c.fn); }
@@ -51,9 +53,10 @@ void score_counts(CountScore score, std::span<const Counts> counts, CountOptions
     case CountScore::recall:
       return each(recall);
     case CountScore::iou:
-      return each([](Counts c) { return ratio(c.tp, c.tp + c.fp + c.fn); });
+      return each([=](Counts c) { return ratio(c.tp, c.tp + c.fp + c.fn, options.empty_overlap); });
     case CountScore::dice:
-      return each([](Counts c) { return ratio(2 * c.tp, 2 * c.tp + c.fp + c.fn); });
+      return each(
+          [=](Counts c) { return ratio(2 * c.tp, 2 * c.tp + c.fp + c.fn, options.empty_overlap); });
     case CountScore::specificity:
       return each(specificity);
     case CountScore::fpr:

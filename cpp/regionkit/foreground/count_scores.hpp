@@ -1,4 +1,5 @@
-// Scores that depend only on how many pixels are of each of four kinds. A ratio of nothing is 0.
+// Scores that depend only on how many pixels are of each of four kinds.
+// A ratio of nothing is 0, unless CountOptions says otherwise.
 #pragma once
 
 #include <span>
@@ -28,6 +29,7 @@ enum class CountScore {
 struct CountOptions {
   double beta_squared;     // F's weight on recall
   bool e_over_all_pixels;  // E divides by N as its paper does, not by N - 1 as its code does
+  double empty_overlap;    // IoU and Dice of two empty maps
 };
 
 // Writes one score for each of the counts.

@@ -109,7 +109,8 @@ Tally tally(const std::uint8_t* pred, const Truth& truth, Reading reading) {
   while (pixels_at(high) == 0) --high;
 
   Tally result{};
-  const auto scale = result.scale = choose_scale<std::uint8_t>({1.0 * low, 1.0 * high}, reading);
+  result.range = {1.0 * low, 1.0 * high};
+  const auto scale = result.scale = choose_scale<std::uint8_t>(result.range, reading);
   set_moments(result, [&](int q) {
     return Sides<Moments>{moments_of(quadrants[q].background, scale),
                           moments_of(quadrants[q].foreground, scale)};
@@ -126,7 +127,8 @@ Tally tally(const std::uint8_t* pred, const Truth& truth, Reading reading) {
     const double scaled = (value / scale.unit - start) / spread;
     take(result.taken, static_cast<int>(scaled * 255), whole, value);
     if (value >= adaptive) take(result.taken, adaptive_cut, whole, value);
-    if (scaled > 0.5) take(result.taken, half_cut, whole, value);
+    if (2 * value > scale.unit) take(result.taken, half_cut, whole, value);
+    if (scaled > 0.5) take(result.taken, stretched_half_cut, whole, value);
   }
   accumulate_levels(result.taken);
   return result;
@@ -138,7 +140,8 @@ Tally tally(const T* pred, const Truth& truth, Reading reading) {
   const std::size_t size = pixel_count(truth);
 
   Tally result{};
-  const auto scale = result.scale = choose_scale<T>(kernels.range(pred, size), reading);
+  result.range = kernels.range(pred, size);
+  const auto scale = result.scale = choose_scale<T>(result.range, reading);
   const auto moments_under = [&](const Spans& spans) {
     double count = 0;
     for (const auto [begin, end] : spans) count += end - begin;
@@ -162,6 +165,7 @@ Tally tally(const T* pred, const Truth& truth, Reading reading) {
     take(result.taken, value, by_level, value);
     if (value & simd::reaches_adaptive) take(result.taken, adaptive_cut, by_flags, value);
     if (value & simd::above_half) take(result.taken, half_cut, by_flags, value);
+    if (value & simd::stretched_above_half) take(result.taken, stretched_half_cut, by_flags, value);
   }
   accumulate_levels(result.taken);
   return result;

@@ -12,8 +12,10 @@
 namespace regionkit::foreground {
 
 // Cut t below 256 takes the pixels of level t and up. The adaptive cut takes values of at least
-// min(2 * mean, 1), and nothing of an all-black map. The last takes values above 0.5.
-constexpr int levels = 256, adaptive_cut = 256, half_cut = 257, cuts = 258;
+// min(2 * mean, 1), and nothing of an all-black map. The last two take values above 0.5: before
+// any stretch, and after it as PySODMetrics does.
+constexpr int levels = 256, adaptive_cut = 256, half_cut = 257, stretched_half_cut = 258;
+constexpr int cuts = 259;
 
 // For each cut, the pixels that it takes as foreground.
 using Taken = std::array<std::uint32_t, cuts>;
@@ -26,6 +28,7 @@ struct Reading {
 };
 
 struct Tally {
+  simd::Range range;  // of the stored values
   simd::Scale scale;
   Quadrants<Moments> quadrants;
   Sides<Moments> whole;

@@ -1,9 +1,19 @@
 #include "regionkit/foreground/truth.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 namespace regionkit::foreground {
+
+bool has_ones_but_no_greys(ImageView<const std::uint8_t> map) {
+  const std::uint8_t* end = map.data + map.pixels();
+  const auto* one = static_cast<const std::uint8_t*>(std::memchr(map.data, 1, map.pixels()));
+  const auto is_grey = [](std::uint8_t level) { return level > 1 && level < 255; };
+  // On a soft edge, a grey comes soon after the first 1.
+  return one && std::none_of(one, end, is_grey) && std::none_of(map.data, one, is_grey);
+}
 
 Truth::Truth(BitMap bits) : bits_(std::move(bits)), bounds_{bits_.width(), bits_.height(), 0, 0} {
   find_runs();

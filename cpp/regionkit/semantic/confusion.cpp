@@ -174,6 +174,20 @@ void sum_areas(const std::int64_t* cells, std::size_t classes, std::int64_t* are
   for (std::size_t c = 0; c < classes; ++c) either[c] = actual[c] + predicted[c] - correct[c];
 }
 
+bool is_ordinary(const std::int64_t* cells, std::size_t classes) {
+  std::int64_t correct = 0, one_below = 0, one_above = 0;
+  for (std::size_t c = 1; c < classes; ++c) {
+    const std::int64_t* diagonal = cells + c * (classes + 1);
+    correct += *diagonal;
+    one_below += diagonal[-1];
+    one_above += *(diagonal - classes);
+  }
+  if (classes > 2 && std::max(one_below, one_above) > correct + cells[0]) return false;
+  if (classes > 2 && correct > 0) return true;
+  return std::all_of(cells + classes * classes, cells + cell_count(classes),
+                     [](std::int64_t pixels) { return pixels == 0; });
+}
+
 std::vector<double> known_ious(const std::int64_t* cells, std::size_t classes,
                                std::int64_t void_value) {
   std::vector<std::int64_t> areas(4 * classes);

@@ -8,9 +8,10 @@
 
 namespace regionkit::semantic {
 
-// With C classes there are C + 2 rows of C cells: the matrix, with a row for each true class; a row
-// for void predictions, by truth; and a row for void truth.
-constexpr std::size_t cell_count(std::size_t classes) { return (classes + 2) * classes; }
+// With C classes there are C + 3 rows of C cells: the matrix, with a row for each true class; a row
+// for void predictions, by truth; a row for void truth, by prediction; and a row whose first cell
+// is void on both sides.
+constexpr std::size_t cell_count(std::size_t classes) { return (classes + 3) * classes; }
 
 // How one side's values become codes: through `values`, and then through `table`, if there is one.
 struct Reading {
@@ -25,6 +26,10 @@ bool count_confusion(std::span<const LabelPair> images, Reading pred, Reading tr
 
 // Writes four rows of C: each class's intersection, true area, predicted area and union.
 void sum_areas(const std::int64_t* cells, std::size_t classes, std::int64_t* areas);
+
+// Rules out, from a few of the cells, masks of only 0 and void, and labels that are off by one.
+// Other counts need the closer look of the Python side's checks.
+bool is_ordinary(const std::int64_t* cells, std::size_t classes);
 
 // The IoU of each class that either side has, other than the void one.
 std::vector<double> known_ious(const std::int64_t* cells, std::size_t classes,

@@ -14,7 +14,8 @@ bool find_cells(const std::uint16_t* pred, const std::uint16_t* truth, std::size
     const std::uint16_t p = pred[i], t = truth[i], higher = p > t ? p : t;
     highest = higher > highest ? higher : highest;
     const auto in_matrix = static_cast<Cell>(Cell{t} * classes + p);
-    cells[i] = higher < classes ? in_matrix : static_cast<Cell>(misses + t);
+    const auto with_void = static_cast<Cell>(misses + t + (t < classes ? 0 : p));
+    cells[i] = higher < classes ? in_matrix : with_void;
   }
   return highest <= classes;
 }

@@ -30,7 +30,7 @@ struct Deviations {
 };
 
 // Bits of a pixel's flags.
-constexpr std::uint8_t reaches_adaptive = 1, above_half = 2;
+constexpr std::uint8_t reaches_adaptive = 1, above_half = 2, stretched_above_half = 4;
 
 // For T in uint16_t, float and double.
 template <class T>

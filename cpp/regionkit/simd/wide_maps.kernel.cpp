@@ -66,9 +66,10 @@ void quantise(const T* __restrict pixels, std::size_t size, Scale scale, double 
   const Real black = Real(scale.black) / unit, spread = Real(scale.white) / unit - black;
   const auto write = [&](auto in_units) {
     for (std::size_t at = 0; at < size; ++at) {
-      const Real value = (in_units(pixels[at]) - black) / spread;
+      const Real stored = in_units(pixels[at]), value = (stored - black) / spread;
       levels[at] = static_cast<std::uint8_t>(static_cast<int>(value * 255));
-      flags[at] = (value >= threshold ? reaches_adaptive : 0) | (value > 0.5f ? above_half : 0);
+      flags[at] = (value >= threshold ? reaches_adaptive : 0) | (stored > 0.5f ? above_half : 0) |
+                  (value > 0.5f ? stretched_above_half : 0);
     }
   };
   if (unit == 1) return write([](Real value) { return value; });

@@ -8,6 +8,7 @@ from cyclopts import Parameter
 from regionkit._checks import one_of, whole_number
 from regionkit._errors import InputError
 from regionkit.cli.output import JsonFlag, show
+from regionkit.cli.reading import AlphaOption, PredPattern, TruthPattern
 from regionkit.cli.reporting import ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE, Running
 from regionkit.datasets.foreground import evaluate_foreground
@@ -27,6 +28,13 @@ def foreground(
     metrics: Names = None,
     datasets: Names = None,
     allow_gaps: bool = False,
+    pred_pattern: PredPattern = None,
+    truth_pattern: TruthPattern = None,
+    truth_folder: str | None = None,
+    truth_value: int | None = None,
+    alpha: AlphaOption = "auto",
+    ignore_exif: bool = False,
+    force_resize: bool = False,
     skip_empty: bool = False,
     no_stretch: bool = False,
     e_divisor: Divisor = "n-1",
@@ -54,6 +62,14 @@ def foreground(
         Score only these datasets.
     allow_gaps
         Let a method lack a whole dataset.
+    truth_folder
+        The folder inside each dataset that holds its truths, such as manual.
+    truth_value
+        Foreground is where the truth has exactly this value, and not all above mid-grey.
+    ignore_exif
+        Use the pixels as they are stored, and do not turn maps upright by their EXIF tags.
+    force_resize
+        Resize even a prediction that seems to be turned on its side.
     skip_empty
         Leave out images whose truth has no foreground.
     no_stretch
@@ -91,6 +107,13 @@ def foreground(
             metrics=metrics,
             datasets=datasets,
             allow_gaps=allow_gaps,
+            pred_pattern=pred_pattern,
+            truth_pattern=truth_pattern,
+            truth_folder=truth_folder,
+            truth_value=truth_value,
+            alpha=alpha,
+            ignore_exif=ignore_exif,
+            force_resize=force_resize,
             stretch=not no_stretch,
             skip_empty=skip_empty,
             e_divisor=e_divisor,

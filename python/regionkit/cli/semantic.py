@@ -11,10 +11,11 @@ from regionkit._checks import whole_number
 from regionkit._errors import InputError
 from regionkit._tables import Table
 from regionkit.cli.output import JsonFlag, show
+from regionkit.cli.reading import AlphaOption, PredPattern, TruthPattern
 from regionkit.cli.reporting import ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE, Running
 from regionkit.datasets.semantic import evaluate_semantic
-from regionkit.io.class_tables import read_class_names, read_label_map
+from regionkit.io.class_tables import CVAT_VOID, read_class_names, read_label_map
 from regionkit.semantic.bootstrap import MOST_RESAMPLES, RESAMPLES, miou_interval
 from regionkit.semantic.inputs import IgnoreIndex
 from regionkit.semantic.presets import Dataset, Ids
@@ -30,6 +31,8 @@ def semantic(
     colors: Path | None = None,
     names: Path | None = None,
     split: Path | None = None,
+    pred_pattern: PredPattern = None,
+    truth_pattern: TruthPattern = None,
     ignore_index: int | None = None,
     no_void: bool = False,
     exclude: Annotated[tuple[str, ...], Parameter(consume_multiple=True)] = (),
@@ -40,6 +43,8 @@ def semantic(
     truth_map: str | None = None,
     resize: bool = False,
     class_axis: int | None = None,
+    threshold: float | None = None,
+    alpha: AlphaOption = "auto",
     boundary: bool = False,
     no_instances: bool = False,
     per_image: bool = False,
@@ -64,9 +69,9 @@ def semantic(
         The masks hold the classes 0 to N - 1.
     colors
         File of 'R G B name' rows, or a table with a header, for colour masks. A class named Void
-        is void.
+        or ignored is void.
     names
-        File with a class name on each line, perhaps with its id.
+        File with a class name on each line, perhaps with its id; or JSON, such as id2label.
     split
         File with the name of an image to score on each line.
     ignore_index
@@ -89,7 +94,10 @@ def semantic(
     resize
         Resize predictions to their truth, by nearest neighbour.
     class_axis
-        Predictions are .npy files of logits along this axis.
+        Predictions hold logits along this axis, or either side is one-hot along it.
+    threshold
+        For two classes in JPEG files, or with soft edges: class 1 is above this share of white,
+        such as 0.5, or above this 8-bit level, such as 127.
     boundary
         Add Boundary IoU.
     no_instances
@@ -108,6 +116,9 @@ def semantic(
     if no_void and ignore_index is not None:
         raise InputError("give --ignore-index or --no-void, not both")
     void: IgnoreIndex = "auto" if ignore_index is None and not no_void else ignore_index
+    class_names = read_class_names(names) if names else None
+    if class_names and void == "auto" and CVAT_VOID in class_names:
+        void = class_names.index(CVAT_VOID)
     resamples = RESAMPLES if bootstrap is None else bootstrap
     whole_number(resamples, "--bootstrap", 1, MOST_RESAMPLES)
     wants_interval = bootstrap is not None or baseline is not None
@@ -120,7 +131,11 @@ def semantic(
             num_classes=num_classes,
             dataset=dataset,
             colors=colors,
-            class_names=read_class_names(names) if names else None,
+            class_names=class_names,
+            pred_pattern=pred_pattern,
+            truth_pattern=truth_pattern,
+            threshold=threshold,
+            alpha=alpha,
             split=split,
             ignore_index=void,
             exclude=[int(label) if label.isdecimal() else label for label in exclude],

@@ -1,8 +1,22 @@
 """What the semantic drop-ins share: their peers take looser label arrays than the cores do."""
 
-from regionkit._arrays import Array
+from regionkit._arrays import Array, ArrayLike
+from regionkit._core import semantic as core
 from regionkit._errors import InputError
-from regionkit.semantic.confusion import count_cells, empty_cells
+from regionkit.semantic.cells import empty_cells
+from regionkit.semantic.encoding import plain_encoding
+from regionkit.semantic.inputs import each_pair, label_pair
+
+
+def count_cells(pred: ArrayLike, truth: ArrayLike, num_classes: int, void: int | None) -> Array:
+    """Count arrays, or lists of them. As in the peers, the void value is always void."""
+    cells = empty_cells(num_classes)
+    if not core.add_confusion(pred, truth, void, cells, None, None):
+        for pair in each_pair(pred, truth):
+            labels = label_pair(*pair)
+            if not core.add_confusion(*labels, void, cells, None, None):
+                plain_encoding(num_classes, void).refuse(*labels)
+    return cells
 
 
 def lenient_cells(pred: Array, truth: Array, num_classes: int, void: int | None) -> Array:

@@ -2,7 +2,7 @@
 
 from regionkit._arrays import ArrayLike
 from regionkit._core import semantic as core
-from regionkit.semantic.confusion import count_cells
+from regionkit.dropin._labels import count_cells
 from regionkit.semantic.scores import exact_mean
 
 __all__ = ["ConfusionMatrix"]

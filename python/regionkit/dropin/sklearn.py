@@ -10,7 +10,7 @@ import numpy as np
 
 from regionkit._arrays import Array, ArrayLike, as_array
 from regionkit._checks import one_of
-from regionkit._errors import InputError
+from regionkit._errors import InputError, InputTypeError
 from regionkit.semantic.inputs import label_pair
 from regionkit.semantic.logits import whole_labels
 from regionkit.semantic.pairs import count_pairs
@@ -110,8 +110,13 @@ def _labels(value: ArrayLike, name: str) -> Array:
         with suppress(TypeError, ValueError):  # small integers, several times faster than NumPy
             value = np.frombuffer(bytes(value), np.uint8)
     array = value if hasattr(value, "detach") else np.asarray(value)
-    if isinstance(array, np.ndarray) and array.dtype.kind in "OT":
-        array = np.array(array.tolist())
+    kind = array.dtype.kind if isinstance(array, np.ndarray) else "tensor"
+    if kind in "OT" or (kind == "U" and array is not value):
+        items = np.asarray(value, object)
+        if len({issubclass(each, str) for each in set(map(type, items.flat))}) > 1:
+            # NumPy would turn a NaN into the label "nan".
+            raise InputError(f"{name} mixes text with numbers or missing values")
+        array = np.array(items.tolist())
     is_text = isinstance(array, np.ndarray) and array.dtype.kind == "U"
     labels: Array = array if is_text else whole_labels(array, name)
     if labels.ndim not in (1, 2) or labels.size == 0:
@@ -131,7 +136,11 @@ def _targets(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[Array, Array]:
 
 
 def _weights(sample_weight: ArrayLike, samples: int) -> Array:
-    weight = as_array(sample_weight, "sample_weight")
+    is_object = getattr(sample_weight, "dtype", None) == np.dtype(object)
+    try:
+        weight = as_array(sample_weight.tolist() if is_object else sample_weight, "sample_weight")
+    except InputTypeError as error:
+        raise InputError(error) from error  # as the peer raises a ValueError
     if weight.shape != (samples,) or not np.isfinite(weight).all() or not weight.any():
         raise InputError(f"sample_weight must be {samples} finite numbers, not all zero")
     return weight.astype(np.float64 if weight.dtype.kind == "f" else np.int64, copy=False)

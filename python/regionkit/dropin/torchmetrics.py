@@ -15,6 +15,8 @@ from regionkit.semantic.scores import exact_mean
 
 __all__ = ["MulticlassJaccardIndex"]
 
+STATES = "confmat", "void_predictions"
+
 
 class MulticlassJaccardIndex(classification.MulticlassJaccardIndex):  # type: ignore[misc]
     """IoU for class labels, or for float logits with the classes along axis 1."""
@@ -44,12 +46,13 @@ class MulticlassJaccardIndex(classification.MulticlassJaccardIndex):  # type: ig
             _add(self.void_predictions, misses)
         self.__dict__["_batch"] = cells  # Module's own __setattr__ is slow
 
+    @torch.jit.unused  # type: ignore[untyped-decorator]
     def forward(self, preds: torch.Tensor, target: torch.Tensor) -> torch.Tensor:
         """Add a batch and return its own score, without the peer's saving and restoring."""
         if self.dist_sync_on_step or self._is_synced or self._is_subclass():
             return super().forward(preds, target)
         # A MetricCollection lets its members share their states, and then calls each one's forward.
-        for name in "confmat", "void_predictions":
+        for name in STATES:
             self.__dict__[name] = self.__dict__[name].clone()
         self.update(preds, target)
         score = self.__dict__["_forward_cache"] = self._score(self._batch)
@@ -58,7 +61,15 @@ class MulticlassJaccardIndex(classification.MulticlassJaccardIndex):  # type: ig
     def compute(self) -> torch.Tensor:
         """Return the score of all the batches."""
         matrix, misses = as_array(self.confmat, "confmat"), as_array(self.void_predictions, "state")
-        return self._score(np.vstack([matrix, misses, np.zeros_like(misses)]))
+        return self._score(np.vstack([matrix, misses, np.zeros((2, len(misses)), np.int64)]))
+
+    def set_dtype(self, dst_type: str | torch.dtype) -> Any:
+        """Convert as the peer does, but leave the counts as integers, which stay exact."""
+        counts = {name: (getattr(self, name), self._defaults[name]) for name in STATES}
+        metric = super().set_dtype(dst_type)
+        for name, (state, default) in counts.items():
+            self.__dict__[name], self._defaults[name] = state, default
+        return metric
 
     def _is_subclass(self) -> bool:
         """Whether this is a subclass, whose own `update` or `compute` may differ."""

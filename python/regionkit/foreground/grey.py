@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regionkit._alpha import AlphaRule, Found, split_alpha
 from regionkit._arrays import Array, as_buffer
 from regionkit._errors import InputError
 
@@ -10,15 +11,19 @@ WIDEST_TINT = 32 / 255
 LUMA_PER_MILLE = (299, 587, 114)
 
 
-def as_grey(pixels: Array, palette: Array | None = None) -> Array:
-    """Return (H, W) levels from indices into an (N, 3) palette, or from up to four channels.
+def as_grey(
+    pixels: Array, has_alpha: bool = False, alpha: AlphaRule = "auto"
+) -> tuple[Array, Found | None]:
+    """Return the (H, W) levels of an image and, if it has alpha, where they were found.
 
     One flat colour on black is a binary map. Any other picture in colour is an error.
     """
-    if palette is not None:
-        entries = palette[:, 0] if is_grey(palette) else palette
-        pixels = entries.take(pixels, axis=0, mode="clip")
-    return pixels if pixels.ndim == 2 else _without_channels(pixels)
+    if pixels.ndim == 2:
+        return pixels, None
+    bands, found = split_alpha(pixels, alpha) if has_alpha else (pixels, None)
+    if bands.shape[2] == 1 or (bands.shape[2] == 3 and is_grey(pixels)):
+        return bands[..., 0], found
+    return _without_colour(bands), found
 
 
 def is_grey(image: Array) -> bool:
@@ -32,17 +37,15 @@ def is_grey(image: Array) -> bool:
     return not (differs[::channels].any() or differs[1::channels].any())
 
 
-def _without_channels(pixels: Array) -> Array:
-    channels = pixels.shape[2]
-    alpha_varies = channels in (2, 4) and np.ptp(pixels[..., -1])
-    if alpha_varies and not np.ptp(pixels[..., :-1], (0, 1)).any():
-        raise InputError("is one flat colour whose alpha varies: save the alpha as a grey image")
-    if channels == 2 or is_grey(pixels):
-        return pixels[..., 0]
-
-    planes = [as_buffer(pixels[..., c]) for c in range(3)]
+def _without_colour(pixels: Array) -> Array:
+    planes = [as_buffer(plane) for plane in np.moveaxis(pixels, -1, 0)]
     brightest, darkest = np.maximum.reduce(planes), np.minimum.reduce(planes)
-    if (brightest - darkest).max() <= WIDEST_TINT * np.iinfo(pixels.dtype).max:
+    if not (tint := (brightest - darkest).max()):
+        return planes[0]
+    if len(planes) != 3 or pixels.dtype not in (np.uint8, np.uint16):
+        raise InputError(f"has {len(planes)} bands that differ, but must hold one map")
+    is_one_hot = brightest.min() == brightest.max() == 1
+    if not is_one_hot and tint <= WIDEST_TINT * np.iinfo(pixels.dtype).max:
         luma = sum(np.int32(share) * p for share, p in zip(LUMA_PER_MILLE, planes, strict=True))
         return np.asarray((luma + 500) // 1000, pixels.dtype)
     painted: Array = brightest > 0

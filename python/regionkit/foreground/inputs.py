@@ -72,7 +72,11 @@ def binary_map(values: Array, name: str) -> BinaryMap:
     """Split a map of any type above mid-grey: level 128 of 255, on the map's own scale."""
     if values.dtype.kind == "b":
         return BinaryMap(as_buffer(values), 0)
-    unit = _unit_by_values(values, name)
+    return above_mid_grey(values, _unit_by_values(values, name))
+
+
+def above_mid_grey(values: Array, unit: float) -> BinaryMap:
+    """Split a map in which `unit` is white."""
     if values.dtype == np.uint8:
         return BinaryMap(as_buffer(values), 0 if unit == 1 else MID_GREY)
     # Halfway to the next level, so that levels which were divided by 255 fall as they did.
@@ -81,18 +85,33 @@ def binary_map(values: Array, name: str) -> BinaryMap:
 
 
 def prepare_truth(truth: Array) -> core.Truth:
-    """Hand one truth to the core, refusing a mask of labels that would pass for an empty one."""
+    """Hand one truth to the core, refusing labels that mid-grey would split in the wrong place."""
     if truth.dtype == np.uint8:  # the usual case needs no look at the range
-        prepared = core.Truth(as_buffer(truth), MID_GREY)
+        prepared = core.Truth(pixels := as_buffer(truth), MID_GREY)
         if prepared.area:
+            if core.has_ones_but_no_greys(pixels):
+                raise _ones_and_void(255)
             return prepared
-    prepared = core.Truth(*binary_map(truth, "truth"))
-    if not prepared.area and (brightest := truth.max()) > 1:
+    if truth.dtype.kind == "b":
+        return core.Truth(as_buffer(truth), 0)
+    unit = _unit_by_values(truth, "truth")
+    prepared = core.Truth(*above_mid_grey(truth, unit))
+    if unit > 1 and not prepared.area:
         raise InputError(
-            f"truth has values up to {brightest}, but none above mid-grey, where foreground "
-            "starts: give it as bool, 0/1 or 0/255"
+            f"truth has values up to {truth.max()}, but none above mid-grey, where foreground "
+            "starts: give it as bool, 0/1 or 0/255, or for files give --truth-value (truth_value)"
         )
+    if unit > 1 and (truth == 1).any() and not ((truth > 1) & (truth < unit)).any():
+        raise _ones_and_void(unit)
     return prepared
+
+
+def _ones_and_void(white: int) -> InputError:
+    return InputError(
+        f"truth holds 1 and {white} but no grey, so either could be the foreground: give "
+        f"`truth == 1` or `truth == {white}`, or for files --truth-value 1 or {white} "
+        "(truth_value). Foreground scores have no void; semantic scores do"
+    )
 
 
 def as_floats(values: Array) -> Array:
@@ -118,8 +137,9 @@ def _as_array(value: ArrayLike, name: str) -> Array:
         return array
     try:
         is_plain = value.mode in ("RGB", "RGBA") or (array.ndim == 2 and value.mode != "P")
-        return as_grey(array if is_plain else np.asarray(value.convert("RGBA")))
-    except ValueError as error:
+        pixels = array if is_plain else np.asarray(value.convert("RGBA"))
+        return as_grey(pixels, has_alpha=pixels.shape[2:] == (4,))[0]
+    except InputError as error:
         raise InputError(f"{name} {error}") from None
 
 

@@ -22,7 +22,8 @@ class ForegroundMeter(Meter):
         "dice", "precision", "recall", "specificity", "fpr", "accuracy", "ber", "kappa",
         "f_of_means", "mba" and "boundary_iou"; "usual" and "all" stand for several.
     stretch
-        Stretch each prediction that is not constant to run from 0 to 1.
+        Stretch each prediction that is not constant to run from 0 to 1. The `_half` scores
+        and the boundary metrics take it before the stretch.
     skip_empty
         Leave out images whose truth has no foreground. They are counted either way.
     e_divisor
@@ -54,8 +55,8 @@ class ForegroundMeter(Meter):
         `pred` holds uint8 or uint16 levels, floats from 0 to 1, or bools. `truth` holds bools,
         0/1 or 0/255. Shapes are (H, W), (H, W, C), (N, H, W), (N, C, H, W) or (N, H, W, C).
         """
-        for row in [self._scorer.row(p, t, prepare_truth(t)) for p, t in each_map(pred, truth)]:
-            self._totals.add(row)
+        for one in [self._scorer.score(p, t, prepare_truth(t)) for p, t in each_map(pred, truth)]:
+            self._totals.add(one)
 
     def result(self) -> ForegroundResult:
         """Return the scores of the images so far."""

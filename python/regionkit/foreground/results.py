@@ -1,7 +1,7 @@
 """The scores of one set of foreground maps, and of several methods on several datasets."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from regionkit._arrays import Array
@@ -46,14 +46,19 @@ class ForegroundResult(Result):
     empty_truths: int  # among those, or left out if the protocol says skip_empty
     protocol: dict[str, Any]
     per_image: dict[str, Array] | None = None  # by score
+    narrow_range: bool = False  # uint8 predictions all ran only to 1, or uint16 ones to 255
 
     # The rest is known only for folders.
     method: str | None = None
     dataset: str | None = None
     resized: int = 0  # predictions that were not the size of their truth
+    read_from_alpha: int = 0  # files of either side
+    paired_by: dict[str, str] | None = None  # how each side is named, if they differ
     unpaired: int = 0  # predictions that had no truth, and so no score
     names: Sequence[str] | None = None  # of the images in per_image
     worst: Sequence[dict[str, Any]] = ()  # name, pred, truth and scores; worst by the first metric
+    # Reads the files of a prediction and its truth again, as they were scored.
+    read_maps: Callable[[str, str], tuple[Array, Array]] | None = field(default=None, repr=False)
 
     def __getattr__(self, name: str) -> Any:
         # Unpickling looks for attributes before there are any fields.
@@ -69,7 +74,8 @@ class ForegroundResult(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """Return plain values that are strict JSON, with each score and curve under its name."""
-        rest = {key: item for key, item in vars(self).items() if key not in ("scores", "curves")}
+        left_out = "scores", "curves", "read_maps"
+        rest = {key: item for key, item in vars(self).items() if key not in left_out}
         return dict(
             plain({"method": None, "dataset": None, **self.scores, **rest, **self._named()})
         )
@@ -86,8 +92,13 @@ class ForegroundResult(Result):
             f"empty truths{' skipped' if self.protocol['skip_empty'] else ''}": self.empty_truths,
             "predictions resized": self.resized,
             "predictions without a truth": self.unpaired,
+            "files read from alpha": self.read_from_alpha,
         }
         parts = [f"{what}: {count}" for what, count in odd.items() if count]
+        if self.narrow_range:
+            parts.append("predictions read as 0/1 masks, or as 8 bits in 16")
+        if self.paired_by:
+            parts.append("paired {pred} with {truth}".format_map(self.paired_by))
         return "; ".join([f"Images: {self.images}", *parts])
 
     def __repr__(self) -> str:

@@ -1,14 +1,30 @@
 """From one pair of maps to a row of numbers, and from rows back to named scores."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._core import foreground as core
-from regionkit.foreground.inputs import BinaryMap, binary_map, soft_map
-from regionkit.foreground.protocol import COUNT_METRICS, ERROR_METRICS, IMAGE_METRICS, Protocol
+from regionkit.foreground.inputs import BinaryMap, SoftMap, above_mid_grey, binary_map, soft_map
+from regionkit.foreground.protocol import (
+    COUNT_METRICS,
+    ERROR_METRICS,
+    IMAGE_METRICS,
+    USUAL_METRICS,
+    Protocol,
+)
 from regionkit.semantic.boundary import boundary_counts
+
+
+class Scored(NamedTuple):
+    """One image's row. Whether its uint8 or uint16 runs to white depends on the other images."""
+
+    row: Array
+    narrow_row: Array  # if it runs only to 1, or its uint16 only to 255; else the same row
+    is_narrow: bool  # it could be read so, and is not flat
+    is_bright: bool  # it could not
 
 
 class Scorer:
@@ -27,12 +43,29 @@ class Scorer:
         self._curves = [name for name in COUNT_METRICS if name in wanted]
         self._kinds = [core.CountScore[name] for name in self._curves]
         self._curves_start = 1 + 2 * len(self._singles)
+        self._is_scale_free = protocol.stretch and set(protocol.metrics) <= set(USUAL_METRICS)
         self.row_size = self._curves_start + core.CUTS * len(self._curves)
 
-    def row(self, pred: Array, truth: Array, prepared: core.Truth) -> Array:
+    def score(self, pred: Array, truth: Array, prepared: core.Truth) -> Scored:
         """Score one (H, W) prediction; `prepared` comes from `prepare_truth(truth)`."""
+        soft = soft_map(pred)
+        row, (low, high) = self._row(soft, truth, prepared)
+        narrow_unit = 1 if high <= 1 else 255
+        if soft.unit == 1 or high == 0:
+            return Scored(row, row, False, False)
+        if high > narrow_unit or narrow_unit == soft.unit:
+            return Scored(row, row, False, True)
+        if self._is_scale_free and (low, high) == (0, 1):
+            return Scored(row, row, True, False)
+        narrow_row, _ = self._row(SoftMap(soft.pixels, narrow_unit), truth, prepared)
+        return Scored(row, narrow_row, low < high, False)
+
+    def _row(
+        self, pred: SoftMap, truth: Array, prepared: core.Truth
+    ) -> tuple[Array, tuple[float, float]]:
+        """Return the row, and the prediction's lowest and highest value."""
         protocol = self.protocol
-        pixels, unit = soft_map(pred)
+        pixels, unit = pred
         tally = core.tally(pixels, prepared, unit, protocol.stretch, False)
         head: list[float] = [prepared.area == 0]
         for name in self._singles:
@@ -43,16 +76,16 @@ class Scorer:
             elif name == "mae":
                 score = tally.mae()
             elif name == "mba":
-                score = core.boundary_accuracy(*binary_map(pred, "pred"), prepared)
+                score = core.boundary_accuracy(*above_mid_grey(*pred), prepared)
             else:
-                score = _boundary_iou(binary_map(pred, "pred"), binary_map(truth, "truth"))
+                score = _boundary_iou(above_mid_grey(*pred), binary_map(truth, "truth"))
             head += (0, 0) if math.isnan(score) else (score, 1)
         row = np.empty(self.row_size)
         row[: self._curves_start] = head
         row[self._curves_start :] = core.count_scores(
-            tally.counts(), self._kinds, protocol.f_beta_squared, protocol.e_divisor == "n"
+            tally.counts(), self._kinds, protocol.f_beta_squared, protocol.e_divisor == "n", 1
         ).ravel()
-        return row
+        return row, tally.range()
 
     def merit(self, row: Array) -> float:
         """Rank an image by its first metric, adaptive if it has thresholds: higher is better."""

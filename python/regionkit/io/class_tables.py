@@ -20,7 +20,8 @@ _MAPPING = re.compile(rf'"?(-?\d+){WHOLE}[\s,;:="]+(?:(-?\d+){WHOLE}|void)"?', r
 # Above the first row, this tells a damaged row from a title or a header.
 _HALF_MAPPING = re.compile(r'\W*\d|[^,;\t]*[,;\t][\s"]*(?:-?\d{1,3}|void)"?$', re.IGNORECASE)
 _NEW_FIRST = re.compile(r"\W*(?:new|to|target|dst)\w*\W+(?:old|from|source|src)", re.IGNORECASE)
-VOID_NAMES = ("void", "ignored")  # CamVid's and CVAT's
+CVAT_VOID = "ignored"
+VOID_NAMES = ("void", CVAT_VOID)
 _UNLABELLED = re.compile("void|ignore|unlabel", re.IGNORECASE)
 
 

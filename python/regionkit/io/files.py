@@ -33,6 +33,19 @@ def blaming(path: PathLike) -> Iterator[None]:
 
 
 @contextmanager
+def decoding() -> Iterator[None]:
+    """Wrap calls to a decoder, which damage or a rare codec can make raise anything."""
+    try:
+        yield
+    except (RefusalError, MemoryError):
+        raise
+    except Exception as error:
+        if getattr(error, "strerror", None):  # the file is missing or locked
+            raise
+        raise InputError(f"cannot be decoded: {str(error) or repr(error)}") from error
+
+
+@contextmanager
 def writing(path: PathLike) -> Iterator[BinaryIO]:
     """Yield a binary file that replaces `path` only once the block has finished."""
     target = Path(path).resolve()

@@ -4,48 +4,84 @@ import os
 
 import numpy as np
 
+from regionkit._alpha import AlphaRule, Found
 from regionkit._arrays import Array
 from regionkit._errors import InputError
 from regionkit.foreground.grey import as_grey, is_grey
+from regionkit.io.exif import exif_orientation, upright
 from regionkit.io.files import PathLike, blaming
 from regionkit.io.images import PHOTO_SUFFIXES, opened_image
-from regionkit.io.masks import read_mask
+from regionkit.io.mask_type import Mask
+from regionkit.io.masks import LOSSY_SUFFIXES, read_mask
 
 MAP_SUFFIXES = (*PHOTO_SUFFIXES, ".npy")
 
 
-def read_grey_map(path: PathLike) -> Array:
-    """Read an (H, W) map: bool from a 1-bit file, uint8 or uint16 levels, or what a `.npy` holds.
+def read_grey_map(path: PathLike, *, alpha: AlphaRule = "auto", ignore_exif: bool = False) -> Array:
+    """Read one foreground map, upright as its EXIF tag says.
 
-    One flat colour on black is a binary map. Any other picture in colour is an error.
+    Parameters
+    ----------
+    path
+        An image or a `.npy` file. One flat colour on black is a binary map, and a cut-out gives
+        its alpha. Any other picture in colour is an error.
+    alpha
+        "mask" always takes the alpha for the map, and "ignore" never does.
+    ignore_exif
+        Leave the pixels as they are stored.
+
+    Returns
+    -------
+    ndarray
+        (H, W): bool from a 1-bit file, and otherwise the file's own type.
+
+    Examples
+    --------
+    >>> read_grey_map("foreground/truth/scene0.png").dtype
+    dtype('uint8')
     """
-    is_jpeg = os.fspath(path).lower().endswith((".jpg", ".jpeg"))
-    if is_jpeg and (levels := _read_grey_jpeg(path)) is not None:
-        return levels
-    pixels, palette, bits = read_mask(path)
+    return read_levels(path, alpha, ignore_exif)[0]
+
+
+def read_levels(path: PathLike, alpha: AlphaRule, ignore_exif: bool) -> tuple[Array, Found | None]:
+    """Return `read_grey_map`'s array and, if the file has alpha, where it was found."""
+    is_jpeg = os.fspath(path).lower().endswith(LOSSY_SUFFIXES)
+    mask = (is_jpeg and _read_grey_jpeg(path)) or read_mask(path)
     with blaming(path):
-        if bits is None:
-            return _one_map(pixels)
-        if palette is None and bits < 8:
-            return pixels.view(np.bool_) if bits == 1 else pixels * np.uint8(255 // (2**bits - 1))
-        return as_grey(pixels, palette)
+        levels, found = grey_levels(mask, alpha)
+    return levels if ignore_exif else upright(levels, mask.orientation), found
 
 
-def _read_grey_jpeg(path: PathLike) -> Array | None:
+def grey_levels(mask: Mask, alpha: AlphaRule) -> tuple[Array, Found | None]:
+    """Return the one (H, W) map in a file, as `as_grey` does."""
+    pixels, palette, has_alpha = mask.bands_last(), mask.palette, mask.has_alpha
+    axes = 2 if mask.band_axis is None else 3
+    if pixels.ndim > axes:
+        pixels = pixels.squeeze()
+    if pixels.ndim != axes or pixels.size == 0:
+        raise InputError(f"must hold one (H, W) map, not an array of shape {mask.pixels.shape}")
+    if palette is not None:
+        has_alpha = palette.shape[1] == 4
+        entries = palette[:, 0] if is_grey(palette) and not has_alpha else palette
+        pixels = entries.take(pixels if axes == 2 else pixels[..., 0], axis=0, mode="clip")
+    elif mask.bits == 1 and axes == 2:
+        pixels = pixels.view(np.bool_)
+    elif mask.bits and mask.bits < 8 * pixels.itemsize and pixels.dtype.kind == "u":
+        gain = np.iinfo(pixels.dtype).max / (2**mask.bits - 1)
+        pixels = np.rint(pixels * gain).astype(pixels.dtype)
+    return as_grey(pixels, has_alpha, alpha)
+
+
+def _read_grey_jpeg(path: PathLike) -> Mask | None:
     """Decode only the brightness, if the picture shows no colour at an eighth of its size."""
     with opened_image(path) as image:
-        if image.mode == "L" and image.format == "JPEG":
-            return np.asarray(image)
+        if image.format != "JPEG":
+            return None
+        orientation = exif_orientation(image.info.get("exif"))
+        if image.mode == "L":
+            return Mask(np.asarray(image), orientation=orientation)
         if not (image.draft(None, (1, 1)) and image.mode == "RGB" and is_grey(np.asarray(image))):
             return None
     with opened_image(path) as image:
         image.draft("L", None)
-        return np.asarray(image)
-
-
-def _one_map(array: Array) -> Array:
-    if array.ndim > 2 and array.squeeze().ndim == 2:
-        return array.squeeze()
-    if array.ndim != 2 or array.size == 0:
-        raise InputError(f"must hold one (H, W) map, not an array of shape {array.shape}")
-    return array
+        return Mask(np.asarray(image), orientation=orientation)

@@ -1,6 +1,7 @@
 """PNG masks: libdeflate inflates and checks them, and a mask-aware kernel rebuilds the rows."""
 
 import struct
+import zlib
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 from regionkit import _core
 from regionkit._arrays import Array
 from regionkit._errors import InputError
+from regionkit.io.exif import exif_orientation
 from regionkit.io.limits import check_pixels
 from regionkit.io.mask_type import Mask
 
@@ -56,14 +58,22 @@ def decode_png(data: bytes) -> Mask:
     if bits not in depths or methods or interlace > 1 or not width or not height:
         raise InputError("is damaged: it has no valid header")
     check_pixels(width, height)
+    if b"acTL" in chunks and int.from_bytes(chunks[b"acTL"][:4]) > 1:
+        raise InputError("is an animation, but a mask is one image")
 
     layout = _Layout(height, width, channels, bits)
     if interlace:
         pixels = _read_interlaced(chunks[b"IDAT"], layout)
     else:
         pixels = _read_rows(_inflate(chunks[b"IDAT"], layout.scanline_bytes()), layout)
-    palette = _read_palette(chunks[b"PLTE"]) if colour_type == _PALETTE else None
-    return Mask(pixels[..., 0] if channels == 1 else pixels, palette, bits)
+    return Mask(
+        pixels[..., 0] if channels == 1 else pixels,
+        _read_palette(chunks[b"PLTE"], chunks[b"tRNS"]) if colour_type == _PALETTE else None,
+        bits,
+        None if channels == 1 else -1,
+        channels in (2, 4),
+        exif_orientation(bytes(chunks[b"eXIf"])) if b"eXIf" in chunks else 1,
+    )
 
 
 def _split_chunks(data: memoryview) -> dict[bytes, bytearray]:
@@ -85,11 +95,20 @@ def _inflate(stream: bytearray, size: int) -> Array:
     if size <= _DEFLATE_BEST_RATIO * len(stream):  # allocate only what the stream could fill
         try:
             scanlines = deflate.zlib_decompress(stream, size)
-        except deflate.DeflateError as error:
-            raise InputError("is damaged: its pixels cannot be inflated") from error
+        except deflate.DeflateError:
+            scanlines = _inflate_start(stream, size)
         if len(scanlines) == size:
             return np.frombuffer(scanlines, np.uint8)
     raise InputError("is damaged: it holds fewer pixels than its header declares")
+
+
+def _inflate_start(stream: bytearray, size: int) -> bytearray:
+    """Some writers add rows past the image's end, which libpng passes over and libdeflate won't."""
+    try:
+        # One byte more makes a stream with no surplus reach its checksum.
+        return bytearray(zlib.decompressobj().decompress(stream, size + 1)[:size])
+    except zlib.error as error:
+        raise InputError("is damaged: its pixels cannot be inflated") from error
 
 
 def _read_rows(scanlines: Array, layout: _Layout) -> Array:
@@ -116,7 +135,11 @@ def _read_interlaced(stream: bytearray, layout: _Layout) -> Array:
     return pixels
 
 
-def _read_palette(entries: bytearray) -> Array:
+def _read_palette(entries: bytearray, alphas: bytearray) -> Array:
     if not 0 < len(entries) <= 3 * 256 or len(entries) % 3:
         raise InputError("is damaged: it has no valid palette")
-    return np.frombuffer(entries, np.uint8).reshape(-1, 3)
+    colours = np.frombuffer(entries, np.uint8).reshape(-1, 3)
+    if not alphas:
+        return colours
+    alpha = np.frombuffer(alphas.ljust(len(colours), b"\xff"), np.uint8, len(colours))
+    return np.column_stack([colours, alpha])

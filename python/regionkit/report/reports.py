@@ -12,11 +12,9 @@ from regionkit._errors import InputTypeError
 from regionkit._tables import Cell, Table
 from regionkit.consensus import Consensus
 from regionkit.foreground import ForegroundComparison, ForegroundResult
-from regionkit.foreground.resizing import resized
 from regionkit.foreground.results import score_label
 from regionkit.io.files import PathLike, writing
 from regionkit.io.folders import Folder
-from regionkit.io.grey_maps import read_grey_map
 from regionkit.io.images import PHOTO_SUFFIXES, read_photo
 from regionkit.io.names import match_names, photo_name
 from regionkit.proposals import RecallResult
@@ -122,10 +120,9 @@ def _foreground(results: ForegroundComparison) -> _Content:
         )
         shown = set()
         for _, result, image in by_place:
-            if image["truth"] not in shown:
+            if result.read_maps and image["truth"] not in shown:
                 shown.add(image["truth"])
-                truth = read_grey_map(image["truth"])
-                pred = resized(read_grey_map(image["pred"]), *truth.shape)
+                pred, truth = result.read_maps(image["pred"], image["truth"])
                 score = next(iter(result.scores))
                 where = f"{result.method} on {result.dataset}, {image['name']}"
                 picture = draw_foreground_errors(_overview(pred), _overview(truth))

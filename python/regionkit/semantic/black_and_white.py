@@ -1,21 +1,74 @@
-"""Two-class masks of 0 and 255, whose whole second class the default void would hide."""
+"""What 255 means: void, or the white of a black-and-white mask.
+
+Taken for void, white would hide the whole foreground, and a blank prediction would score 1.
+"""
+
+from collections.abc import Collection
+from itertools import chain, combinations
+from typing import TypeAlias
 
 from regionkit._arrays import Array
+from regionkit._errors import InputError
+from regionkit.semantic.cells import SIDES, Side, side_areas
+from regionkit.semantic.protocol import Protocol
 
-FEWEST_PIXELS = 64  # a few void pixels prove nothing
-WHITE_TRUTH = (
-    "truth holds 255 but never 1. If 255 is the second class, give masks as `mask > 0`; "
-    "if it is void, give ignore_index=255"
-)
-
-
-def truth_looks_white(cells: Array) -> bool:
-    """Tell from the cells of two classes whether their truth holds 0 and 255, but never 1."""
-    zeros, ones, whites = true_pixels(cells)
-    return zeros > 0 and ones == 0 and whites >= FEWEST_PIXELS
+WHITE = 255
+# The sides on which 255 is read as class 1.
+WhiteSides: TypeAlias = tuple[Side, ...]
+_OR_VOID = "if it is void, give ignore_index=255 (--ignore-index 255)"
 
 
-def true_pixels(cells: Array) -> tuple[int, int, int]:
-    """Return how often the truth holds 0, 1 and 255."""
-    true_0, true_1, (missed_0, missed_1), void_truth = cells.tolist()
-    return sum(true_0) + missed_0, sum(true_1) + missed_1, sum(void_truth)
+def undecided_sides(protocol: Protocol) -> WhiteSides:
+    """Return the sides that may yet turn out to be black and white."""
+    if protocol.num_classes != 2:
+        return ()
+    encodings = zip(SIDES, (protocol.truth, protocol.pred), strict=True)
+    return tuple(side for side, values in encodings if values.is_plain and values.has_default_void)
+
+
+def possible_readings(sides: WhiteSides) -> list[WhiteSides]:
+    """Return every choice among `sides`."""
+    return list(chain.from_iterable(combinations(sides, size) for size in range(len(sides) + 1)))
+
+
+def white_in_image(pairs: Array, protocol: Protocol) -> WhiteSides:
+    """Return the undecided sides on which one image's `count_pairs` has 255 but no 1."""
+    values = {"pred": pairs[:, 0], "truth": pairs[:, 1]}
+    return tuple(s for s in undecided_sides(protocol) if WHITE in values[s] and 1 not in values[s])
+
+
+def white_sides(
+    cells: Array, protocol: Protocol, unproven: Collection[Side], is_one_call: bool
+) -> WhiteSides:
+    """Return the sides that are black and white, and refuse those that could be either.
+
+    A side is `unproven` until one of its images holds both 1 and 255, which shows that 255 is void.
+    """
+    white = []
+    for side in SIDES:
+        if not protocol.encoding_of(side).has_default_void:
+            continue
+        areas, void = side_areas(cells, side)
+        as_class = f"{side}_map={{255: 1}} (--{side}-map 255:1)"
+        if not void:
+            continue
+        if areas[1:].any():
+            if side in unproven:
+                way = "give `mask > 0`" if is_one_call else f"give {as_class}"
+                raise InputError(
+                    f"{side} mixes masks of 0 and 1 with masks of 0 and 255. If 255 is also "
+                    f"class 1, {way}; {_OR_VOID}"
+                )
+        elif side in undecided_sides(protocol) and not is_one_call:
+            white.append(side)
+        elif protocol.num_classes == 2:
+            # One batch may well be all background and padding, so only a whole dataset can tell.
+            way = "give `mask > 0`, or use SemanticMeter" if is_one_call else f"give {as_class}"
+            raise InputError(f"{side} holds 255 but never 1. If 255 is class 1, {way}; {_OR_VOID}")
+        elif areas[0]:
+            way = "give `mask > 0`" if is_one_call else f"give 2 classes, or {as_class}"
+            raise InputError(
+                f"{side} holds only 0 and 255, but there are {protocol.num_classes} classes. If "
+                f"255 is class 1, {way}; {_OR_VOID}"
+            )
+    return tuple(white)

@@ -1,6 +1,7 @@
 """Confidence intervals for mIoU, from resampling the images."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 
@@ -75,7 +76,11 @@ def _images(result: SemanticResult, name: str) -> tuple[ImageScore, ...]:
 
 def _check_comparable(result: SemanticResult, baseline: SemanticResult) -> None:
     def truth_of(scores: SemanticResult, name: str) -> object:
-        areas = [(s.name, s.true_pixels[s.true_pixels > 0].tolist()) for s in _images(scores, name)]
+        # An image's name depends on how its prediction is named, but its truth's file does not.
+        areas = [
+            (Path(s.truth_path or s.name).stem, s.true_pixels[s.true_pixels > 0].tolist())
+            for s in _images(scores, name)
+        ]
         return scores.class_names, scores.ignore_index, scores.excluded, scores.absent, areas
 
     if truth_of(result, "result") != truth_of(baseline, "baseline"):

@@ -8,13 +8,8 @@ from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import real_number
 from regionkit._core import semantic as core
 from regionkit._errors import InputError
-from regionkit.semantic.inputs import (
-    IgnoreIndex,
-    classes_and_void,
-    label_buffer,
-    label_pair,
-    stray_error,
-)
+from regionkit.semantic.encoding import plain_encoding
+from regionkit.semantic.inputs import IgnoreIndex, classes_and_void, label_buffer, label_pair
 
 BAND_RATIO = 0.02
 
@@ -41,5 +36,5 @@ def boundary_counts(
     counts = np.zeros((2, count), np.int64)
     # A band wider than the image's shorter side is the whole mask, however much wider it is.
     if not core.add_bands(pred, truth, min(width, *truth.shape), void, counts):
-        raise stray_error(pred, truth, count, void)
+        plain_encoding(count, void).refuse(pred, truth)
     return counts

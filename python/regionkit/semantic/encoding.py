@@ -1,14 +1,14 @@
 """How the values in a mask stand for classes."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypeAlias
+from typing import NoReturn, TypeAlias
 
 import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._checks import listing, whole_number
 from regionkit._errors import InputError
-from regionkit.semantic.inputs import LABEL_RANGE, describe_classes
+from regionkit.semantic.inputs import LABEL_RANGE
 
 # From a stored value to a class, or to None for void. A sequence maps its positions.
 LabelMap: TypeAlias = Mapping[int, int | None] | Sequence[int | None]
@@ -16,12 +16,24 @@ LabelMap: TypeAlias = Mapping[int, int | None] | Sequence[int | None]
 # A colour is the value COLOUR + 0xRRGGBB, which keeps it apart from plain labels.
 COLOUR = 1 << 40
 STRAY = -1
+# What PyTorch, and signed and 16-bit files, commonly use for void.
+USUAL_VOIDS = (-100, -1, 255, 65535)
 
 
 class Encoding:
     """One simultaneous look-up from values to codes: a class, or `num_classes` for void."""
 
-    def __init__(self, codes: Mapping[int, int], allowed: str) -> None:
+    def __init__(
+        self,
+        codes: Mapping[int, int],
+        num_classes: int,
+        allowed: str,
+        has_default_void: bool = False,
+        is_plain: bool = False,
+    ) -> None:
+        self.num_classes = num_classes
+        self.has_default_void = has_default_void  # 255 alone is void, and only by default
+        self.is_plain = is_plain  # each class is stored as itself
         self.table = dict(sorted(codes.items()))
         self.allowed = allowed  # completes "... holds 7, but"
         self._values = np.array(list(self.table), np.int64)
@@ -36,12 +48,7 @@ class Encoding:
         """Return each value's code; a stray is an error that names it, and the array `name`."""
         codes = self.look_up(values)
         if codes.min() == STRAY:
-            strays = np.unique(values[codes == STRAY]).tolist()
-            if _is_colour(strays[-1]) and not _is_colour(int(self._values[-1])):
-                raise InputError(
-                    f"{name} holds {_spell(strays[-1])}: to read colours, give --colors (colors)"
-                )
-            raise InputError(f"{name} holds {listing([*map(_spell, strays)])}, but {self.allowed}")
+            raise self._stray_error(np.unique(values[codes == STRAY]).tolist(), name)
         return codes
 
     def check(self, values: Array, name: str) -> None:
@@ -49,30 +56,68 @@ class Encoding:
         if not self.table.keys() >= set(values.tolist()):
             self.decode(values, name)
 
+    def refuse(self, pred: Array, truth: Array) -> NoReturn:
+        """Raise the error for two arrays in which a core met a stray value."""
+        for name, labels in ("pred", pred), ("truth", truth):
+            if strays := [int(v) for v in np.unique(labels).tolist() if v not in self.table]:
+                raise self._stray_error(strays, name)
+        raise AssertionError("the core refused valid labels")
+
+    def extended(self, codes: Mapping[int, int], allowed: str | None = None) -> "Encoding":
+        """Return this encoding with more values."""
+        table = self.table | dict(codes)
+        return Encoding(table, self.num_classes, allowed or self.allowed, self.has_default_void)
+
+    def _stray_error(self, strays: list[int], name: str) -> InputError:
+        if _is_colour(strays[-1]) and not _is_colour(int(self._values[-1])):
+            return InputError(
+                f"{name} holds {_spell(strays[-1])}: to read colours, give --colors (colors); "
+                "for one-hot bands, give --class-axis (class_axis)"
+            )
+        sentences = [f"{name} holds {listing([*map(_spell, strays)])}, but {self.allowed}"]
+        void = next((v for v in strays if v in USUAL_VOIDS or len(strays) == 1), None)
+        if void is not None and not _is_colour(void):
+            sentences.append(f"If {void} is void, give ignore_index={void} (--ignore-index {void})")
+        if strays == [self.num_classes]:
+            sentences.append("If it counts the classes from 1, shift it by one with a label map")
+        elif self.num_classes == 2 and any(2 < value < 65535 for value in strays):
+            sentences.append(
+                "For soft edges, give files --threshold 0.5 (threshold), and arrays as `mask > 127`"
+            )
+        return InputError(". ".join(sentences))
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Encoding) and self.table == other.table
 
 
-def plain_encoding(num_classes: int, void: int | None) -> Encoding:
+def plain_encoding(num_classes: int, void: int | None, is_default: bool = False) -> Encoding:
     """Read each class as itself, and `void` as void."""
     codes = {label: label for label in range(num_classes)}
     if void is not None:
         codes.setdefault(void, num_classes)
-    return Encoding(codes, describe_classes(num_classes, void))
+    void_text = "nothing is void" if void is None else f"void is {void}"
+    allowed = f"the classes are 0 to {num_classes - 1} and {void_text}"
+    return Encoding(codes, num_classes, allowed, is_default and void is not None, is_plain=True)
 
 
-def remapped(plain: Encoding, label_map: LabelMap, name: str, void_code: int) -> Encoding:
+def remapped(plain: Encoding, label_map: LabelMap, name: str) -> Encoding:
     """Put `label_map` in front of `plain`. Values that it does not list stay as they are."""
-    codes = dict(plain.table)
+    codes: dict[int, int] = {}
     for old, new in label_map.items() if isinstance(label_map, Mapping) else enumerate(label_map):
         value = whole_number(old, f"a key of {name}", *LABEL_RANGE)
         if new is None:
-            codes[value] = void_code
+            codes[value] = plain.num_classes
         elif (target := whole_number(new, f"a value of {name}", *LABEL_RANGE)) in plain.table:
             codes[value] = plain.table[target]
         else:
             raise InputError(f"{name} turns {old} into {new}, but {plain.allowed}")
-    return Encoding(codes, f"{name} does not list that, and {plain.allowed}")
+    settles_void = 255 in codes or plain.num_classes in codes.values()
+    return Encoding(
+        plain.table | codes,
+        plain.num_classes,
+        f"{name} does not list that, and {plain.allowed}",
+        plain.has_default_void and not settles_void,
+    )
 
 
 def _is_colour(value: int) -> bool:

@@ -46,15 +46,17 @@ class ImageSummary:
         self.kept: list[ImageScore] | None = [] if keep else None
         self.worst: Worst[ImageScore] = Worst()
         self.count = 0
+        self.protocol = protocol
         self._averaged = protocol.averaged()
         # Of the scores of each class, and of whole images: their sum and their number.
         self._sums = np.zeros(protocol.num_classes)
         self._terms = np.zeros(protocol.num_classes, np.int64)
         self._miou_sum, self._miou_terms = 0.0, 0
 
-    def add(self, decoded: Pairs, sources: Sequence[Source]) -> None:
-        """Score a batch of images."""
+    def add(self, decoded: Pairs, sources: Sequence[Source | None]) -> None:
+        """Score a batch of images. One with no source is named by its number."""
         codes = len(self._averaged) + 1
+        decoded = decoded.where(decoded.truth != self.protocol.num_classes)
         correct = decoded.where(decoded.pred == decoded.truth)
         both = correct.pixels_by(correct.truth, codes)
         true = decoded.pixels_by(decoded.truth, codes)
@@ -65,32 +67,27 @@ class ImageSummary:
     def merge(self, other: "ImageSummary") -> None:
         """Add the images that `other` has kept, numbered on from these."""
         if kept := other.kept:
-            self._add_areas(self.numbered(len(kept)), *joined_areas(kept))
-
-    def numbered(self, images: int) -> list[Source]:
-        """Name the next few images by their numbers."""
-        return [(str(self.count + number), None, None) for number in range(images)]
+            self._add_areas([None] * len(kept), *joined_areas(kept))
 
     def means(self) -> tuple[float, float]:
         """Return mIoU-I, which averages classes and then images, and mIoU-C, the reverse."""
         miou_i = self._miou_sum / self._miou_terms if self._miou_terms else math.nan
         return miou_i, mean(ratio(self._sums, self._terms))
 
-    def _add_areas(self, sources: Sequence[Source], image: Array, *areas: Array) -> None:
+    def _add_areas(self, sources: Sequence[Source | None], image: Array, *areas: Array) -> None:
         """Add several images, in the form that `joined_areas` gives."""
         classes, both, union, true = areas
         is_true = true > 0
         iou = (both / union)[is_true]
         np.add.at(self._sums, classes[is_true], iou)  # in order, so batching changes no bit
         np.add.at(self._terms, classes[is_true], 1)
+        named = [one or (str(self.count + at), None, None) for at, one in enumerate(sources)]
         self.count += len(sources)
 
         numbers, ious = np.arange(len(sources) + 1), iou.tolist()
         entries = pairwise(image.searchsorted(numbers).tolist())
         scored = pairwise(image[is_true].searchsorted(numbers).tolist())
-        for (name, *paths), (start, end), (first, last) in zip(
-            sources, entries, scored, strict=True
-        ):
+        for (name, *paths), (start, end), (first, last) in zip(named, entries, scored, strict=True):
             miou = exact_mean(ious[first:last])
             if last > first:
                 self._miou_sum += miou

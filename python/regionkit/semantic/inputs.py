@@ -1,14 +1,17 @@
-"""Checks on label arrays and on the classes that they may hold."""
+"""Turning what a caller gives into pairs of label arrays."""
 
+import math
 from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
 import numpy as np
 
+from regionkit._alpha import split_alpha
 from regionkit._arrays import Array, ArrayLike, as_array, as_buffer, check_pair
-from regionkit._checks import listing, whole_number
-from regionkit._errors import InputError, InputTypeError
-from regionkit.semantic.logits import best_class
+from regionkit._checks import whole_number
+from regionkit._errors import InputError
+from regionkit.semantic.logits import best_class, whole_labels
+from regionkit.semantic.one_hot import one_hot_labels
 
 MOST_CLASSES = 10_000
 LABEL_RANGE = (-(2**63), 2**63 - 1)
@@ -27,27 +30,8 @@ def classes_and_void(num_classes: object, ignore_index: IgnoreIndex) -> tuple[in
     return count, whole_number(ignore_index, "ignore_index", *LABEL_RANGE)
 
 
-def label_pairs(
-    pred: ArrayLike, truth: ArrayLike, num_classes: int, class_axis: int | None
-) -> list[tuple[Array, Array]]:
-    """Return the `label_pair` of two arrays, or of each image in two lists, whose sizes may vary.
-
-    With `class_axis`, `pred` holds logits along that axis.
-    """
-    pairs = []
-    for one_pred, one_truth in _each_pair(pred, truth):
-        if class_axis is not None:
-            one_pred, one_truth = (
-                best_class(one_pred, class_axis, num_classes),
-                as_array(one_truth, "truth"),
-            )
-            if one_truth.ndim == one_pred.ndim + 1 and one_truth.shape[class_axis] == 1:
-                one_truth = one_truth.squeeze(class_axis)
-        pairs.append(label_pair(one_pred, one_truth))
-    return pairs
-
-
-def _each_pair(pred: ArrayLike, truth: ArrayLike) -> Iterable[tuple[ArrayLike, ArrayLike]]:
+def each_pair(pred: ArrayLike, truth: ArrayLike) -> Iterable[tuple[ArrayLike, ArrayLike]]:
+    """Return two arrays as one pair, or two lists of images, whose sizes may vary, as many."""
     if not (_is_list_of_images(pred) or _is_list_of_images(truth)):
         return ((pred, truth),)
     if np.isscalar(pred) or np.isscalar(truth):
@@ -55,6 +39,46 @@ def _each_pair(pred: ArrayLike, truth: ArrayLike) -> Iterable[tuple[ArrayLike, A
     if len(pred) != len(truth):
         raise InputError(f"pred has {len(pred)} images but truth has {len(truth)}")
     return zip(pred, truth, strict=True)
+
+
+def without_class_axis(
+    pred: ArrayLike, truth: ArrayLike, class_axis: int, num_classes: int, void: int | None
+) -> tuple[ArrayLike, Array]:
+    """Turn a prediction's scores and a one-hot truth into labels. One side may be labels already.
+
+    A true pixel of no class becomes `void`, or is an error if that is None.
+    """
+    pred = pred if hasattr(pred, "ndim") else as_array(pred, "pred")
+    truth = truth if type(truth) is np.ndarray else _as_labels(truth, "truth")
+    axis = whole_number(class_axis, "class_axis", -math.inf)
+    is_one_hot = truth.ndim >= pred.ndim and _length(truth, axis) == num_classes
+    if not is_one_hot or (pred.ndim == truth.ndim and _length(pred, axis) != 1):
+        pred = best_class(pred, axis, num_classes)
+    return pred, one_hot_labels(truth, axis, void) if is_one_hot else truth
+
+
+def label_pair(pred: ArrayLike, truth: ArrayLike) -> tuple[Array, Array]:
+    """Return two label arrays of one shape, with their strides as they are."""
+    pred, truth = _as_labels(pred, "pred"), _as_labels(truth, "truth")
+    if pred.shape != truth.shape:
+        if pred.squeeze().shape == truth.squeeze().shape:  # one has a spare axis of length 1
+            pred, truth = pred.squeeze(), truth.squeeze()
+        elif pred.ndim != truth.ndim:
+            raise InputError(
+                f"pred has shape {pred.shape} but truth has shape {truth.shape}; for logits or "
+                "one-hot masks, give class_axis"
+            )
+    check_pair(pred, truth)
+    return pred, truth
+
+
+def label_buffer(labels: Array) -> Array:
+    """Return labels as a buffer in which bools are still bools."""
+    return as_buffer(labels).view(bool) if labels.dtype.kind == "b" else as_buffer(labels)
+
+
+def _length(array: ArrayLike, axis: int) -> int | None:
+    return array.shape[axis] if -array.ndim <= axis < array.ndim else None
 
 
 def _is_list_of_images(value: ArrayLike) -> bool:
@@ -65,40 +89,11 @@ def _is_list_of_images(value: ArrayLike) -> bool:
     return not np.isscalar(first)
 
 
-def label_pair(pred: ArrayLike, truth: ArrayLike) -> tuple[Array, Array]:
-    """Return two label arrays of one shape, with their strides as they are."""
-    pred, truth = _as_labels(pred, "pred"), _as_labels(truth, "truth")
-    check_pair(pred, truth)
-    return pred, truth
-
-
-def label_buffer(labels: Array) -> Array:
-    """Return labels as a buffer in which bools are still bools."""
-    return as_buffer(labels).view(bool) if labels.dtype.kind == "b" else as_buffer(labels)
-
-
 def _as_labels(value: ArrayLike, name: str) -> Array:
-    labels = as_array(value, name)
-    dtype = labels.dtype
-    if dtype.kind == "f" and labels.size:  # NumPy makes floats of an empty list
-        raise InputTypeError(
-            f"{name} must hold integer labels, not {dtype.name} values"
-            + ("; for logits, give class_axis" if name == "pred" else "")
-        )
-    return labels if dtype.isnative else as_buffer(labels)
-
-
-def stray_error(pred: Array, truth: Array, num_classes: int, void: int | None) -> InputError:
-    """Make the error that names the values which are neither a class nor void."""
-    complaints = []
-    for name, labels in ("pred", pred), ("truth", truth):
-        outside = np.unique(labels[(labels < 0) | (labels >= num_classes)]).tolist()
-        if strays := [int(value) for value in outside if value != void]:
-            complaints.append(f"{name} holds {listing(strays)}")
-    return InputError(f"{' and '.join(complaints)}, but {describe_classes(num_classes, void)}")
-
-
-def describe_classes(num_classes: int, void: int | None) -> str:
-    """Say which values are allowed."""
-    void_text = "nothing is void" if void is None else f"void is {void}"
-    return f"the classes are 0 to {num_classes - 1} and {void_text}"
+    labels = whole_labels(value, name, "; for logits, give class_axis" if name == "pred" else "")
+    if labels is not value and labels.ndim == 3 and hasattr(value, "getbands"):  # a Pillow image
+        bands = split_alpha(labels)[0] if "A" in value.getbands() else labels
+        if (bands != bands[..., :1]).any():
+            raise InputError(f"{name} is in colour: give its labels, or score files with colors")
+        labels = bands[..., 0]
+    return labels if labels.dtype.isnative else as_buffer(labels)

@@ -37,16 +37,17 @@ def best_class(scores: ArrayLike, class_axis: int, num_classes: int) -> Array:
     return best.transpose([order.index(at) for at in sorted(order)])
 
 
-def whole_labels(value: ArrayLike, name: str) -> Array:
+def whole_labels(value: ArrayLike, name: str, advice: str = "") -> Array:
     """Return labels as an array, turning floats that are whole numbers into integers."""
     labels = as_array(value, name)
     if labels.dtype.kind != "f":
         return labels
-    with np.errstate(invalid="ignore"):
-        whole = labels.astype(np.int64)
-    if not np.array_equal(whole, labels):
-        raise InputError(f"{name} must hold whole numbers, not {labels[whole != labels][0]}")
-    return whole
+    for dtype in np.int16, np.int64:  # the narrow type is much quicker, and nearly always enough
+        with np.errstate(invalid="ignore"):
+            whole = labels.astype(dtype)
+        if np.array_equal(whole, labels):
+            return whole
+    raise InputError(f"{name} must hold whole numbers, not {labels[whole != labels][0]}{advice}")
 
 
 def _refuse_nan(is_nan: ArrayLike) -> None:

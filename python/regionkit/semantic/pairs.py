@@ -10,9 +10,6 @@ from regionkit._core import semantic as core
 from regionkit._errors import InputError
 from regionkit.semantic.inputs import label_buffer
 
-# Images are added up in batches, so that NumPy's cost for a call is shared among them.
-BATCH_IMAGES, BATCH_PAIRS = 64, 50_000
-
 
 def count_pairs(pred: Array, truth: Array) -> Array:
     """Return an int64 row of (pred, truth, pixels) for each pair of values in two label arrays."""

@@ -1,22 +1,23 @@
 """What is scored and how: the classes, the meaning of each side's values, and the mean."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._checks import one_of, whole_number
 from regionkit._errors import InputError, InputTypeError
-from regionkit.semantic.encoding import STRAY, Encoding, LabelMap, plain_encoding, remapped
+from regionkit.semantic.cells import Side
+from regionkit.semantic.encoding import COLOUR, STRAY, Encoding, LabelMap, plain_encoding, remapped
 from regionkit.semantic.inputs import IgnoreIndex, classes_and_void
 from regionkit.semantic.pairs import Pairs
 from regionkit.semantic.presets import IDS, PRESETS, Dataset, Ids
 from regionkit.semantic.scores import ABSENT_RULES, Absent
 
-Side: TypeAlias = Literal["pred", "truth"]
 # In the order of the classes, or by their numbers. A number that is no class has None for a name.
-ClassNames: TypeAlias = Sequence[str | None] | Mapping[int, str]
+ClassNames: TypeAlias = Sequence[str | None] | Mapping[int, str] | Mapping[str, str]
 
 MOST_TABLE_ENTRIES = 60_000
 
@@ -27,6 +28,7 @@ class Protocol(NamedTuple):
     dataset: Dataset | None
     names: tuple[str, ...]
     void: int | None
+    is_void_chosen: bool  # by the user, and not by default
     excluded: tuple[int, ...]  # counted, but left out of the means
     absent: Absent
     pred: Encoding
@@ -42,6 +44,25 @@ class Protocol(NamedTuple):
         """The dataset's groups of classes, if it has any."""
         return PRESETS[self.dataset].categories if self.dataset else {}
 
+    @property
+    def chosen_void(self) -> int | None:
+        """The void value, if the user chose one."""
+        return self.void if self.is_void_chosen else None
+
+    def encoding_of(self, side: Side) -> Encoding:
+        """Return one side's encoding."""
+        return self.pred if side == "pred" else self.truth
+
+    def with_white(self, sides: Collection[Side]) -> "Protocol":
+        """Return the protocol in which 255 is class 1 on these sides."""
+        if not sides:
+            return self
+        white = _black_and_white_encoding()
+        return self._replace(
+            pred=white if "pred" in sides else self.pred,
+            truth=white if "truth" in sides else self.truth,
+        )
+
     def averaged(self) -> Array:
         """Tell which classes may enter a mean."""
         left_out = {*self.excluded, self.void}
@@ -49,14 +70,14 @@ class Protocol(NamedTuple):
 
     def plain(self) -> Encoding:
         """Return the encoding in which each class is stored as itself."""
-        return plain_encoding(self.num_classes, self.void)
+        return plain_encoding(self.num_classes, self.void, not self.is_void_chosen)
 
     def encoding(self, side: Side, ids: Ids | None, label_map: LabelMap | None = None) -> Encoding:
         """Return the encoding that one side's options ask for; with none, the plain one."""
         if ids is not None and label_map is not None:
             raise InputError(f"give {side}_ids or {side}_map, not both")
         if label_map is not None:
-            return remapped(self.plain(), label_map, f"{side}_map", self.num_classes)
+            return remapped(self.plain(), label_map, f"{side}_map")
         if ids is None:
             return self.plain()
         if self.dataset is None:
@@ -67,12 +88,18 @@ class Protocol(NamedTuple):
         codes = {value: self.num_classes if c is None else c for value, c in label_ids.items()}
         if self.void is not None and not 0 <= self.void < self.num_classes:
             codes.setdefault(self.void, self.num_classes)
-        return Encoding(codes, f"that is not among the label ids of {self.dataset}")
+        voids = {value for value, c in codes.items() if c == self.num_classes and value < COLOUR}
+        allowed = f"that is not among the label ids of {self.dataset}"
+        return Encoding(
+            codes, self.num_classes, allowed, voids == {255} and not self.is_void_chosen
+        )
 
     def decode(self, pairs: Pairs) -> Pairs:
-        """Turn stored values into codes, and drop the pairs whose truth is void."""
+        """Turn stored values into codes. Truth of a class that is void gets the code for void."""
         pred, truth = self.pred.decode(pairs.pred, "pred"), self.truth.decode(pairs.truth, "truth")
-        return pairs._replace(pred=pred, truth=truth).where(self.is_counted(truth))
+        return pairs._replace(
+            pred=pred, truth=np.where(self.is_counted(truth), truth, self.num_classes)
+        )
 
     def look_up_table(self, side: Side) -> Array | None:
         """Return one side's encoding as the core takes it, or None if it is the plain one.
@@ -80,8 +107,8 @@ class Protocol(NamedTuple):
         That is the codes of the values from 0 on, of the void value, and of a stray. The core takes
         any other value for a stray.
         """
-        encoding = self.pred if side == "pred" else self.truth
-        if encoding == self.plain():
+        encoding = self.encoding_of(side)
+        if encoding.is_plain:
             return None
         highest = max(value for value in encoding.table if value < MOST_TABLE_ENTRIES)
         codes = encoding.look_up(np.append(np.arange(highest + 1), self.void or 0))
@@ -114,14 +141,20 @@ def make_protocol(
     if isinstance(class_names, str):
         raise InputTypeError("class_names must be a list of names, not one string")
     if isinstance(class_names, Mapping):
-        if set(class_names) != set(range(len(class_names))):
+        by_key = {str(label): name for label, name in class_names.items()}  # JSON's keys are text
+        if by_key.keys() != set(keys := [str(label) for label in range(len(class_names))]):
             raise InputError(f"the keys of class_names must be 0 to {len(class_names) - 1}")
-        class_names = [class_names[label] for label in range(len(class_names))]
+        class_names = [by_key[key] for key in keys]
     if num_classes is None:
         if class_names is None:
             raise InputTypeError("give num_classes, class_names or dataset")
         num_classes = len(class_names)
     count, void = classes_and_void(num_classes, ignore_index)
+    if count == 1:
+        raise InputError(
+            "with one class, every prediction is right. Background is a class too: give "
+            "num_classes=2 (--num-classes 2), and for the foreground's score alone exclude class 0"
+        )
     given = dict(enumerate(range(count) if class_names is None else class_names))
     names = tuple(f"unused {label}" if name is None else str(name) for label, name in given.items())
     if len(names) != count:
@@ -130,9 +163,15 @@ def make_protocol(
     chosen = [exclude] if isinstance(exclude, str | int | np.integer) else exclude
     unused = {label for label, name in given.items() if name is None}
     excluded = tuple(sorted({_class_number(label, names) for label in chosen} | unused))
-    plain = plain_encoding(count, void)
+    is_default = ignore_index == "auto"
+    plain = plain_encoding(count, void, is_default)
     rule = one_of(absent, "absent", ABSENT_RULES)
-    return Protocol(dataset, names, void, excluded, rule, plain, plain)
+    return Protocol(dataset, names, void, not is_default, excluded, rule, plain, plain)
+
+
+@cache
+def _black_and_white_encoding() -> Encoding:
+    return plain_encoding(2, None).extended({255: 1})
 
 
 def _class_number(label: int | str, names: tuple[str, ...]) -> int:

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from regionkit._arrays import Array
 from regionkit._results import Result
 from regionkit._tables import Cell, Table
+from regionkit.semantic.cells import Side
 from regionkit.semantic.images import ImageScore
+from regionkit.semantic.offsets import shift_advice
 from regionkit.semantic.scores import ABSENT_RULES, Absent
 
 
@@ -50,6 +52,9 @@ class SemanticResult(Result):
     ignore_index: int | None
     excluded: tuple[int, ...]
     absent: Absent
+    void_pixels: int  # of the truth; these were dropped
+    black_and_white: tuple[Side, ...]  # the sides on which 255 was read as class 1
+    label_shift: int  # 1 or -1 if adding it to the predictions would cure a score near zero
 
     # From a folder, or from a meter with per_image=True.
     images: int | None = None
@@ -73,6 +78,10 @@ class SemanticResult(Result):
     # From a folder.
     pred_ids: str | None = None
     predictions_without_truth: int = 0
+    paired_by: dict[str, str] | None = None  # how each side is named, if they differ
+    resized: int = 0  # predictions
+    read_from_alpha: int = 0  # files of either side
+    thresholded: int = 0  # files of either side
     interval: Interval | None = None
     difference: Interval | None = None  # this mIoU less a baseline's
     # Reads an image's prediction and truth again, as classes with len(class_names) for void.
@@ -132,7 +141,11 @@ class SemanticResult(Result):
             "Mean accuracy": self.mean_accuracy,
             "Pixel accuracy": self.pixel_accuracy,
             "Pixels predicted as void": int(self.void_predictions.sum()) or None,
+            "Void pixels in the truth": self.void_pixels or None,
             "Images": self.images,
+            "Predictions resized": self.resized or None,
+            "Files read from alpha": self.read_from_alpha or None,
+            "Files thresholded": self.thresholded or None,
             "Predictions with no truth": self.predictions_without_truth or None,
         }
         rows: list[list[Cell]] = [[name, x] for name, x in scores.items() if x is not None]
@@ -141,6 +154,12 @@ class SemanticResult(Result):
             notes.append(f"Left out: {', '.join(self.class_names[c] for c in self.excluded)}.")
         if self.pred_ids:
             notes.append(f"Predictions were read as {self.pred_ids} ids.")
+        if self.black_and_white:
+            notes.append(f"255 was read as class 1 in {' and '.join(self.black_and_white)}.")
+        if self.paired_by:
+            notes.append("Paired {pred} with {truth}.".format_map(self.paired_by))
+        if self.label_shift:
+            notes.append(shift_advice(self.label_shift))
         return Table(self.dataset or "Summary", ["Score", "Value"], rows, " ".join(notes))
 
 

@@ -1,72 +1,32 @@
-"""The running counts behind a meter or a folder run, and their result."""
+"""From the counts of a whole dataset to its result."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._core import semantic as core
-from regionkit.semantic.confusion import empty_cells
-from regionkit.semantic.images import ImageSummary, Source
-from regionkit.semantic.pairs import Pairs
+from regionkit.semantic.cells import VOID_PRED
+from regionkit.semantic.images import ImageSummary
 from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.result import SemanticResult
 from regionkit.semantic.scores import ABSENT_RULES, class_mean, mean, ratio
 
 
-class Totals:
+class Totals(NamedTuple):
     """Integer counts, summed over all the data before anything is divided."""
 
-    def __init__(self, protocol: Protocol, images: ImageSummary | None, boundary: bool) -> None:
-        self.protocol = protocol
-        self.cells = empty_cells(protocol.num_classes)
-        self.images = images
-        self.bands = np.zeros((2, protocol.num_classes), np.int64) if boundary else None
-
-    @property
-    def confusion(self) -> Array:
-        """The cells of the confusion matrix, as a view."""
-        return self.cells[:-2]
-
-    @property
-    def void_predictions(self) -> Array:
-        """The cells for void predictions, by true class, as a view."""
-        return self.cells[-2, :]
-
-    def areas(self) -> Array:
-        """Return four rows: each class's intersection, true area, predicted area and union."""
-        return core.areas(self.cells)
-
-    def add_bands(self, bands: Iterable[Array]) -> None:
-        """Add images' boundary counts."""
-        if self.bands is not None:
-            self.bands += sum(bands)
-
-    def add(self, pairs: Pairs, sources: Sequence[Source]) -> None:
-        """Add images' pairs of stored values; or raise, and add nothing, if one is a stray."""
-        decoded = self.protocol.decode(pairs)
-        self.cells[-1, 0] += pairs.pixels.sum() - decoded.pixels.sum()
-        if self.images:
-            self.images.add(decoded, sources)
-        count = self.protocol.num_classes
-        pred, truth = decoded.pred, decoded.truth
-        cell = np.where(pred < count, truth * count + pred, count * count + truth)
-        np.add.at(self.cells.ravel(), cell, decoded.pixels)
-
-    def merge(self, other: "Totals") -> None:
-        """Add another meter's totals. Its images are numbered on from these."""
-        self.cells += other.cells
-        if self.bands is not None and other.bands is not None:
-            self.bands += other.bands
-        if self.images and other.images:
-            self.images.merge(other.images)
+    protocol: Protocol
+    cells: Array
+    images: ImageSummary | None
+    bands: Array | None
 
     def result(self, **extra: Any) -> SemanticResult:
         """Work out every score. `extra` gives further fields."""
         protocol, count = self.protocol, self.protocol.num_classes
-        correct, true, predicted, union = self.areas()
+        correct, true, predicted, union = core.areas(self.cells)
         is_void = ~protocol.is_counted(np.arange(count))
         predicted[is_void] = union[is_void] = 0
         averaged = protocol.averaged()
@@ -94,8 +54,8 @@ class Totals:
             recall=recall,
             accuracy=recall,
             true_pixels=true,
-            void_predictions=self.void_predictions.copy(),
-            confusion=self.confusion.copy(),
+            void_predictions=self.cells[VOID_PRED].copy(),
+            confusion=self.cells[:VOID_PRED].copy(),
             dataset=protocol.dataset,
             ignore_index=protocol.void,
             excluded=protocol.excluded,
@@ -128,7 +88,7 @@ class Totals:
         if not (categories := self.protocol.categories):
             return {}
         groups = categories.values()
-        correct = np.array([self.confusion[np.ix_(group, group)].sum() for group in groups])
+        correct = np.array([self.cells[np.ix_(group, group)].sum() for group in groups])
         both_sides = np.array([true_and_predicted[group].sum() for group in groups])
         iou = ratio(correct, both_sides - correct)
         return {

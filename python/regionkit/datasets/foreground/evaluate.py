@@ -3,21 +3,19 @@
 import dataclasses
 from collections.abc import Iterable
 from concurrent.futures import Executor
-from functools import partial
-from typing import NamedTuple
 
-from regionkit._arrays import Array
-from regionkit._worst import Worst
+from regionkit._alpha import ALPHA_RULES, AlphaRule
+from regionkit._checks import one_of, whole_number
+from regionkit.datasets.foreground.job import ScoredFile, ScoreFiles
 from regionkit.datasets.foreground.layout import Dataset, Predictions, find_datasets
+from regionkit.datasets.patterns import Patterns
+from regionkit.datasets.readings import Readings
 from regionkit.datasets.runner import Progress, run
-from regionkit.foreground.inputs import prepare_truth
 from regionkit.foreground.protocol import Divisor, make_protocol
-from regionkit.foreground.resizing import resized
 from regionkit.foreground.results import ForegroundComparison, ForegroundResult
 from regionkit.foreground.scorer import Scorer
 from regionkit.foreground.totals import Totals
 from regionkit.io.files import PathLike, blaming
-from regionkit.io.grey_maps import read_grey_map
 
 
 def evaluate_foreground(
@@ -27,6 +25,13 @@ def evaluate_foreground(
     metrics: Iterable[str] | str | None = None,
     datasets: Iterable[str] | str | None = None,
     allow_gaps: bool = False,
+    pred_pattern: Patterns = None,
+    truth_pattern: Patterns = None,
+    truth_folder: str | None = None,
+    truth_value: int | None = None,
+    alpha: AlphaRule = "auto",
+    ignore_exif: bool = False,
+    force_resize: bool = False,
     stretch: bool = True,
     skip_empty: bool = False,
     e_divisor: Divisor = "n-1",
@@ -37,89 +42,100 @@ def evaluate_foreground(
 ) -> ForegroundComparison:
     """Score every method on every dataset. Files pair up by name, whatever their extension.
 
-    `truth` is a folder of maps, or of one folder for each dataset, of which `datasets` may choose
-    some. `pred` is a method's folder, a folder of methods, a list of either, or a mapping from
-    names to methods' folders. Every truth needs a prediction from every method, but `allow_gaps`
-    lets a method lack a whole dataset. The other options are those of `ForegroundMeter`.
+    The options that are not described here are those of `ForegroundMeter`.
+
+    Parameters
+    ----------
+    pred
+        A method's folder, a folder of methods, a list of either, or a mapping from names to
+        methods' folders.
+    truth
+        A folder of maps, or of one folder for each dataset.
+    datasets
+        Score only these datasets.
+    allow_gaps
+        Let a method lack a whole dataset. Otherwise every truth needs a prediction from each.
+    pred_pattern, truth_pattern
+        How that side's files are named, such as "{name}_sal_fuse.png". Of several, a folder takes
+        the first that fits any of its files.
+    truth_folder
+        The folder inside each dataset that holds its truths, such as "manual".
+    truth_value
+        Foreground is where the truth has exactly this value, and not all above mid-grey.
+    alpha
+        "mask" always takes a file's alpha for its map, and "ignore" never does.
+    ignore_exif
+        Leave the pixels as they are stored.
+    force_resize
+        Resize even a prediction that seems to be turned on its side.
+
+    Returns
+    -------
+    ForegroundComparison
+        A result for each method on each dataset.
+
+    Examples
+    --------
+    >>> evaluate_foreground("foreground/truth", "foreground/truth")[0].mae
+    0.0
     """
-    scorer = Scorer(make_protocol(metrics, stretch, skip_empty, e_divisor))
-    found = [d for d in find_datasets(pred, truth, datasets, allow_gaps) if d.methods]
-    files = (
-        [folder[name] for folder in (dataset.truths, *dataset.methods.values())]
-        for dataset in found
-        for name in dataset.truths
+    job = ScoreFiles(
+        Scorer(make_protocol(metrics, stretch, skip_empty, e_divisor)),
+        one_of(alpha, "alpha", ALPHA_RULES),
+        bool(ignore_exif),
+        None if truth_value is None else whole_number(truth_value, "truth_value"),
+        bool(force_resize),
     )
-    total = sum(len(dataset.truths) for dataset in found)
-    parts = run(
-        partial(_score_files, scorer),
-        files,
-        total,
-        workers=workers,
-        executor=executor,
-        progress=progress,
+    found = find_datasets(
+        pred, truth, datasets, allow_gaps, pred_pattern, truth_pattern, truth_folder
     )
-    entries = {
-        d.name: [_Entry(d, method, scorer, per_image) for method in d.methods] for d in found
-    }
-    images = ((dataset.name, name) for dataset in found for name in dataset.truths)
-    for (dataset, name), scored in zip(images, parts, strict=True):
-        for entry, one in zip(entries[dataset], scored, strict=True):
-            entry.add(name, one)
-    return ForegroundComparison([entry.result() for row in entries.values() for entry in row])
-
-
-class _Scored(NamedTuple):
-    row: Array
-    was_resized: bool
-
-
-def _score_files(scorer: Scorer, paths: list[str]) -> list[_Scored]:
-    """Score every method's prediction of one truth, whose path comes first."""
-    truth = read_grey_map(paths[0])
-    with blaming(paths[0]):
-        prepared = prepare_truth(truth)
-    scored = []
-    for path in paths[1:]:
-        pred = read_grey_map(path)
-        differs = pred.shape != truth.shape
-        with blaming(path):
-            row = scorer.row(resized(pred, *truth.shape) if differs else pred, truth, prepared)
-        scored.append(_Scored(row, differs))
-    return scored
+    files = (paths for dataset in found for _, paths in dataset.pairing)
+    total = sum(len(dataset.pairing) for dataset in found)
+    parts = run(job, files, total, workers=workers, executor=executor, progress=progress)
+    entries = [[_Entry(d, at, job, per_image) for at in range(len(d.methods))] for d in found]
+    images = ((row, *image) for row, d in zip(entries, found, strict=True) for image in d.pairing)
+    for (row, name, paths), scored in zip(images, parts, strict=True):
+        for entry, one in zip(row, scored, strict=True):
+            entry.add(name, paths, one)
+    return ForegroundComparison([entry.result() for row in entries for entry in row])
 
 
 class _Entry:
     """One method on one dataset, as its images arrive."""
 
-    def __init__(self, dataset: Dataset, method: str, scorer: Scorer, per_image: bool) -> None:
-        self.dataset, self.method = dataset, method
-        self.totals = Totals(scorer, per_image)
+    def __init__(self, dataset: Dataset, method: int, job: ScoreFiles, per_image: bool) -> None:
+        self.dataset, self.method, self.job = dataset, method, job
+        self.totals = Totals(job.scorer, per_image)
         self.names: list[str] | None = [] if per_image else None
         self.resized = 0
-        self.worst: Worst[tuple[str, Array]] = Worst()
+        self.preds, self.truths = Readings(), Readings()
 
-    def add(self, name: str, scored: _Scored) -> None:
-        if not self.totals.add(scored.row):
-            return
-        self.resized += scored.was_resized
-        if self.names is not None:
-            self.names.append(name)
-        self.worst.add(self.totals.scorer.merit(scored.row), (name, scored.row))
+    def add(self, name: str, paths: list[str], file: ScoredFile) -> None:
+        truth, pred = paths[0], paths[1 + self.method]
+        self.preds.add(pred, filter(None, [file.pred_found]))
+        self.truths.add(truth, filter(None, [file.truth_found]))
+        if self.totals.add(file.scored, {"name": name, "pred": pred, "truth": truth}):
+            self.resized += file.was_resized
+            if self.names is not None:
+                self.names.append(name)
 
     def result(self) -> ForegroundResult:
-        truths, preds = self.dataset.truths, self.dataset.methods[self.method]
-        with blaming(truths.root):
+        pairing = self.dataset.pairing
+        if self.job.alpha == "auto":
+            self.preds.check_alpha()
+            self.truths.check_alpha()
+        with blaming(pairing.truths.root):
             result = self.totals.result()
-        scores = self.totals.scorer.scores
+        scores = self.job.scorer.scores
         return dataclasses.replace(
             result,
-            method=self.method,
+            method=self.dataset.methods[self.method],
             dataset=self.dataset.name,
             resized=self.resized,
-            unpaired=len(preds) - len(truths),
+            read_from_alpha=self.preds.counts["alpha"] + self.truths.counts["alpha"],
+            unpaired=pairing.unpaired[self.method],
+            paired_by=pairing.paired_by[self.method],
             names=self.names,
-            worst=[
-                {"name": name, "pred": preds[name], "truth": truths[name], **scores(row, 1)}
-                for name, row in self.worst
-            ],
+            worst=[{**image, **scores(row, 1)} for image, row in self.totals.sums.worst],
+            read_maps=self.job.read_maps,
         )

@@ -7,34 +7,48 @@ from typing import NamedTuple, TypeAlias
 
 from regionkit._checks import listing, one_of
 from regionkit._errors import InputError
-from regionkit.datasets.pairing import paired_folders
+from regionkit.datasets.pairing import Pairing, Side
+from regionkit.datasets.patterns import Patterns, namers
 from regionkit.io.files import FileError, PathLike, blaming
-from regionkit.io.folders import Folder, visible_entries
+from regionkit.io.folders import find_files, visible_entries
 from regionkit.io.grey_maps import MAP_SUFFIXES
 
 # One folder, several, or folders by their method's name.
 Predictions: TypeAlias = PathLike | Iterable[PathLike] | Mapping[str, PathLike]
-TRUTH_FOLDERS = ("gt", "truth", "mask", "masks")
-# A looser name, such as DUTS-TE-Mask, could be a dataset's: it needs a folder of photos beside it.
-_TRUTHS = re.compile(r"(?:.*[\W_])?(?:gts?|(?:ground)?truths?|masks?|gt_object)", re.IGNORECASE)
+# Folders beside the truths that are known to hold something else.
 _PHOTOS = re.compile(r"(?:.*[\W_])?(?:images?|imgs?|im|rgb)", re.IGNORECASE)
+_EXTRAS = re.compile(r"(?:.*[\W_])?(?:edges?|depths?|instances?)", re.IGNORECASE)
+# Each name, and a looser form such as DUTS-TE-Mask that could also be a dataset's.
+_TRUTHS = "gt|truth", r"(?:.*[\W_])?(?:gts?|(?:ground)?truths?|gt_object)(?:[\W_]masks?)?"
+_MASKS = "masks?", r"(?:.*[\W_])?masks?"
 
 
 class Dataset(NamedTuple):
-    """A folder of truths, and by method a folder with a prediction for each of them."""
+    """A dataset's truths, paired with the predictions of each of its methods."""
 
     name: str
-    truths: Folder
-    methods: dict[str, Folder]
+    methods: list[str]
+    pairing: Pairing
 
 
 def find_datasets(
-    pred: Predictions, truth: PathLike, only: Iterable[str] | str | None, allow_gaps: bool
+    pred: Predictions,
+    truth: PathLike,
+    only: Iterable[str] | str | None,
+    allow_gaps: bool,
+    pred_pattern: Patterns,
+    truth_pattern: Patterns,
+    truth_folder: str | None,
 ) -> list[Dataset]:
     """Pair up all the files, so that a missing one is reported before any work is done."""
-    name, truth = os.path.basename(os.path.abspath(truth)), _truth_folder(os.fspath(truth))
-    tree = {name: _truth_folder(path) for name, path in _subfolders(truth).items()}
+    pred_namers = namers(pred_pattern, "pred_pattern", MAP_SUFFIXES)
+    truth_namers = namers(truth_pattern, "truth_pattern", MAP_SUFFIXES)
+    name = os.path.basename(os.path.abspath(truth))
+    truth = _truth_folder(os.fspath(truth), truth_folder)
+    tree = {name: _truth_folder(path, truth_folder) for name, path in _subfolders(truth).items()}
     truths = tree or {name: truth}
+    if truth_folder and truth_folder not in map(os.path.basename, truths.values()):
+        raise FileError(f"{truth}: no dataset in it has a folder {truth_folder}")
     methods = _find_methods(pred, truth, truths, bool(tree))
     if only is not None:
         names = [only] if isinstance(only, str) else only
@@ -42,31 +56,51 @@ def find_datasets(
 
     datasets = []
     for name, root in truths.items():
-        roots = {}
+        sides = {}
         for method, home in methods.items():
             if folder := _dataset_folder(home, name) or (None if tree else home):
-                roots[method] = folder
+                sides[method] = Side.with_patterns(folder, pred_namers)
             elif not allow_gaps:
                 raise FileError(
                     f"{home}: has no folder for the dataset {name}: choose the datasets with "
                     "--datasets, or give --allow-gaps (allow_gaps=True)"
                 )
-        true_maps, *preds = paired_folders(root, list(roots.values()), MAP_SUFFIXES)
-        for maps in preds:
-            maps.require(true_maps, "prediction")
-        datasets.append(Dataset(name, true_maps, dict(zip(roots, preds, strict=True))))
+        if sides:
+            true_side = Side.with_patterns(root, truth_namers)
+            pairing = Pairing(true_side, list(sides.values()), MAP_SUFFIXES)
+            datasets.append(Dataset(name, list(sides), pairing))
     if idle := [name for name in methods if not any(name in d.methods for d in datasets)]:
         raise FileError(f"no predictions of {listing(idle)} for any dataset: {listing(truths)}")
     return datasets
 
 
-def _truth_folder(dataset: str) -> str:
+def _truth_folder(dataset: str, named: str | None) -> str:
     """Look inside a dataset that keeps its truths in a folder beside its photos."""
+    if named:
+        return _subfolders(dataset, beside_maps=True).get(named, dataset)
     inner = _subfolders(dataset)
-    names = [name for name in inner if name.lower() in TRUTH_FOLDERS]
-    if not names and any(map(_PHOTOS.fullmatch, inner)):
-        names = list(filter(_TRUTHS.fullmatch, inner))
-    return inner[names[0]] if len(names) == 1 else dataset
+    has_photos = any(map(_PHOTOS.fullmatch, inner))
+    truths, masks = (
+        [name for name in inner if re.fullmatch(forms[has_photos], name, re.IGNORECASE)]
+        for forms in (_TRUTHS, _MASKS)
+    )
+    if len(truths) == 1:
+        return inner[truths[0]]
+    if not (truths or masks):
+        return dataset
+    # A `mask` may well be the field of view, as in DRIVE, so it must be the only candidate.
+    maps = [
+        name
+        for name, path in inner.items()
+        if not (_PHOTOS.fullmatch(name) or _EXTRAS.fullmatch(name))
+        and find_files(path, MAP_SUFFIXES)
+    ]
+    if len(maps) > 1:
+        raise FileError(
+            f"{dataset}: any of {listing(maps)} could hold the truth: name it with --truth-folder "
+            "(truth_folder)"
+        )
+    return inner[(truths or masks)[0]]
 
 
 def _find_methods(

@@ -7,8 +7,9 @@ import numpy as np
 
 from regionkit._checks import listing
 from regionkit._errors import InputError
-from regionkit.datasets.semantic.job import Counted, check_values
+from regionkit.datasets.semantic.job import check_values
 from regionkit.io.files import FileError
+from regionkit.semantic.accumulator import Counted
 from regionkit.semantic.conventions import FEWEST_CLASSES, clearly_fits_better, fits_every_class
 from regionkit.semantic.encoding import STRAY
 from regionkit.semantic.pairs import Pairs, merged
@@ -32,7 +33,7 @@ def detect_pred_ids(images: Iterator[Counted], protocol: Protocol) -> Ids:
                 return ids
         still = [ids for ids in valid if STRAY not in readings[ids].pred.look_up(pairs.pred)]
         if not still:
-            check_values(image.files, image.pairs, readings[valid[0]])
+            check_values(image.source, image.pairs, readings[valid[0]])
         valid = still
     if len(valid) == 1:
         return valid[0]
@@ -53,8 +54,9 @@ def refuse_other_ids(batch: Sequence[Counted], pairs: Pairs, protocol: Protocol,
     """Refuse a prediction that is clearly written in the other kind of ids."""
     is_other = clearly_fits_better(pairs, _reading(protocol, OTHER[ids]), protocol)
     if is_other.any():
+        _, pred, _ = batch[int(is_other.argmax())].source or ("", "pred", "truth")
         raise FileError(
-            f"{batch[int(is_other.argmax())].files.pred}: looks like {OTHER[ids]} ids, but the "
+            f"{pred}: looks like {OTHER[ids]} ids, but the "
             f"predictions are being read as {ids} ids (see --pred-ids)"
         )
 

@@ -3,22 +3,27 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from regionkit._checks import listing
 from regionkit._errors import InputError
-from regionkit.datasets.pairing import bare_name, paired_folders
+from regionkit.datasets.affixes import NO_PARTNER, match_names
+from regionkit.datasets.pairing import Pairing, Side
+from regionkit.datasets.patterns import Namer, Patterns, namers
 from regionkit.io.files import FileError, PathLike
-from regionkit.io.folders import Folder, without_suffix
+from regionkit.io.folders import Folder, find_files, without_suffix
 from regionkit.io.headers import ID_SPELLINGS, plain_name
 from regionkit.io.lines import read_lines
-from regionkit.io.masks import MASK_SUFFIXES
+from regionkit.io.masks import LOSSY_SUFFIXES, MASK_SUFFIXES
 from regionkit.semantic.presets import Dataset, Ids
 
-# Patterns for a file's name less its extension. The first group is the image's name.
+# Regular expressions for a file's name less its extension. The first group is the image's name.
 _FRAME = r"([^_]+_\d+_\d+)"
-_ANY_NAME = r"(?!.*_labelTrainIds$)(.+?)(?:_pred|_prediction)?"
+_ANY_NAME = r"(?!.*_labelTrainIds$)(.+)"
+_INSTANCES = rf"{_FRAME}_gt\w+_instanceIds"
+_SPLIT_HEADERS = ("id", "name", *ID_SPELLINGS["image"].split())
 
 
 class Layout(NamedTuple):
@@ -30,7 +35,7 @@ class Layout(NamedTuple):
         ("train", r"(.+)_labelTrainIds"),
         ("train", _ANY_NAME),
     )
-    prediction: str = r"(.+?)(?:_pred|_prediction|_labelTrainIds)?"
+    prediction: str | None = None  # if its own toolkit says how to name one
     truth_names: str = "<image>.png"  # for messages
 
 
@@ -41,12 +46,10 @@ LAYOUTS: dict[Dataset, Layout] = {
     "cityscapes": Layout(
         "gtFine/val",
         (("label", rf"{_FRAME}_gt\w+_labelIds"), ("train", rf"{_FRAME}_gt\w+_labelTrainIds")),
-        rf"{_FRAME}.*",
+        rf"(?:.*?_)??{_FRAME}.*",
         "<city>_<sequence>_<frame>_gtFine_labelIds.png, or _labelTrainIds.png",
     ),
 }
-_INSTANCES = rf"{_FRAME}_gt\w+_instanceIds"
-_SPLIT_HEADERS = ("id", "name", *ID_SPELLINGS["image"].split())
 
 
 class Files(NamedTuple):
@@ -58,7 +61,7 @@ class Files(NamedTuple):
     instances: str | None
 
 
-class Pairing:
+class Images:
     """The images to score: every truth file, or those of a split. Each must have a prediction."""
 
     def __init__(
@@ -68,80 +71,79 @@ class Pairing:
         dataset: Dataset | None,
         truth_ids: Ids | None,
         split: PathLike | Iterable[str] | None,
+        pred_pattern: Patterns,
+        truth_pattern: Patterns,
     ) -> None:
         self._instances: Folder | None = None
-        self._namers: list[Callable[[str], str]]
         self.truth_ids = truth_ids
-        if dataset is None:
-            self._truth, self._pred = paired_folders(truth, [pred], MASK_SUFFIXES)
-            self._namers = [without_suffix, bare_name]
-        else:
+        preds = Side.with_patterns(pred, namers(pred_pattern, "pred_pattern", MASK_SUFFIXES))
+        truths = Side.with_patterns(truth, namers(truth_pattern, "truth_pattern", MASK_SUFFIXES))
+        if dataset is not None:
             layout = LAYOUTS[dataset]
-            self._namers = [_namer(layout.prediction)]
-            self.truth_ids, self._truth = _find_truth(truth, layout, truth_ids)
-            self._pred = Folder(pred, MASK_SUFFIXES, self._namers[0])
-
-        self._names: Collection[str] = self._truth if split is None else self._select(split)
-        try:
-            self._pred.require(self._names, "prediction")
-        except FileError as error:
-            advice = ". To score only some of the truth, give --split" if split is None else ""
-            raise FileError(f"{error}{advice}") from None
-        paired = len(self._names) if split is None else sum(n in self._truth for n in self._pred)
-        self.predictions_without_truth = len(self._pred) - paired
+            self.truth_ids, truths = _find_truth(truths, layout, truth_ids)
+            if layout.prediction and not preds.is_explicit:
+                preds = Side(pred, [_namer(layout.prediction)])
+        select = None if split is None else partial(_select, split)
+        advice = "To score only some of the truth, give --split" if split is None else ""
+        self.pairing = Pairing(truths, [preds], MASK_SUFFIXES, LOSSY_SUFFIXES, select, advice)
 
     def find_instances(self) -> bool:
         """Add Cityscapes' instance files, if there are any. Then every image must have one."""
-        self._instances = _matching(self._truth.root, _INSTANCES)
-        if self._instances:
-            self._instances.require(self._names, "instance file")
-        return bool(self._instances)
+        root, name_of = self.pairing.truths.root, _namer(_INSTANCES)
+        if files := list(filter(name_of, find_files(root, MASK_SUFFIXES))):
+            self._instances = Folder(root, MASK_SUFFIXES, name_of, files)
+            frames = [_frame_of(paths[0]) for _, paths in self.pairing]
+            self._instances.require(frames, "instance file")
+        return bool(files)
 
     def __len__(self) -> int:
-        return len(self._names)
+        return len(self.pairing)
 
     def __iter__(self) -> Iterator[Files]:
-        for name in self._names:
-            instances = self._instances[name] if self._instances else None
-            yield Files(name, self._pred[name], self._truth[name], instances)
-
-    def _select(self, split: PathLike | Iterable[str]) -> list[str]:
-        entries = read_lines(split).values() if isinstance(split, str | os.PathLike) else split
-        names = list(map(self._listed_name, entries))
-        if names and names[0] not in self._truth and plain_name(names[0]) in _SPLIT_HEADERS:
-            del names[0]
-        names.sort()
-        if not names:
-            raise InputError("split lists no images")
-        if repeated := [name for name, times in Counter(names).items() if times > 1]:
-            raise InputError(f"split lists some images more than once: {listing(repeated)}")
-        self._truth.require(names, "truth")
-        return names
-
-    def _listed_name(self, entry: str) -> str:
-        """Read a split's entry: an image's name, or the name or path of one of its files."""
-        entry = str(entry).strip('"')
-        files = f"{entry}.png", entry, entry.replace("\\", "/").rpartition("/")[2]
-        names = (name_of(file) for name_of in self._namers for file in files)
-        return next((name for name in names if name in self._truth), entry)
+        for name, (truth, pred) in self.pairing:
+            instances = self._instances[_frame_of(truth)] if self._instances else None
+            yield Files(name, pred, truth, instances)
 
 
-def _find_truth(root: PathLike, layout: Layout, wanted: Ids | None) -> tuple[Ids, Folder]:
+def _select(split: PathLike | Iterable[str], truths: Folder) -> list[int]:
+    """Find the truths that a split lists, by their names or by those of any of their files."""
+    lines = read_lines(split).values() if isinstance(split, str | os.PathLike) else split
+    entries = [str(line).strip('"').replace("\\", "/") for line in lines]
+    names = [without_suffix(e) if e.lower().endswith(MASK_SUFFIXES) else e for e in entries]
+    if names and names[0] not in truths and plain_name(names[0]) in _SPLIT_HEADERS:
+        del names[0]
+    if not names:
+        raise InputError("split lists no images")
+    if repeated := [name for name, times in Counter(names).items() if times > 1]:
+        raise InputError(f"split lists some images more than once: {listing(repeated)}")
+    partners = match_names(names, list(truths)).partners
+    if missing := [name for name, at in zip(names, partners, strict=True) if at == NO_PARTNER]:
+        raise FileError(
+            f"{truths.root}: no truth for {len(missing)} of the images: {listing(missing)}. "
+            f"Its files have names such as {listing(truths.files[:2])}"
+        )
+    return sorted(partners)
+
+
+def _find_truth(given: Side, layout: Layout, wanted: Ids | None) -> tuple[Ids, Side]:
     levels = layout.subfolder.split("/")
-    below = (os.path.join(root, *levels[first:]) for first in range(len(levels)))
-    folder = next(filter(os.path.isdir, below), root)
+    below = (os.path.join(given.root, *levels[first:]) for first in range(len(levels)))
+    folder = next(filter(os.path.isdir, below), given.root)
+    files = find_files(folder, MASK_SUFFIXES)
+    files = [file for file in files if not given.is_explicit or any(n(file) for n in given.namers)]
     for ids, pattern in layout.truths:
-        if wanted in (None, ids) and (files := _matching(folder, pattern)):
-            return ids, files
+        if wanted in (None, ids) and any(map(name_of := _namer(pattern), files)):
+            return ids, given._replace(root=folder, namers=given.namers or [name_of])
+    if given.is_explicit:
+        return wanted or "label", given._replace(root=folder)
     kind = f"{wanted}-id " if wanted else ""
-    raise FileError(f"{folder}: has no {kind}masks named like {layout.truth_names}")
+    raise FileError(
+        f"{folder}: has no {kind}masks named like {layout.truth_names}. For other names, give "
+        "--truth-pattern (truth_pattern)"
+    )
 
 
-def _matching(root: PathLike, pattern: str) -> Folder:
-    return Folder(root, MASK_SUFFIXES, _namer(pattern), required=False)
-
-
-def _namer(pattern: str) -> Callable[[str], str]:
+def _namer(pattern: str) -> Namer:
     """Return a function from a file's path to the name that `pattern` finds in it, or ""."""
     fullmatch = re.compile(pattern, re.IGNORECASE).fullmatch
 
@@ -150,3 +152,6 @@ def _namer(pattern: str) -> Callable[[str], str]:
         return match[1] if match else ""
 
     return name_of
+
+
+_frame_of = _namer(rf"{_FRAME}.*")

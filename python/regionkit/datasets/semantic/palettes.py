@@ -17,7 +17,7 @@ def colours_of(stored: Array, mask: Mask) -> Array:
     if mask.palette is not None:
         if stored.max(initial=0) >= len(mask.palette):
             raise InputError(f"is damaged: its palette has no entry {stored.max()}")
-        return np.asarray(mask.palette[stored] @ CHANNEL_WEIGHTS)
+        return np.asarray(mask.palette[stored, :3] @ CHANNEL_WEIGHTS)
     if mask.pixels.dtype.kind == "V":
         return stored
     brightest = (1 << min(mask.bits or 8, 8)) - 1

@@ -7,7 +7,7 @@ import numpy as np
 from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import real_number
 from regionkit._core import foreground as core
-from regionkit._core.foreground import ADAPTIVE_CUT, HALF_CUT, CountScore
+from regionkit._core.foreground import ADAPTIVE_CUT, STRETCHED_HALF_CUT, CountScore
 from regionkit._errors import InputError
 from regionkit.dropin.py_sod_metrics._steps import CURVE, mean_of, read_pair
 
@@ -40,7 +40,7 @@ class _BaseHandler:
         """Return the score of these counts, which may be arrays."""
         counts = np.empty((*np.broadcast(tp, fp, tn, fn).shape, 4))
         counts[..., 0], counts[..., 1], counts[..., 2], counts[..., 3] = tp, fp, tn, fn
-        scores = core.count_scores(counts.reshape(-1, 4), [self._kind], self.beta, False)
+        scores = core.count_scores(counts.reshape(-1, 4), [self._kind], self.beta, False, 0)
         return scores.reshape(counts.shape[:-1])
 
     @staticmethod
@@ -151,10 +151,10 @@ class FmeasureV2:
             if handler.adaptive_results is not None:
                 handler.adaptive_results.append(scores[ADAPTIVE_CUT])
             if handler.binary_results is not None and handler.sample_based:
-                handler.binary_results.append(scores[HALF_CUT])
+                handler.binary_results.append(scores[STRETCHED_HALF_CUT])
             elif handler.binary_results is not None:
                 for kind, by_cut in counts.items():
-                    handler.binary_results[kind] += by_cut[HALF_CUT]
+                    handler.binary_results[kind] += by_cut[STRETCHED_HALF_CUT]
 
     def get_results(self) -> dict[str, dict[str, Any]]:
         """Return each handler's means, under "dynamic", "adaptive" and "binary"."""

@@ -51,7 +51,9 @@ class Emeasure:
 
     def step(self, pred: ArrayLike, gt: ArrayLike, normalize: bool = True) -> None:
         """Score one image."""
-        e = core.count_scores(read_pair(pred, gt, normalize).counts(), [CountScore.e], 0, False)[0]
+        e = core.count_scores(read_pair(pred, gt, normalize).counts(), [CountScore.e], 0, False, 0)[
+            0
+        ]
         self.adaptive_ems.append(e[ADAPTIVE_CUT])
         self.changeable_ems.append(e[CURVE])
 
@@ -73,7 +75,9 @@ class Fmeasure:
     def step(self, pred: ArrayLike, gt: ArrayLike, normalize: bool = True) -> None:
         """Score one image."""
         kinds = CountScore.f, CountScore.precision, CountScore.recall
-        scores = core.count_scores(read_pair(pred, gt, normalize).counts(), kinds, self.beta, False)
+        scores = core.count_scores(
+            read_pair(pred, gt, normalize).counts(), kinds, self.beta, False, 0
+        )
         self.adaptive_fms.append(scores[0, ADAPTIVE_CUT])
         self.changeable_fms.append(scores[0, CURVE])
         self.precisions.append(scores[1, CURVE])

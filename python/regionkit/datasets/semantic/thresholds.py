@@ -1,0 +1,75 @@
+"""Two classes from JPEG masks, soft edges and probabilities."""
+
+import numpy as np
+
+from regionkit._arrays import Array
+from regionkit._checks import real_number
+from regionkit._errors import InputError
+from regionkit.datasets.readings import Readings
+from regionkit.io.files import FileError
+from regionkit.semantic.black_and_white import WHITE
+from regionkit.semantic.cells import Side
+from regionkit.semantic.encoding import COLOUR, Encoding
+from regionkit.semantic.inputs import label_buffer
+from regionkit.semantic.pairs import count_pairs
+from regionkit.semantic.protocol import Protocol
+
+# The value of a pixel above the threshold, which keeps it apart from any stored label.
+FOREGROUND = COLOUR - 1
+
+
+def share_of_white(threshold: float) -> float:
+    """Check a threshold: below 1 it is a share of white already, and from 1 on an 8-bit level."""
+    value = real_number(threshold, "threshold", 0, 254)
+    return value if value < 1 else value / 255
+
+
+def with_foreground(protocol: Protocol) -> Protocol:
+    """Make `FOREGROUND` class 1, or whichever class a side's map gives to white."""
+    if protocol.num_classes != 2:
+        raise InputError(f"a threshold makes two classes, but there are {protocol.num_classes}")
+    pred, truth = (
+        side.extended({FOREGROUND: 0 if side.table.get(WHITE) == 0 else 1})
+        for side in (protocol.pred, protocol.truth)
+    )
+    return protocol._replace(pred=pred, truth=truth)
+
+
+def holds_labels(pixels: Array, encoding: Encoding) -> Array | None:
+    """Return the pixels as a label buffer, if all their values are known labels."""
+    if pixels.dtype.kind == "f":
+        return None
+    labels = label_buffer(pixels)
+    values = set(count_pairs(labels, labels)[:, 0].tolist())
+    is_black_and_white = encoding.has_default_void and WHITE in values and 1 not in values
+    return labels if values <= encoding.table.keys() and not is_black_and_white else None
+
+
+def thresholded(levels: Array, share: float) -> Array:
+    """Return where levels are above a share of white."""
+    low, high = levels.min(), levels.max()
+    is_probability = levels.dtype.kind == "f" and high <= 1
+    white = 1 if is_probability else 65535 if levels.dtype == np.uint16 else 255
+    if not (low >= 0 and high <= white):
+        raise InputError(f"runs from {low} to {high}, but a threshold needs 0 to 1, or to {white}")
+    limit = round(share * white, 9)  # so that level 127 is not 126.99...
+    return label_buffer(levels > (limit if levels.dtype.kind == "f" else int(limit)))
+
+
+def refuse_faint_or_labels(readings: Readings, side: Side) -> None:
+    """Among soft files, one of 0 and 1 may be labels, or a map that is nearly black."""
+    if readings.counts["threshold"] and readings.counts["labels"]:
+        raise FileError(
+            f"{readings.examples['threshold']} was thresholded, but {readings.examples['labels']} "
+            f"could hold labels. If its 1 is class 1, give --{side}-map 1:1; if it is nearly "
+            f"black, give --{side}-map 1:0,255:1 ({side}_map)"
+        )
+
+
+def refuse_flat_truth(readings: Readings, true_values: set[int]) -> None:
+    """A threshold that misses all the truth would give any blank prediction full marks."""
+    if readings.counts["threshold"] and len(true_values) == 1:
+        raise FileError(
+            f"{readings.examples['threshold']} and all the other truths lie on one side of the "
+            "threshold: give another --threshold (threshold)"
+        )

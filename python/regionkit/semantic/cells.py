@@ -1,0 +1,44 @@
+"""The array that pixels are counted into. `cpp/regionkit/semantic/confusion.hpp` has its layout."""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+from numpy import int64, zeros  # `np.zeros` would add a tenth to a small call
+
+from regionkit._arrays import Array
+
+Side: TypeAlias = Literal["pred", "truth"]
+SIDES: tuple[Side, ...] = ("truth", "pred")
+# The rows below the confusion matrix.
+VOID_PRED, VOID_TRUTH, BOTH_VOID = -3, -2, -1
+
+
+def empty_cells(num_classes: int) -> Array:
+    """Return zeroed cells."""
+    return zeros((num_classes + 3, num_classes), int64)
+
+
+def add_codes(cells: Array, pred: Array, truth: Array, pixels: Array) -> None:
+    """Add pairs of classes, in which the number of classes stands for void."""
+    count = cells.shape[1]
+    with_void = count * count + truth + pred * (truth == count)
+    is_void = np.maximum(pred, truth) == count
+    np.add.at(cells.ravel(), np.where(is_void, with_void, truth * count + pred), pixels)
+
+
+def side_areas(cells: Array, side: Side) -> tuple[Array, int]:
+    """Return one side's pixels of each class, whatever the other holds, and its void pixels."""
+    matrix = cells[:VOID_PRED]
+    if side == "truth":
+        return matrix.sum(1) + cells[VOID_PRED], int(cells[VOID_TRUTH:].sum())
+    return matrix.sum(0) + cells[VOID_TRUTH], int(cells[VOID_PRED].sum() + cells[BOTH_VOID, 0])
+
+
+def void_as_class_1(cells: Array, side: Side) -> Array:
+    """Return the cells of two classes, with one side's void counted as class 1."""
+    moved = cells.copy()
+    own, other = (VOID_TRUTH, VOID_PRED) if side == "truth" else (VOID_PRED, VOID_TRUTH)
+    moved[np.s_[1] if side == "truth" else np.s_[:2, 1]] += cells[own]
+    moved[other, 1] += cells[BOTH_VOID, 0]
+    moved[[own, BOTH_VOID]] = 0
+    return moved
