@@ -8,6 +8,7 @@
 #include "regionkit/semantic/boundary.hpp"
 #include "regionkit/semantic/confusion.hpp"
 #include "regionkit/semantic/pairs.hpp"
+#include "regionkit/semantic/whole_numbers.hpp"
 #include "regionkit/simd/argmax.hpp"
 
 namespace regionkit::bindings {
@@ -75,14 +76,24 @@ Reading reading_of(const Table& table, std::uint16_t classes, Void void_value) {
   return {classes_of(table->size() - 2, void_value), table->data()};
 }
 
+// Whether an axis could be one of classes or of channels, which semantic/one_hot.py looks into.
+bool may_have_extra_axis(Shape shape, std::ptrdiff_t classes) {
+  return std::ranges::count(shape, classes) || (shape.size() > 2 && shape.back() <= 4);
+}
+
 // Takes two arrays, or two lists of them. Returns false, with nothing added, if they need
-// conversion or hold a stray value.
+// conversion or hold a stray value, or with `only_plain_shapes` if they may have an extra axis.
+template <bool only_plain_shapes>
 bool add_confusion(py::handle pred, py::handle truth, Void void_value, Array<std::int64_t> cells,
                    const Table& pred_table, const Table& truth_table) {
   const std::uint16_t classes = count_classes(cells);
   const Reading pred_reading = reading_of(pred_table, classes, void_value);
   const Reading truth_reading = reading_of(truth_table, classes, void_value);
   const auto add = [&, out = cells.mutable_data()](std::span<const LabelPair> images) {
+    const auto is_plain = [&](const LabelPair& x) {
+      return !may_have_extra_axis(x.shape, classes);
+    };
+    if (only_plain_shapes && !std::ranges::all_of(images, is_plain)) return false;
     return without_gil_if_long(pixel_count(images), [&] {
       return count_confusion(images, pred_reading, truth_reading, classes, out);
     });
@@ -111,6 +122,21 @@ Array<std::int64_t> areas(Array<std::int64_t> cells) {
 }
 
 bool ordinary(Array<std::int64_t> cells) { return is_ordinary(cells.data(), count_classes(cells)); }
+
+py::tuple census_of(Array<std::int64_t> cells, bool of_truth) {
+  const auto [zeros, others, voids] = census(cells.data(), count_classes(cells), of_truth);
+  return py::make_tuple(zeros, others, voids);
+}
+
+template <class Float>
+std::optional<Array<std::int16_t>> whole_numbers(const Array<Float>& floats) {
+  Array<std::int16_t> whole(shape_of(floats));
+  const std::span values(floats.data(), static_cast<std::size_t>(floats.size()));
+  std::int16_t* out = whole.mutable_data();
+  if (without_gil_if_long(values.size(), [&] { return as_whole_numbers(values, out); }))
+    return whole;
+  return {};
+}
 
 std::vector<double> ious(Array<std::int64_t> cells, Void void_value) {
   return known_ious(cells.data(), count_classes(cells), void_value.value_or(-1));
@@ -184,9 +210,13 @@ Array<std::uint16_t> best_class(const py::array& scores, py::ssize_t axis) {
 }  // namespace
 
 void bind_semantic(py::module_ module) {
-  module.def("add_confusion", &add_confusion);
+  module.def("add_confusion", &add_confusion<false>);
+  module.def("add_if_plain", &add_confusion<true>);
   module.def("areas", &areas);
   module.def("is_ordinary", &ordinary);
+  module.def("census", &census_of);
+  module.def("whole_numbers", &whole_numbers<float>);
+  module.def("whole_numbers", &whole_numbers<double>);
   module.def("known_ious", &ious);
   module.def("best_class", &best_class);
   module.def("add_bands", &add_bands);

@@ -311,6 +311,15 @@ def test_an_animation_is_refused(suffix):
         semantic()
 
 
+@pytest.mark.parametrize("options", [{}, {"imagej": True}, {"ome": True}])
+@pytest.mark.parametrize("truncate", [False, True])
+def test_every_page_of_a_stack_is_scored(options, truncate):
+    pred, truth = np.uint8([TRUTH] * 4 + [PRED]), np.uint8([TRUTH] * 5)
+    tifffile.imwrite("p/a.tif", pred, truncate=truncate and "ome" not in options, **options)
+    np.save("t/a.npy", truth)
+    assert semantic().miou == rk.mean_iou(pred, truth, 2)
+
+
 def test_tiffs_that_are_no_mask():
     save("p/a.png", white(PRED))
     with tifffile.TiffWriter("t/a.tif") as file:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import regionkit as rk
-from regionkit.datasets.affixes import NO_PARTNER, match_names
+from regionkit.datasets.affixes import NO_PARTNER, pair_names
 
 NAMES = ["07", "18", "29"]
 
@@ -85,7 +85,7 @@ def test_a_lone_pair(score, pred, truth):
     ],
 )
 def test_other_images_are_not_paired(ours, theirs):
-    assert match_names(ours.split(), theirs.split()).found() == 0
+    assert pair_names(ours.split(), theirs.split()).found() == 0
 
 
 @given(
@@ -98,7 +98,7 @@ def test_other_images_are_not_paired(ours, theirs):
 )
 def test_the_match_does_not_depend_on_the_order(names, ours, theirs, data):
     shuffled = data.draw(st.permutations(names))
-    match = match_names([*map(ours.format, names)], [*map(theirs.format, shuffled)])
+    match = pair_names([*map(ours.format, names)], [*map(theirs.format, shuffled)])
     assert NO_PARTNER not in match.partners
     assert [shuffled[at] for at in match.partners] == names
 

@@ -174,6 +174,16 @@ void sum_areas(const std::int64_t* cells, std::size_t classes, std::int64_t* are
   for (std::size_t c = 0; c < classes; ++c) either[c] = actual[c] + predicted[c] - correct[c];
 }
 
+Census census(const std::int64_t* cells, std::size_t classes, bool of_truth) {
+  const std::int64_t *void_pred = cells + classes * classes, *void_truth = void_pred + classes;
+  const std::int64_t* own_void = of_truth ? void_truth : void_pred;
+  const std::int64_t* other_void = of_truth ? void_pred : void_truth;
+  std::int64_t zeros = other_void[0];
+  for (std::size_t c = 0; c < classes; ++c) zeros += cells[of_truth ? c : c * classes];
+  const auto voids = std::reduce(own_void, own_void + classes, void_truth[classes]);
+  return {zeros, std::reduce(cells, cells + cell_count(classes)) - zeros - voids, voids};
+}
+
 bool is_ordinary(const std::int64_t* cells, std::size_t classes) {
   std::int64_t correct = 0, one_below = 0, one_above = 0;
   for (std::size_t c = 1; c < classes; ++c) {
@@ -182,7 +192,7 @@ bool is_ordinary(const std::int64_t* cells, std::size_t classes) {
     one_below += diagonal[-1];
     one_above += *(diagonal - classes);
   }
-  if (classes > 2 && std::max(one_below, one_above) > correct + cells[0]) return false;
+  if (classes > 2 && std::max(one_below, one_above) > 4 * (correct + cells[0])) return false;
   if (classes > 2 && correct > 0) return true;
   return std::all_of(cells + classes * classes, cells + cell_count(classes),
                      [](std::int64_t pixels) { return pixels == 0; });

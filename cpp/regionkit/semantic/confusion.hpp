@@ -27,6 +27,12 @@ bool count_confusion(std::span<const LabelPair> images, Reading pred, Reading tr
 // Writes four rows of C: each class's intersection, true area, predicted area and union.
 void sum_areas(const std::int64_t* cells, std::size_t classes, std::int64_t* areas);
 
+// One side's pixels, whatever the other side holds.
+struct Census {
+  std::int64_t of_class_0, of_other_classes, of_void;
+};
+Census census(const std::int64_t* cells, std::size_t classes, bool of_truth);
+
 // Rules out, from a few of the cells, masks of only 0 and void, and labels that are off by one.
 // Other counts need the closer look of the Python side's checks.
 bool is_ordinary(const std::int64_t* cells, std::size_t classes);

@@ -45,7 +45,7 @@ class Match(NamedTuple):
         return len(self.partners) - self.partners.count(NO_PARTNER)
 
 
-def match_names(ours: Sequence[str], theirs: Sequence[str]) -> Match:
+def pair_names(ours: Sequence[str], theirs: Sequence[str]) -> Match:
     """Match as many names as possible, one to one.
 
     Names are taken as they are if that serves; else without their shared starts and ends; else
@@ -91,8 +91,8 @@ def _matches(ours: list[str], theirs: list[str]) -> Iterator[Match]:
     choices, many_choices = _shared(few), _shared(many)
     if len(many) > 1:
         many_choices = [max(many_choices, key=lambda drop: (len(drop.end), len(drop.start)))]
-    else:
-        many_choices = [drop for drop in many_choices if drop.drop(many[0]) in few[0]]
+    else:  # of two lone names, one holds the other, or it drops only the kind of file
+        many_choices = [d for d in many_choices if d.drop(many[0]) == few[0] or _are_kinds(*d)]
     sample = few[:: max(len(few) // 20, 1)]
     for many_drop in many_choices:
         many_names = [many_drop.drop(name) for name in many]
@@ -143,9 +143,13 @@ def _after_common_words(one: str, other: str) -> tuple[str, str]:
     return one[len(common) :], other[len(common) :]
 
 
+def _are_kinds(*affixes: str) -> bool:
+    return bool(_KINDS.fullmatch(" ".join(affixes)))
+
+
 def _is_plausible(match: Match, ours: list[str], theirs: list[str]) -> bool:
     """Refuse to take `val_1` for `train_1`, where little but chance speaks for it."""
-    if _KINDS.fullmatch(" ".join([*match.ours, *match.theirs])):
+    if _are_kinds(*match.ours, *match.theirs):
         return True
     if min(len(ours), len(theirs)) == 1:  # one name shares everything with itself
         return not (any(match.ours) and any(match.theirs))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from regionkit._checks import listing
-from regionkit.datasets.affixes import NO_PARTNER, Affixes, match_names
+from regionkit.datasets.affixes import NO_PARTNER, Affixes, pair_names
 from regionkit.datasets.patterns import Namer
 from regionkit.io.files import FileError, PathLike
 from regionkit.io.folders import Folder, find_files, without_suffix
@@ -63,7 +63,7 @@ class Pairing:
         self.paired_by: list[dict[str, str] | None] = []
         names = list(self.truths)
         for side, folder in zip(preds, self._preds, strict=True):
-            match = match_names(names, list(folder))
+            match = pair_names(names, list(folder))
             if missing := [names[at] for at in self._chosen if match.partners[at] == NO_PARTNER]:
                 raise _missing_error(folder, missing, match.found(), advice)
             if not side.is_explicit:
@@ -124,7 +124,7 @@ def _fitting_namer(side: Side, files: list[str]) -> Namer:
 def _without_photos(files: list[str], photo_suffixes: tuple[str, ...]) -> list[str]:
     photos = [without_suffix(file) for file in files if file.lower().endswith(photo_suffixes)]
     masks = [file for file in files if not file.lower().endswith(photo_suffixes)]
-    if photos and masks and match_names(photos, list(map(without_suffix, masks))).found():
+    if photos and masks and pair_names(photos, list(map(without_suffix, masks))).found():
         return masks
     return files
 

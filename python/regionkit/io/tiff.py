@@ -27,7 +27,7 @@ def read_tiff(path: PathLike) -> tuple[Mask, int]:
     import tifffile  # slow to import
 
     with decoding(), tifffile.TiffFile(path) as file:
-        images = [s for s in file.series if not (s.keyframe.is_reduced or s.keyframe.is_mask)]
+        images = _full_size_images(file)
         _check(images, file.filehandle.size)
         stack = [image.asarray(maxworkers=1) for image in images]
         page, axes = images[0].keyframe, images[0].axes
@@ -51,6 +51,16 @@ def read_tiff(path: PathLike) -> tuple[Mask, int]:
         is_lossy,
     )
     return mask, photometric
+
+
+def _full_size_images(file: Any) -> list[Any]:
+    """Return pages or series of them. Working out the series takes longer than a small mask."""
+    if len(file.pages) == 1:
+        page = file.pages.first
+        # These keep a whole stack behind one page.
+        if not (page.is_imagej or page.is_stk or "truncated" in page.description):
+            return [page]
+    return [s for s in file.series if not (s.keyframe.is_reduced or s.keyframe.is_mask)]
 
 
 def _check(images: list[Any], file_size: int) -> None:

@@ -11,12 +11,12 @@ from regionkit._core import semantic as core
 from regionkit.semantic import black_and_white
 from regionkit.semantic.bands import Bands, image_bands
 from regionkit.semantic.black_and_white import WHITE, WhiteSides
-from regionkit.semantic.cells import VOID_PRED, Side, add_codes, side_areas, void_as_class_1
+from regionkit.semantic.cells import VOID_PRED, VOID_TRUTH, Side, add_codes, void_as_class_1
 from regionkit.semantic.images import ImageSummary, Source
 from regionkit.semantic.inputs import each_pair, label_pair, without_class_axis
 from regionkit.semantic.offsets import label_shift, refuse_label_ids, shift_advice
-from regionkit.semantic.one_hot import has_plain_shape, refuse_extra_axis
-from regionkit.semantic.pairs import Pairs, count_pairs
+from regionkit.semantic.one_hot import refuse_extra_axis
+from regionkit.semantic.pairs import Pairs, count_pairs, values_in
 from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.result import SemanticResult
 from regionkit.semantic.totals import Totals
@@ -58,7 +58,7 @@ class Accumulator:
         inspect: Callable[[Sequence[Counted], Pairs], None] | None = None,
     ) -> None:
         self.protocol, self.extras = protocol, extras
-        self._cells = cells
+        self._cells, self._void = cells, protocol.void
         self._tables = protocol.look_up_table("pred"), protocol.look_up_table("truth")
         self._inspect = inspect  # sees each batch before it is added
         self._unproven = black_and_white.undecided_sides(protocol)
@@ -75,19 +75,22 @@ class Accumulator:
 
     def add_arrays(self, pred: ArrayLike, truth: ArrayLike, class_axis: int | None) -> None:
         """Add two arrays, or two lists of images. On an error, nothing is added."""
-        is_plain = class_axis is None and has_plain_shape(truth, self._cells.shape[1])
-        if is_plain and self._add_directly(pred, truth):
-            return
-        labels = [self._labels(*pair, class_axis) for pair in each_pair(pred, truth)]
-        preds, truths = labels[0] if len(labels) == 1 else map(list, zip(*labels, strict=True))
-        if not self._add_directly(preds, truths):
-            counted = [
-                self._count(*image)
-                for pair in labels
-                for image in zip(*map(self._as_images, pair), strict=True)
-            ]
-            for image in counted:
-                self.add_counted(image)
+        void, cells, (pred_table, truth_table) = self._void, self._cells, self._tables
+        is_direct = not self._needs_pairs
+        if not (
+            is_direct
+            and class_axis is None
+            and core.add_if_plain(pred, truth, void, cells, pred_table, truth_table)
+        ):
+            labels = [self._labels(*pair, class_axis) for pair in each_pair(pred, truth)]
+            pred, truth = labels[0] if len(labels) == 1 else map(list, zip(*labels, strict=True))
+            if not (
+                is_direct and core.add_confusion(pred, truth, void, cells, pred_table, truth_table)
+            ):
+                self._add_as_pairs(labels)
+                return
+        if self._unproven and not core.is_ordinary(cells):
+            self.note_void(pred, truth)
 
     def add_counted(self, image: Counted) -> None:
         """Add an image that has been counted already."""
@@ -98,19 +101,13 @@ class Accumulator:
 
     def note_void(self, pred: ArrayLike, truth: ArrayLike) -> None:
         """Look, in arrays that are in the cells already, for an image that has both 1 and 255."""
-        if not self._unproven:
-            return
-        (_, extra), (missed, hit), void_pred, void_truth, (both, _) = self._cells.tolist()
-        has_both = {
-            "truth": (hit or missed or void_pred[1]) and (both or any(void_truth)),
-            "pred": (hit or extra or void_truth[1]) and (both or any(void_pred)),
-        }
         for side in self._unproven:
-            if has_both[side]:
+            _, ones, void = core.census(self._cells, side == "truth")
+            if ones and void:
                 given = truth if side == "truth" else pred
                 arrays = given if isinstance(given, list) else [given]
                 images = (image for array in arrays for image in self._split(array))
-                if any((image == WHITE).any() and (image == 1).any() for image in images):
+                if any({1, WHITE} <= values_in(image) for image in images):
                     self._prove_void(side)
 
     def merge(self, other: "Accumulator") -> None:
@@ -150,7 +147,8 @@ class Accumulator:
     def checked(self, is_one_call: bool = False) -> tuple[Array, WhiteSides, int]:
         """Run every check. Return the cells to score, the white sides and the `label_shift`."""
         cells = self.flush()
-        refuse_label_ids(cells[:VOID_PRED], self.protocol)
+        if self.protocol.dataset:
+            refuse_label_ids(cells[:VOID_PRED], self.protocol)
         if core.is_ordinary(cells):
             return cells, (), 0
         white = black_and_white.white_sides(cells, self.protocol, self._unproven, is_one_call)
@@ -167,7 +165,7 @@ class Accumulator:
         return totals.result(
             black_and_white=white,
             label_shift=shift,
-            void_pixels=side_areas(cells, "truth")[1],
+            void_pixels=int(cells[VOID_TRUTH:].sum()),
             **more,
         )
 
@@ -178,22 +176,19 @@ class Accumulator:
         if class_axis is not None:
             return label_pair(*without_class_axis(pred, truth, class_axis, count, void))
         pred, truth = label_pair(pred, truth)
-        if not has_plain_shape(truth, count):
-            refuse_extra_axis(pred, truth, count)
+        refuse_extra_axis(pred, truth, count)
         return pred, truth
 
-    def _add_directly(self, pred: ArrayLike, truth: ArrayLike) -> bool:
-        """Count plain arrays or lists of them into the cells, or add nothing and return False."""
-        protocol, cells = self.protocol, self._cells
-        is_added = not self._needs_pairs and core.add_confusion(
-            pred, truth, protocol.void, cells, *self._tables
-        )
-        if is_added and self._unproven and not core.is_ordinary(cells):
-            self.note_void(pred, truth)
-        return is_added
-
-    def _as_images(self, labels: Array) -> Iterable[Array]:
-        return self._split(labels) if self._needs_pairs or self._unproven else [labels]
+    def _add_as_pairs(self, labels: list[tuple[Array, Array]]) -> None:
+        """Count each image by itself. Arrays that hold a stray value end here too, in an error."""
+        counted: list[Counted] = []
+        for pred, truth in labels:
+            if truth.ndim > self.extras.image_axes and (self._needs_pairs or self._unproven):
+                counted += map(self._count, self._split(pred), self._split(truth))
+            else:
+                counted.append(self._count(pred, truth))
+        for image in counted:
+            self.add_counted(image)
 
     def _split(self, labels: Array) -> Iterable[Array]:
         """Return the images of a batch. A last axis of length 1 is a channel."""

@@ -4,12 +4,14 @@ Taken for void, white would hide the whole foreground, and a blank prediction wo
 """
 
 from collections.abc import Collection
+from functools import cache
 from itertools import chain, combinations
 from typing import TypeAlias
 
 from regionkit._arrays import Array
+from regionkit._core import semantic as core
 from regionkit._errors import InputError
-from regionkit.semantic.cells import SIDES, Side, side_areas
+from regionkit.semantic.cells import SIDES, Side
 from regionkit.semantic.protocol import Protocol
 
 WHITE = 255
@@ -26,6 +28,7 @@ def undecided_sides(protocol: Protocol) -> WhiteSides:
     return tuple(side for side, values in encodings if values.is_plain and values.has_default_void)
 
 
+@cache
 def possible_readings(sides: WhiteSides) -> list[WhiteSides]:
     """Return every choice among `sides`."""
     return list(chain.from_iterable(combinations(sides, size) for size in range(len(sides) + 1)))
@@ -33,7 +36,7 @@ def possible_readings(sides: WhiteSides) -> list[WhiteSides]:
 
 def white_in_image(pairs: Array, protocol: Protocol) -> WhiteSides:
     """Return the undecided sides on which one image's `count_pairs` has 255 but no 1."""
-    values = {"pred": pairs[:, 0], "truth": pairs[:, 1]}
+    values = {"pred": pairs[:, 0].tolist(), "truth": pairs[:, 1].tolist()}
     return tuple(s for s in undecided_sides(protocol) if WHITE in values[s] and 1 not in values[s])
 
 
@@ -48,24 +51,23 @@ def white_sides(
     for side in SIDES:
         if not protocol.encoding_of(side).has_default_void:
             continue
-        areas, void = side_areas(cells, side)
-        as_class = f"{side}_map={{255: 1}} (--{side}-map 255:1)"
-        if not void:
+        zeros, others, void = core.census(cells, side == "truth")
+        if not void or (others and side not in unproven):
             continue
-        if areas[1:].any():
-            if side in unproven:
-                way = "give `mask > 0`" if is_one_call else f"give {as_class}"
-                raise InputError(
-                    f"{side} mixes masks of 0 and 1 with masks of 0 and 255. If 255 is also "
-                    f"class 1, {way}; {_OR_VOID}"
-                )
-        elif side in undecided_sides(protocol) and not is_one_call:
+        as_class = f"{side}_map={{255: 1}} (--{side}-map 255:1)"
+        if others:
+            way = "give `mask > 0`" if is_one_call else f"give {as_class}"
+            raise InputError(
+                f"{side} mixes masks of 0 and 1 with masks of 0 and 255. If 255 is also class 1, "
+                f"{way}; {_OR_VOID}"
+            )
+        if side in undecided_sides(protocol) and not is_one_call:
             white.append(side)
         elif protocol.num_classes == 2:
             # One batch may well be all background and padding, so only a whole dataset can tell.
             way = "give `mask > 0`, or use SemanticMeter" if is_one_call else f"give {as_class}"
             raise InputError(f"{side} holds 255 but never 1. If 255 is class 1, {way}; {_OR_VOID}")
-        elif areas[0]:
+        elif zeros:
             way = "give `mask > 0`" if is_one_call else f"give 2 classes, or {as_class}"
             raise InputError(
                 f"{side} holds only 0 and 255, but there are {protocol.num_classes} classes. If "

@@ -26,14 +26,6 @@ def add_codes(cells: Array, pred: Array, truth: Array, pixels: Array) -> None:
     np.add.at(cells.ravel(), np.where(is_void, with_void, truth * count + pred), pixels)
 
 
-def side_areas(cells: Array, side: Side) -> tuple[Array, int]:
-    """Return one side's pixels of each class, whatever the other holds, and its void pixels."""
-    matrix = cells[:VOID_PRED]
-    if side == "truth":
-        return matrix.sum(1) + cells[VOID_PRED], int(cells[VOID_TRUTH:].sum())
-    return matrix.sum(0) + cells[VOID_TRUTH], int(cells[VOID_PRED].sum() + cells[BOTH_VOID, 0])
-
-
 def void_as_class_1(cells: Array, side: Side) -> Array:
     """Return the cells of two classes, with one side's void counted as class 1."""
     moved = cells.copy()

@@ -7,7 +7,6 @@ from regionkit._core import semantic as core
 from regionkit.semantic.accumulator import Accumulator
 from regionkit.semantic.cells import VOID_PRED, empty_cells
 from regionkit.semantic.inputs import IgnoreIndex, classes_and_void
-from regionkit.semantic.one_hot import has_plain_shape
 from regionkit.semantic.protocol import Protocol, make_protocol
 from regionkit.semantic.scores import exact_mean
 
@@ -84,8 +83,9 @@ def _checked_cells(
     """Return the cells and the void value. Ordinary labels need only the core."""
     count, void = classes_and_void(num_classes, ignore_index)
     cells = empty_cells(count)
-    is_plain = class_axis is None and count > 1 and has_plain_shape(truth, count)
-    is_counted = is_plain and core.add_confusion(pred, truth, void, cells, None, None)
+    is_counted = (
+        class_axis is None and count > 1 and core.add_if_plain(pred, truth, void, cells, None, None)
+    )
     if is_counted and core.is_ordinary(cells):
         return cells, void
     counts = Accumulator(_protocol(count, "auto" if ignore_index == "auto" else void), cells)

@@ -22,7 +22,8 @@ IgnoreIndex: TypeAlias = int | Literal["auto"] | None
 
 def classes_and_void(num_classes: object, ignore_index: IgnoreIndex) -> tuple[int, int | None]:
     """Return the number of classes and the void value, checked."""
-    count = whole_number(num_classes, "num_classes", 1, MOST_CLASSES)
+    if type(count := num_classes) is not int or not 0 < count <= MOST_CLASSES:
+        count = whole_number(num_classes, "num_classes", 1, MOST_CLASSES)
     if ignore_index == "auto":
         return count, 255 if count <= 255 else None
     if ignore_index is None:
@@ -50,11 +51,11 @@ def without_class_axis(
     """
     pred = pred if hasattr(pred, "ndim") else as_array(pred, "pred")
     truth = truth if type(truth) is np.ndarray else _as_labels(truth, "truth")
-    axis = whole_number(class_axis, "class_axis", -math.inf)
-    is_one_hot = truth.ndim >= pred.ndim and _length(truth, axis) == num_classes
-    if not is_one_hot or (pred.ndim == truth.ndim and _length(pred, axis) != 1):
-        pred = best_class(pred, axis, num_classes)
-    return pred, one_hot_labels(truth, axis, void) if is_one_hot else truth
+    if truth.ndim < pred.ndim or _length(truth, class_axis) != num_classes:
+        return best_class(pred, class_axis, num_classes), truth
+    if pred.ndim == truth.ndim and _length(pred, class_axis) != 1:
+        pred = best_class(pred, class_axis, num_classes)
+    return pred, one_hot_labels(truth, class_axis, void)
 
 
 def label_pair(pred: ArrayLike, truth: ArrayLike) -> tuple[Array, Array]:
@@ -78,6 +79,7 @@ def label_buffer(labels: Array) -> Array:
 
 
 def _length(array: ArrayLike, axis: int) -> int | None:
+    axis = whole_number(axis, "class_axis", -math.inf)
     return array.shape[axis] if -array.ndim <= axis < array.ndim else None
 
 

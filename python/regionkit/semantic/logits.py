@@ -25,6 +25,8 @@ def best_class(scores: ArrayLike, class_axis: int, num_classes: int) -> Array:
         top, labels = scores.max(axis)
         _refuse_nan(top.isnan())
         return as_array(labels.short(), "pred")
+    if scores.dtype.kind in "biu" and scores.dtype != np.uint8 and _fits_a_byte(scores):
+        scores = scores.astype(np.uint8)  # mostly one-hot
     if scores.dtype.char not in "Befd":  # uint8, and floats of up to 64 bits
         _refuse_nan(np.isnan(scores.max(initial=0)))
         return np.asarray(scores.argmax(axis))
@@ -42,12 +44,17 @@ def whole_labels(value: ArrayLike, name: str, advice: str = "") -> Array:
     labels = as_array(value, name)
     if labels.dtype.kind != "f":
         return labels
-    for dtype in np.int16, np.int64:  # the narrow type is much quicker, and nearly always enough
-        with np.errstate(invalid="ignore"):
-            whole = labels.astype(dtype)
-        if np.array_equal(whole, labels):
-            return whole
+    if labels.dtype.char in "fd" and (whole := core.whole_numbers(as_buffer(labels))) is not None:
+        return whole
+    with np.errstate(invalid="ignore"):
+        whole = labels.astype(np.int64)
+    if np.array_equal(whole, labels):
+        return whole
     raise InputError(f"{name} must hold whole numbers, not {labels[whole != labels][0]}{advice}")
+
+
+def _fits_a_byte(integers: Array) -> bool:
+    return bool(0 <= np.bitwise_or.reduce(integers, None) <= 255)
 
 
 def _refuse_nan(is_nan: ArrayLike) -> None:

@@ -31,7 +31,7 @@ def refuse_label_ids(confusion: Array, protocol: Protocol) -> None:
 
 def label_shift(confusion: Array) -> int:
     """Return 1 or -1 if adding it to the predictions would cure a score near zero, and else 0."""
-    for shift in 1, -1:
+    for shift in (1, -1) if len(confusion) > 2 else ():
         cured = confusion.diagonal(-shift)
         if cured.sum() > LEAD * confusion.trace():
             true = confusion.sum(1)

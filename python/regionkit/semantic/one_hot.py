@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regionkit._arrays import Array, ArrayLike
+from regionkit._arrays import Array
 from regionkit._errors import InputError
 from regionkit.semantic.logits import best_class
 
@@ -13,20 +13,13 @@ MAX_THIN_SIDE = 16
 SAMPLES_ALONG_AN_AXIS = 4
 
 
-def has_plain_shape(labels: ArrayLike, num_classes: int) -> bool:
-    """Tell at a glance that no axis of an array, or of any in a list, needs `refuse_extra_axis`."""
-    if type(labels) is list:
-        return all(has_plain_shape(image, num_classes) for image in labels)
-    if type(labels) is not np.ndarray:
-        return False
-    shape = labels.shape
-    return num_classes not in shape and (len(shape) < 3 or shape[-1] > 4)
-
-
 def refuse_extra_axis(pred: Array, truth: Array, num_classes: int) -> None:
     """Refuse one-hot masks and colour channels, in two arrays of one shape."""
     shape = truth.shape
     if truth.size < (MIN_VALUES if truth.ndim > 2 else MIN_VALUES_IN_TWO_AXES) or truth.ndim < 2:
+        return
+    has_channels = truth.ndim > 2 and shape[-1] <= 4 and min(shape[-3:-1]) > MAX_THIN_SIDE
+    if not (has_channels or num_classes in shape):
         return
     for name, labels in ("truth", truth), ("pred", pred):
         for axis in range(truth.ndim):
@@ -36,7 +29,6 @@ def refuse_extra_axis(pred: Array, truth: Array, num_classes: int) -> None:
                     f"class_axis={axis} (--class-axis {axis}). If it holds labels, flatten "
                     "both sides"
                 )
-        has_channels = truth.ndim > 2 and shape[-1] <= 4 and min(shape[-3:-1]) > MAX_THIN_SIDE
         if num_classes == 2 and has_channels and (labels != labels[..., :1]).any():
             raise InputError(
                 f"{name} of shape {shape} seems to have channels, which differ: give the one that "
@@ -46,20 +38,17 @@ def refuse_extra_axis(pred: Array, truth: Array, num_classes: int) -> None:
 
 def is_one_hot(values: Array, axis: int) -> bool:
     """Tell whether each pixel has 1 or 255 for at most one class along `axis`, and else 0."""
-    hot = values != 0
-    is_binary = any(np.array_equal(hot, values == level) for level in (1, 255))
-    return bool(is_binary and hot.sum(axis, np.uint16).max() <= 1)
+    return _hot(values, axis) is not None
 
 
 def one_hot_labels(truth: Array, axis: int, void: int | None) -> Array:
     """Return the class of each pixel of a one-hot truth, and `void` where it has none."""
-    if not truth.size or not is_one_hot(truth, axis):
+    if not truth.size or (hot := _hot(truth, axis)) is None:
         raise InputError(
             f"truth has the classes along axis {axis}, so it must be one-hot: a 1 for one class "
             "of each pixel, and 0 for the others"
         )
-    hot = (truth != 0).view(np.uint8)
-    labels = best_class(hot, axis, truth.shape[axis])
+    labels = best_class(hot.view(np.uint8), axis, truth.shape[axis])
     if np.count_nonzero(hot) == labels.size:
         return labels
     if void is None:
@@ -70,20 +59,25 @@ def one_hot_labels(truth: Array, axis: int, void: int | None) -> Array:
     return np.where(hot.any(axis), labels, np.int64(void))
 
 
+def _hot(values: Array, axis: int) -> Array | None:
+    """Return where one-hot values are set, or None if they are not one-hot."""
+    hot: Array = values != 0
+    count = np.count_nonzero(hot)
+    is_binary = any(np.count_nonzero(values == level) == count for level in (1, 255))
+    return hot if is_binary and np.count_nonzero(hot.any(axis)) == count else None
+
+
 def _looks_one_hot(labels: Array, axis: int) -> bool:
-    planes = np.moveaxis(labels, axis, 0)
+    planes = labels.swapaxes(0, axis)
     # In (N, C, H, W) or (N, H, W, C), classes may overlap or leave gaps and still be no labels.
-    is_batch = labels.ndim > 3 and axis in (1, labels.ndim - 1)
-    if is_batch and len(planes) < min(planes.shape[2:]):
-        return bool(labels.min() >= 0 and labels.max() == 1) or _is_partition(planes)
-    steps = (slice(None, None, max(side // SAMPLES_ALONG_AN_AXIS, 1)) for side in planes.shape[1:])
-    sample = planes[(slice(None), *steps)]
-    return bool(np.count_nonzero(sample, 0).max() == 1) and _is_partition(planes)
-
-
-def _is_partition(planes: Array) -> bool:
-    """Most pixels have one class, and not all the same: two tiles may be empty and full."""
-    if not is_one_hot(planes, 0):
+    if labels.ndim > 3 and axis in (1, labels.ndim - 1):
+        image_shape = labels.shape[2:] if axis == 1 else labels.shape[1:-1]
+        if len(planes) < min(image_shape) and labels.min() >= 0 and labels.max() == 1:
+            return True
+    steps = [slice(None, None, side // SAMPLES_ALONG_AN_AXIS or 1) for side in planes.shape[1:]]
+    sample = planes[:, *steps]
+    if not 0.5 < np.count_nonzero(sample) / sample[0].size <= 1 or not is_one_hot(planes, 0):
         return False
+    # Most pixels must have a class, and not all the same: two tiles may be empty and full.
     areas = [np.count_nonzero(plane) for plane in planes]
     return bool(max(areas) < sum(areas) and sum(areas) > 0.75 * planes[0].size)

@@ -20,6 +20,12 @@ def count_pairs(pred: Array, truth: Array) -> Array:
     return rows
 
 
+def values_in(labels: Array) -> set[int]:
+    """Return the values that occur. On masks this is many times quicker than `np.unique`."""
+    buffer = label_buffer(labels)
+    return set(core.count_pairs(buffer, buffer)[:, 0].tolist())
+
+
 def merged(rows: Array) -> Array:
     """Add up the rows that have the same pair of values."""
     values, at = np.unique(rows[:, :2], axis=0, return_inverse=True)

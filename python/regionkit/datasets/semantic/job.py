@@ -20,7 +20,7 @@ from regionkit.semantic.black_and_white import WhiteSides, white_in_image
 from regionkit.semantic.images import ImageScore, Source
 from regionkit.semantic.instances import check_instance_ids
 from regionkit.semantic.logits import whole_labels
-from regionkit.semantic.one_hot import has_plain_shape, refuse_extra_axis
+from regionkit.semantic.one_hot import refuse_extra_axis
 from regionkit.semantic.pairs import count_pairs
 from regionkit.semantic.presets import AMBIGUOUS
 from regionkit.semantic.protocol import Protocol
@@ -97,11 +97,7 @@ class CountImage:
         pixels, count = (pred.mask.pixels, truth.mask.pixels), self.reader.protocol.num_classes
         with blaming(pred.path):
             is_volume = pixels[1].ndim > 2 and "V" not in (side.dtype.kind for side in pixels)
-            if (
-                is_volume
-                and self.reader.class_axis is None
-                and not has_plain_shape(pixels[1], count)
-            ):
+            if is_volume and self.reader.class_axis is None:
                 refuse_extra_axis(*pixels, count)
             stored = count_pairs(*pixels)
         pairs = stored.copy()

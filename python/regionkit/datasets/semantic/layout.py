@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from regionkit._checks import listing
 from regionkit._errors import InputError
-from regionkit.datasets.affixes import NO_PARTNER, match_names
+from regionkit.datasets.affixes import NO_PARTNER, pair_names
 from regionkit.datasets.pairing import Pairing, Side
 from regionkit.datasets.patterns import Namer, Patterns, namers
 from regionkit.io.files import FileError, PathLike
@@ -116,7 +116,7 @@ def _select(split: PathLike | Iterable[str], truths: Folder) -> list[int]:
         raise InputError("split lists no images")
     if repeated := [name for name, times in Counter(names).items() if times > 1]:
         raise InputError(f"split lists some images more than once: {listing(repeated)}")
-    partners = match_names(names, list(truths)).partners
+    partners = pair_names(names, list(truths)).partners
     if missing := [name for name, at in zip(names, partners, strict=True) if at == NO_PARTNER]:
         raise FileError(
             f"{truths.root}: no truth for {len(missing)} of the images: {listing(missing)}. "

@@ -11,7 +11,7 @@ from regionkit.semantic.black_and_white import WHITE
 from regionkit.semantic.cells import Side
 from regionkit.semantic.encoding import COLOUR, Encoding
 from regionkit.semantic.inputs import label_buffer
-from regionkit.semantic.pairs import count_pairs
+from regionkit.semantic.pairs import values_in
 from regionkit.semantic.protocol import Protocol
 
 # The value of a pixel above the threshold, which keeps it apart from any stored label.
@@ -40,7 +40,7 @@ def holds_labels(pixels: Array, encoding: Encoding) -> Array | None:
     if pixels.dtype.kind == "f":
         return None
     labels = label_buffer(pixels)
-    values = set(count_pairs(labels, labels)[:, 0].tolist())
+    values = values_in(labels)
     is_black_and_white = encoding.has_default_void and WHITE in values and 1 not in values
     return labels if values <= encoding.table.keys() and not is_black_and_white else None
 
