@@ -1,8 +1,12 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from PIL import Image
 
 from regionkit.io.files import FileError
+from regionkit.io.grey_maps import read_grey_map
+from regionkit.io.images import read_photo
 from regionkit.io.masks import read_mask
 
 
@@ -23,3 +27,18 @@ def test_a_file_that_is_too_large_for_the_memory_is_named(tmp_path, monkeypatch)
     monkeypatch.setattr(Image.core, "map_buffer", fail)
     with pytest.raises(FileError, match=r"a\.bmp: needs more memory"):
         read_mask(tmp_path / "a.bmp")
+
+
+@pytest.mark.parametrize("read", [read_mask, read_grey_map, read_photo])
+@pytest.mark.parametrize("mode", ["P", "RGB"])
+@pytest.mark.filterwarnings("ignore")
+def test_damage_to_a_tiffs_tags_is_never_taken_for_a_bug(tmp_path, read, mode):
+    Image.new(mode, (4, 3), 1).save(path := tmp_path / "a.tif")
+    whole, refused = path.read_bytes(), 0
+    for at, value in product(range(8, 130), (0, 2)):
+        path.write_bytes(whole[:at] + bytes([value]) + whole[at + 1 :])
+        try:
+            read(path)
+        except FileError:
+            refused += 1
+    assert refused > 10

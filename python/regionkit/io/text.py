@@ -31,6 +31,6 @@ def read_text(path: PathLike) -> str:
         threshold=1e9,
         preemptive_behaviour=False,
     ).best()
-    if found is None or "\0" in (text := str(found)):
+    if found is None or "\0" in (text := str(found))[:16]:  # as binary formats start
         raise InputError("is not text in UTF-8, UTF-16 or Windows-1252")
     return text

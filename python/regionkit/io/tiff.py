@@ -31,14 +31,17 @@ def read_tiff(path: PathLike) -> tuple[Mask, int]:
         _check(images, file.filehandle.size)
         stack = [image.asarray(maxworkers=1) for image in images]
         page, axes = images[0].keyframe, images[0].axes
+        photometric = int(page.photometric)
         colours, orientation = page.colormap, page.tags.valueof("Orientation", 1)
-        palette = _palette(colours) if page.photometric == PALETTE and colours is not None else None
+        palette = _palette(colours) if photometric == PALETTE and colours is not None else None
 
     pixels = stack[0] if len(stack) == 1 else np.stack(stack)
     if pixels.dtype.kind not in "biuf":
         raise InputError(f"holds {pixels.dtype.name} values, which are not real numbers")
+    if pixels.ndim < 2 or pixels.size == 0 or (palette is not None and pixels.dtype.kind == "f"):
+        raise InputError("is damaged: its tags describe no image")
     is_lossy = page.compression in _JPEG_COMPRESSIONS
-    photometric = RGB if is_lossy and page.photometric == YCBCR else int(page.photometric)
+    photometric = RGB if is_lossy and photometric == YCBCR else photometric
     band_axis = _band_axis(pixels.shape, axes, page)
     is_rgba = photometric == RGB and page.samplesperpixel == 4
     mask = Mask(
@@ -89,4 +92,4 @@ def _band_axis(shape: tuple[int, ...], axes: str, page: Any) -> int | None:
 
 def _palette(colours: Array) -> Array:
     """A colour map has 16 bits, but some writers fill only the lower 8."""
-    return np.asarray((colours >> 8 if colours.max() > 255 else colours).T, np.uint8)
+    return np.asarray((colours >> 8 if colours.max() > 255 else colours).reshape(3, -1).T, np.uint8)
