@@ -45,9 +45,9 @@ PreparedTruth prepare_truth(const Bytes& mask, std::uint8_t threshold) {
   return without_gil([&] { return PreparedTruth{Truth(BitMap(view, threshold))}; });
 }
 
-bool holds_labels(const Bytes& mask) {
+int brightest_grey_of(const Bytes& mask) {
   const auto view = map_view(mask);
-  return without_gil_if_long(mask.size() / 64, [&] { return has_ones_but_no_greys(view); });
+  return without_gil_if_long(mask.size() / 64, [&] { return brightest_grey(view); });
 }
 
 double boundary_accuracy(const Bytes& pred, std::uint8_t threshold, PreparedTruth& prepared) {
@@ -165,7 +165,7 @@ void bind_foreground(py::module_ module) {
   module.def("resize", &resized<std::uint8_t>);
   module.def("resize", &resized<float>);
   module.def("binary_e_measure", &binary_e_measure);
-  module.def("has_ones_but_no_greys", &holds_labels);
+  module.def("brightest_grey", &brightest_grey_of);
   module.def("boundary_accuracy", &boundary_accuracy);
   module.def("count_scores", &count_scores);
   module.def("add_exactly", &add_to_sums);

@@ -78,7 +78,9 @@ Reading reading_of(const Table& table, std::uint16_t classes, Void void_value) {
 
 // Whether an axis could be one of classes or of channels, which semantic/one_hot.py looks into.
 bool may_have_extra_axis(Shape shape, std::ptrdiff_t classes) {
-  return std::ranges::count(shape, classes) || (shape.size() > 2 && shape.back() <= 4);
+  return std::ranges::count(shape, classes) || shape.size() > 3 ||
+         (shape.size() == 3 &&
+          shape[2] <= std::max<std::ptrdiff_t>(4, std::min(classes, shape[1] - 1)));
 }
 
 // Takes two arrays, or two lists of them. Returns false, with nothing added, if they need

@@ -146,6 +146,7 @@ BINARY_FILES = {
     "white on clear": lambda stem, x: save(f"{stem}.png", np.dstack([white(x)] * 4)),
     "cut-out": lambda stem, x: save(f"{stem}.png", np.dstack([SCENE.photo, white(x)])),
     "grey cut-out": lambda stem, x: save(f"{stem}.png", np.dstack([SCENE.photo[..., 1], white(x)])),
+    "bmp cut-out": lambda stem, x: save(f"{stem}.bmp", np.dstack([SCENE.photo, white(x)])),
     "tiff cut-out": lambda stem, x: save(f"{stem}.tif", np.dstack([SCENE.photo, white(x)])),
     "alpha left at 0": lambda stem, x: save(f"{stem}.png", np.dstack([white(x), 0 * white(x)])),
     "clear corner": lambda stem, x: save(
@@ -249,6 +250,59 @@ def test_a_file_of_0_and_1_among_soft_ones():
         assert semantic(threshold=0.5, pred_map=label_map).miou == expected
 
 
+@pytest.mark.parametrize("pred", [np.uint16(255) * PRED, np.uint16(60000) * PRED, 1.3 * PRED - 0.1])
+def test_a_threshold_on_other_scales(pred):
+    np.save("p/a.npy", pred)
+    save("t/a.png", TRUTH)
+    assert semantic(threshold=0.5).miou == MIOU
+
+
+def test_predictions_that_are_all_nearly_black():
+    save("p/a.png", np.uint8(5) * PRED)
+    save("t/a.png", TRUTH)
+    with pytest.raises(ValueError, match="nearly black: give another --threshold"):
+        semantic(threshold=0.5)
+    assert semantic(threshold=2).miou == MIOU
+
+
+def test_white_of_16_bits_is_not_only_offered_as_void():
+    save("p/a.png", PRED)
+    save("t/a.png", np.uint16(65535) * TRUTH)
+    with pytest.raises(ValueError, match=r"--truth-map 65535:1.*--ignore-index 65535"):
+        semantic()
+    assert semantic(truth_map={65535: 1}).miou == MIOU
+
+
+@pytest.mark.parametrize("no_data", [np.nan, np.finfo(np.float32).min])
+def test_missing_data_in_a_float_raster(no_data):
+    truth = np.float32(TRUTH)
+    truth[:20] = no_data
+    tifffile.imwrite("t/a.tif", truth)
+    save("p/a.png", PRED)
+    with pytest.raises(ValueError, match="--ignore-index 255"):
+        semantic()
+    assert semantic(ignore_index=255).miou == rk.mean_iou(PRED[20:], TRUTH[20:], 2)
+
+
+def test_logits_beside_a_baseline_of_labels(command):
+    np.save("p/a.npy", np.eye(2)[np.uint8(PRED)])
+    save("t/a.png", TRUTH)
+    line = "semantic", "--pred", "p", "--truth", "t", "--num-classes", 2, "--class-axis", -1
+    assert command.json(*line, "--baseline", "t")["difference"]["estimate"] == MIOU - 1
+
+
+def test_truth_value_in_palettes_and_bits():
+    save("p/a.png", white(TRUTH))
+    save("t/a.png", indexed(np.where(TRUTH, 15, white(PRED))))
+    with pytest.raises(ValueError, match="--truth-value"):
+        foreground()
+    assert foreground(truth_value=15).mae == 0
+    with pytest.raises(ValueError, match="no truth holds"):
+        foreground(truth_value=1)
+    save("t/a.png", ~TRUTH)
+    assert (foreground(truth_value=0).mae, foreground(truth_value=255).mae) == (0, 1)
+
+
 def test_a_threshold_that_misses_all_the_truth():
     save("p/a.png", PRED)
     save("t/a.png", np.uint8(60) * TRUTH)
@@ -274,8 +328,9 @@ def test_one_hot_files_need_class_axis(sides, axis, kind):
     assert semantic(5, class_axis=axis).miou == expected
 
 
-def test_a_renumbered_palette_against_black_and_white():
-    save("p/a.png", indexed(~TRUTH, [[255] * 3, [0] * 3]))
+@pytest.mark.parametrize("suffix", [".png", ".bmp", ".tif"])
+def test_a_renumbered_palette_against_black_and_white(suffix):
+    save(f"p/a{suffix}", indexed(~TRUTH, [[255] * 3, [0] * 3]))
     save("t/a.png", white(TRUTH))
     with pytest.raises(ValueError, match="--colors"):
         semantic()

@@ -58,18 +58,20 @@ def score(request):
 )
 @pytest.mark.parametrize("has_extra", [False, True])
 def test_what_every_name_shares_is_dropped(score, pred, truth, has_extra):
-    write(f"p/{pred}", NAMES + ["00"] * (has_extra and "unet" not in pred))
+    write(f"p/{pred}", NAMES + ["00"] * (has_extra and not ("manual" in pred or "vk" in pred)))
     write(f"t/{truth}")
     assert (score(pred={"m": "p"}) if score is foreground else score()) == 1
 
 
 @pytest.mark.parametrize(
-    ("pred", "truth"), [("a_pred", "a_gt"), ("a_P", "a_L"), ("a_sal_fuse", "a"), ("a", "a_1stHO")]
+    ("pred", "truth"),
+    [("a_pred", "a_gt"), ("a_P", "a_L"), ("a_unet", "a_gt"), ("a_sal_fuse", "a"), ("a", "a_1stHO")],
 )
 def test_a_lone_pair(score, pred, truth):
     write(f"p/{pred}.png", ["a"])
     write(f"t/{truth}.png", ["a"])
     assert score() == 1
+    assert rk.evaluate_semantic("p", "t", 2).worst[0].name == "a"
 
 
 @pytest.mark.parametrize(
@@ -81,6 +83,8 @@ def test_a_lone_pair(score, pred, truth):
         ("10 20 30", "1 2 3"),
         ("101 102", "201 202"),
         ("val_1 val_2", "train_1 train_2 train_3"),
+        ("1_test 2_test", "1_training 2_training 3_training"),
+        ("val/1 val/2", "train/1 train/2"),
         ("a b", "one/a one/b two/a two/b"),
     ],
 )
@@ -122,6 +126,7 @@ def test_the_result_says_how_files_were_paired():
         ("{}_sal_fuse", "{}"),
         ("{}_manual2", "{}_manual1"),
         ("pred_{}", "gt_{}"),
+        ("pred_{}", "mask_{}"),
     ],
 )
 @pytest.mark.parametrize("names", [NAMES, ["a"]])
@@ -139,7 +144,14 @@ def test_both_sides_in_one_folder(score, pred, truth, names):
 
 
 @pytest.mark.parametrize(
-    ("truth", "pred"), [("{}_gt", "{}_pred"), ("{}_gt", "{}_unet"), ("{}", "{}_pred")]
+    ("truth", "pred"),
+    [
+        ("{}_gt", "{}_pred"),
+        ("{}_gt", "{}_unet"),
+        ("{}", "{}_pred"),
+        ("{}", "{}_output"),
+        ("label_{}", "pred_{}"),
+    ],
 )
 def test_a_copy_of_the_truth_among_the_predictions(score, truth, pred):
     write(f"t/{truth}.png")
@@ -148,6 +160,36 @@ def test_a_copy_of_the_truth_among_the_predictions(score, truth, pred):
     with pytest.raises(ValueError, match=r"lies beside it: .* --pred-pattern"):
         score()
     assert score(pred_pattern=pred.format("{name}")) == 0
+
+
+@pytest.mark.parametrize(
+    ("pred", "truth"),
+    [("unet_{}", "expert_{}"), ("preds/{}", "masks/{}"), ("{}/unet", "{}/expert")],
+)
+def test_both_sides_under_one_folder_by_any_names(pred, truth):
+    write(f"r/{pred}.png", is_right=False)
+    write(f"r/{truth}.png")
+    with pytest.raises(ValueError, match="lies beside it"):
+        semantic("r", "r")
+    patterns = {"pred_pattern": pred.format("{name}"), "truth_pattern": truth.format("{name}")}
+    assert semantic("r", "r", **patterns) == 0
+
+
+def test_folders_that_only_one_side_has():
+    assert pair_names(["a/1", "b/1"], ["run/b/1", "run/a/1"]).partners == [1, 0]
+    write("t/train/{}.png", is_right=False)
+    write("t/val/{}.png")
+    write("p/{}.png")
+    assert semantic(split=[f"val/{name}" for name in NAMES]) == 1
+
+
+@pytest.mark.parametrize("start", ["{}/", "{}_"])
+def test_jpeg_masks_of_other_images_are_no_photos(start):
+    for side in "pt":
+        write(f"{side}/{start.format('bonn')}{{}}.png")
+        write(f"{side}/{start.format('ulm')}{{}}.jpg")
+    with pytest.raises(ValueError, match="is a JPEG"):
+        semantic()
 
 
 def test_pictures_beside_the_predictions_do_no_harm(score):

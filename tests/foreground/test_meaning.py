@@ -66,16 +66,19 @@ def test_among_brighter_maps_bytes_of_0_and_1_are_faint(order):
 
 
 @pytest.mark.parametrize(("dtype", "void"), [("u1", 255), ("i8", 255), ("f4", 255), ("u2", 65535)])
-def test_truth_with_ones_and_void_is_refused(dtype, void):
-    truth = TRUTH.astype(dtype)
+@pytest.mark.parametrize("label", [1, 15])
+def test_truth_with_a_class_and_void_is_refused(dtype, void, label):
+    truth = (label * TRUTH).astype(dtype)
     truth[0] = void
-    with pytest.raises(ValueError, match="`truth == 1`"):
+    with pytest.raises(ValueError, match=f"`truth == {label}`"):
         scored([PRED], [truth])
-    assert scored([truth == 1], [truth == 1]).mae == 0
+    assert scored([truth == label], [truth == label]).mae == 0
 
 
 @pytest.mark.parametrize("at", [0, -1])
 def test_a_1_on_a_soft_edge_is_background(at):
     truth = np.uint8(255) * TRUTH
     truth[0, 5], truth[at, 0] = 1, 2
+    assert scored([truth > 128], [truth]).mae == 0
+    truth[:3], truth[at, 0] = 9, 200
     assert scored([truth > 128], [truth]).mae == 0

@@ -20,6 +20,7 @@ def written(tmp_path):
         'name,r,g,b\nVoid, 0, 0, 0\n"road 2",128,64,1',
         "Colours, exported 2024-01-02\n\n(0, 0, 0) Void\n(128, 64, 1) road 2",
         "# label:color_rgb:parts:actions\nVoid:0,0,0::\nroad 2:128,64,1::",
+        "Void:0,0,0::\nroad 2:128,64,1:kerb,lane:wet",
         "#000000 Void\n#804001 road\xa02",
         "Version 2, of 2 classes\n0 0 0 Void\n128 64 1 road 2",
         '"0","0","0","Void"\n"128","64","1","road 2"',
@@ -39,6 +40,11 @@ def test_a_colour_table_as_people_save_it(written, text):
 def test_a_name_may_hold_a_comma(written):
     text = '0 0 0 wall, brick\n0,0,1,"wall, stone"'
     assert read_colour_table(written(text)).names == ["wall, brick", "wall, stone"]
+
+
+def test_names_that_need_their_numbers(written):
+    table = read_colour_table(written("Class 1 255 0 0\nClass 2 0 255 0"))
+    assert table == (["Class 1", "Class 2"], {0xFF0000: 0, 0x00FF00: 1})
 
 
 def test_rows_with_one_name_are_one_class(written):

@@ -1,3 +1,4 @@
+import struct
 from itertools import product
 
 import numpy as np
@@ -42,3 +43,16 @@ def test_damage_to_a_tiffs_tags_is_never_taken_for_a_bug(tmp_path, read, mode):
         except FileError:
             refused += 1
     assert refused > 10
+
+
+@pytest.mark.parametrize("greys", [(0, 255), (0, 1, 2), tuple(range(16))])
+def test_a_bmp_of_four_bits_with_a_grey_palette(tmp_path, greys):
+    palette = b"".join(bytes([grey, grey, grey, 0]) for grey in greys)
+    rows = bytes([0x01, 0x10, 0, 0, 0x10, 0x01, 0, 0])
+    start = 54 + len(palette)
+    header = struct.pack("<IHHI", start + len(rows), 0, 0, start)
+    info = struct.pack("<IiiHHIIiiII", 40, 4, 2, 1, 4, 0, len(rows), 0, 0, len(greys), 0)
+    (tmp_path / "a.bmp").write_bytes(b"BM" + header + info + palette + rows)
+    mask = read_mask(tmp_path / "a.bmp")
+    assert mask.pixels.tolist() == [[1, 0, 0, 1], [0, 1, 1, 0]]
+    assert mask.palette.tolist() == [[grey] * 3 for grey in greys]

@@ -48,6 +48,24 @@ def test_labels_with_a_spare_axis_against_a_one_hot_truth(miou):
     assert miou(pred[:, None], one_hot(truth, 3, 1), 3, class_axis=1) == miou(pred, truth, 3)
 
 
+@pytest.mark.parametrize("axis", [1, -1])
+@pytest.mark.parametrize(("classes", "first"), [(4, 1), (7, 1), (2, 0), (9, 0)])
+def test_one_hot_with_another_number_of_channels(miou, axis, classes, first):
+    channels = classes if first else 4
+    hot = np.moveaxis(np.eye(channels, dtype=np.uint8)[labels(channels)[0]][..., first:], -1, axis)
+    with pytest.raises(ValueError, match=f"a channel for each of the {classes} classes"):
+        miou(hot, hot, classes)
+
+
+def test_grey_in_three_channels_is_not_split_into_rows():
+    pred, truth = labels(3, (6, 8))
+    thrice = np.dstack([pred] * 3), np.dstack([truth] * 3)
+    assert rk.mean_iou(*thrice, 3) == rk.mean_iou(pred, truth, 3)
+    with pytest.raises(ValueError, match="image_axes=3"):
+        by_meter(*thrice, 3)
+    assert by_meter(*thrice, 3, image_axes=3) == rk.mean_iou(pred, truth, 3)
+
+
 def test_channels_that_overlap_are_no_labels(miou):
     overlapping = np.random.default_rng(0).random((2, 3, 20, 20)) > 0.5
     with pytest.raises(ValueError, match="one-hot"):

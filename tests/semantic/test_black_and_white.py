@@ -103,6 +103,8 @@ def test_more_classes_than_two_are_refused(score, classes):
 def test_a_map_that_does_not_speak_of_255_settles_nothing(score):
     with pytest.raises(ValueError, match="truth holds 255 but never 1"):
         score(0 * PRED, 255 * TRUTH, truth_map={2: 0})
+    with pytest.raises(ValueError, match="truth holds 255 but never 1"):
+        score(0 * PRED, 255 * TRUTH, truth_map={128: None})
     assert score(0 * PRED, 255 * TRUTH, truth_map={255: None}).miou == 1
 
 

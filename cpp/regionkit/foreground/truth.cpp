@@ -3,16 +3,20 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
 
 namespace regionkit::foreground {
 
-bool has_ones_but_no_greys(ImageView<const std::uint8_t> map) {
-  const std::uint8_t* end = map.data + map.pixels();
-  const auto* one = static_cast<const std::uint8_t*>(std::memchr(map.data, 1, map.pixels()));
-  const auto is_grey = [](std::uint8_t level) { return level > 1 && level < 255; };
-  // On a soft edge, a grey comes soon after the first 1.
-  return one && std::none_of(one, end, is_grey) && std::none_of(map.data, one, is_grey);
+int brightest_grey(ImageView<const std::uint8_t> map) {
+  constexpr std::ptrdiff_t block = 4096;
+  std::uint8_t highest = 1;  // of the levels plus one, among which white wraps to 0
+  for (std::ptrdiff_t first = 0; first < map.pixels() && highest <= 128; first += block) {
+    const std::ptrdiff_t last = std::min(first + block, map.pixels());
+#pragma GCC unroll 4
+    for (std::ptrdiff_t i = first; i < last; ++i) {
+      highest = std::max<std::uint8_t>(highest, map.data[i] + 1);
+    }
+  }
+  return highest - 1;
 }
 
 Truth::Truth(BitMap bits) : bits_(std::move(bits)), bounds_{bits_.width(), bits_.height(), 0, 0} {

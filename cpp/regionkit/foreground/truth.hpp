@@ -25,8 +25,8 @@ struct Sides {
 template <class T>
 using Quadrants = std::array<Sides<T>, 4>;
 
-// Whether a map holds 1 and perhaps 0 and 255, but no other level: so it is labels, and not greys.
-bool has_ones_but_no_greys(ImageView<const std::uint8_t> map);
+// The highest level below 255. The search stops at any from 128 on, which shows a soft edge.
+int brightest_grey(ImageView<const std::uint8_t> map);
 
 class Truth {
  public:

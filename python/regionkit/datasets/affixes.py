@@ -29,6 +29,10 @@ class Affixes(NamedTuple):
         folder, slash, base = name.rpartition("/")
         return (folder + slash + base.removesuffix(self.end).removeprefix(self.start)).rstrip("/")
 
+    def are_kinds(self) -> bool:
+        """Tell whether they are empty, or say only what kind of file it is."""
+        return bool(_KINDS.fullmatch(f"{self.start} {self.end}"))
+
     def __str__(self) -> str:
         return f"{self.start}{{name}}{self.end}"
 
@@ -49,25 +53,46 @@ def pair_names(ours: Sequence[str], theirs: Sequence[str]) -> Match:
     """Match as many names as possible, one to one.
 
     Names are taken as they are if that serves; else without their shared starts and ends; else
-    also without their folders. Where two ways are equally good, neither is taken.
+    also without one side's folders. Where two ways are equally good, neither is taken.
     """
     best = Match(_partners(ours, _positions(theirs)))
-    for keeps_folders in True, False:
-        if best.found() == min(len(ours), len(theirs)):
-            break
-        plain = [[_plain(name, keeps_folders) for name in names] for names in (ours, theirs)]
+    is_complete = best.found() == min(len(ours), len(theirs))
+    for plain in () if is_complete else _spellings(ours, theirs):
         matches = [match for match in _matches(*plain) if _is_plausible(match, *plain)]
         most = max((match.found() for match in matches), default=0)
         leaders = [match for match in matches if match.found() == most]
         if most > best.found() and all(m.partners == leaders[0].partners for m in leaders):
-            best = leaders[0]
+            best = max(leaders, key=lambda match: len(f"{match.ours}{match.theirs}"))
+        if best.found() == min(len(ours), len(theirs)):
+            break
     return best
 
 
-def _plain(name: str, keeps_folders: bool) -> str:
-    """Spell accents in one way, and drop the `.jpg` that `a.jpg.png` kept."""
-    name = name if keeps_folders else name.rpartition("/")[2]
-    return unicodedata.normalize("NFC", _PHOTO_EXTENSION.sub("", name))
+def _spellings(ours: Sequence[str], theirs: Sequence[str]) -> Iterator[tuple[list[str], list[str]]]:
+    """Yield both lists with their folders, and then with fewer on one side.
+
+    Never on both: `train/1` is not `val/1`.
+    """
+    # Accents are spelt in one way, and `a.jpg.png` loses the `.jpg` too.
+    ours, theirs = (
+        [unicodedata.normalize("NFC", _PHOTO_EXTENSION.sub("", name)) for name in names]
+        for names in (ours, theirs)
+    )
+    yield ours, theirs
+    for without_folders in _without_shared_folders, _without_folders:
+        if (fewer := without_folders(theirs)) != theirs:
+            yield ours, fewer
+        if (fewer := without_folders(ours)) != ours:
+            yield fewer, theirs
+
+
+def _without_shared_folders(names: list[str]) -> list[str]:
+    shared = _common_start(min(names), max(names)).rfind("/") + 1
+    return [name[shared:] for name in names]
+
+
+def _without_folders(names: list[str]) -> list[str]:
+    return [name.rpartition("/")[2] for name in names]
 
 
 def _positions(names: Sequence[str]) -> dict[str, int]:
@@ -91,8 +116,9 @@ def _matches(ours: list[str], theirs: list[str]) -> Iterator[Match]:
     choices, many_choices = _shared(few), _shared(many)
     if len(many) > 1:
         many_choices = [max(many_choices, key=lambda drop: (len(drop.end), len(drop.start)))]
-    else:  # of two lone names, one holds the other, or it drops only the kind of file
-        many_choices = [d for d in many_choices if d.drop(many[0]) == few[0] or _are_kinds(*d)]
+    else:  # of two lone names, one drops no more than the kind of file
+        bare = {drop.drop(few[0]) for drop in choices if drop.are_kinds()}
+        many_choices = [d for d in many_choices if d.are_kinds() or d.drop(many[0]) in bare]
     sample = few[:: max(len(few) // 20, 1)]
     for many_drop in many_choices:
         many_names = [many_drop.drop(name) for name in many]
@@ -109,7 +135,7 @@ def _matches(ours: list[str], theirs: list[str]) -> Iterator[Match]:
 
 def _shared(names: list[str]) -> list[Affixes]:
     """Return every start and end, in whole words, that all the names have; shortest first."""
-    bases = [name.rpartition("/")[2] for name in names]
+    bases = _without_folders(names)
     ends = [end[::-1] for end in _shared_starts([base[::-1] for base in bases])]
     room, starts = min(map(len, bases)), _shared_starts(bases)
     return [Affixes(start, end) for start in starts for end in ends if len(start + end) <= room]
@@ -143,15 +169,8 @@ def _after_common_words(one: str, other: str) -> tuple[str, str]:
     return one[len(common) :], other[len(common) :]
 
 
-def _are_kinds(*affixes: str) -> bool:
-    return bool(_KINDS.fullmatch(" ".join(affixes)))
-
-
 def _is_plausible(match: Match, ours: list[str], theirs: list[str]) -> bool:
     """Refuse to take `val_1` for `train_1`, where little but chance speaks for it."""
-    if _are_kinds(*match.ours, *match.theirs):
-        return True
-    if min(len(ours), len(theirs)) == 1:  # one name shares everything with itself
-        return not (any(match.ours) and any(match.theirs))
-    is_whole = match.found() == len(ours) == len(theirs)
-    return is_whole or not (match.ours.start and match.theirs.start)
+    # One name shares everything with itself, so it shows nothing.
+    is_whole = match.found() == len(ours) == len(theirs) > 1
+    return is_whole or match.ours.are_kinds() or match.theirs.are_kinds()

@@ -1,31 +1,19 @@
 """Choosing the truths and the predictions in their folders, and pairing them up."""
 
-import os
-import re
 from array import array
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from regionkit._checks import listing
-from regionkit.datasets.affixes import NO_PARTNER, Affixes, pair_names
-from regionkit.datasets.patterns import Namer
+from regionkit.datasets.affixes import NO_PARTNER, Affixes, Match, pair_names
+from regionkit.datasets.kinds import refuse_wrong_kind
+from regionkit.datasets.patterns import GIVE_PATTERNS, Namer
 from regionkit.io.files import FileError, PathLike
 from regionkit.io.folders import Folder, find_files, without_suffix
 
-GIVE_PATTERNS = (
-    "say how the files are named with --pred-pattern and --truth-pattern (pred_pattern, "
-    "truth_pattern), such as '{name}_pred.png'"
-)
-_TRUTH_WORD = re.compile(r"(?<![a-z])(?:gt(?:fine)?|(?:ground)?truths?)(?![a-z])", re.IGNORECASE)
-_PRED_WORD = re.compile(r"(?<![a-z])pred(?:ict(?:ion|ed))?s?(?![a-z])", re.IGNORECASE)
-_LAST_WORDS = re.compile(r"(?<=[^\W_])(?:(?:[^\w/]|_)+[^\W\d_][^\W_]*)+$")
-# More files than this under one name are a series of images, and no kinds of file for one image.
-MAX_KINDS = 8
 
-
-class Side(NamedTuple):
+class FileSet(NamedTuple):
     """Where one side's files are, and how they are named. With no namer, all files count."""
 
     root: PathLike
@@ -33,7 +21,7 @@ class Side(NamedTuple):
     is_explicit: bool = False  # whether the user gave the namers
 
     @classmethod
-    def with_patterns(cls, root: PathLike, namers: Sequence[Namer]) -> "Side":
+    def with_patterns(cls, root: PathLike, namers: Sequence[Namer]) -> "FileSet":
         """Make a side from the user's patterns, if there are any."""
         return cls(root, namers, bool(namers))
 
@@ -47,8 +35,8 @@ class Pairing:
 
     def __init__(
         self,
-        truth: Side,
-        preds: Sequence[Side],
+        truth: FileSet,
+        preds: Sequence[FileSet],
         suffixes: tuple[str, ...],
         photo_suffixes: tuple[str, ...] = (),
         select: Callable[[Folder], Sequence[int]] | None = None,
@@ -63,11 +51,11 @@ class Pairing:
         self.paired_by: list[dict[str, str] | None] = []
         names = list(self.truths)
         for side, folder in zip(preds, self._preds, strict=True):
-            match = pair_names(names, list(folder))
+            match = self._match(names, list(folder))
             if missing := [names[at] for at in self._chosen if match.partners[at] == NO_PARTNER]:
                 raise _missing_error(folder, missing, match.found(), advice)
             if not side.is_explicit:
-                _refuse_wrong_kind(self.truths, folder, match.partners, truth.is_explicit)
+                refuse_wrong_kind(self.truths, folder, match.partners, truth.is_explicit)
             self._partners.append(array("l", match.partners))
             self._dropped = max(self._dropped, match.ours, key=lambda affixes: len(str(affixes)))
             self.unpaired.append(len(folder) - match.found())
@@ -86,9 +74,22 @@ class Pairing:
             name = self.truths.name(at)
             yield self._dropped.drop(name) or name, [self.truths.path(at), *paths]
 
+    def _match(self, truths: list[str], preds: list[str]) -> Match:
+        """Match all the truths first, so that none of them loses its prediction to a chosen one."""
+        match = pair_names(truths, preds)
+        if match.found() or len(self._chosen) == len(truths):
+            return match
+        among_chosen = pair_names([truths[at] for at in self._chosen], preds)
+        for at, partner in zip(self._chosen, among_chosen.partners, strict=True):
+            match.partners[at] = partner
+        return among_chosen._replace(partners=match.partners)
+
 
 def _folder(
-    side: Side, others: Sequence[Side], suffixes: tuple[str, ...], photo_suffixes: tuple[str, ...]
+    side: FileSet,
+    others: Sequence[FileSet],
+    suffixes: tuple[str, ...],
+    photo_suffixes: tuple[str, ...],
 ) -> Folder:
     """List one side's files, less any that belong to another side in or below the same folder."""
     files = find_files(side.root, suffixes)
@@ -112,7 +113,7 @@ def _folder(
         ) from None
 
 
-def _fitting_namer(side: Side, files: list[str]) -> Namer:
+def _fitting_namer(side: FileSet, files: list[str]) -> Namer:
     for name_of in side.namers:
         if any(map(name_of, files)):
             return name_of
@@ -122,11 +123,18 @@ def _fitting_namer(side: Side, files: list[str]) -> Namer:
 
 
 def _without_photos(files: list[str], photo_suffixes: tuple[str, ...]) -> list[str]:
-    photos = [without_suffix(file) for file in files if file.lower().endswith(photo_suffixes)]
+    photos = [file for file in files if file.lower().endswith(photo_suffixes)]
     masks = [file for file in files if not file.lower().endswith(photo_suffixes)]
-    if photos and masks and pair_names(photos, list(map(without_suffix, masks))).found():
+    if not (photos and masks):
+        return files
+    match = pair_names([*map(without_suffix, photos)], [*map(without_suffix, masks)])
+    if not (match.ours.are_kinds() or match.theirs.are_kinds()):
+        return files
+    if match.found() == len(masks):  # the rest are photos that have no mask
         return masks
-    return files
+    return masks + [
+        file for file, at in zip(photos, match.partners, strict=True) if at == NO_PARTNER
+    ]
 
 
 def _missing_error(preds: Folder, missing: list[str], found: int, advice: str) -> FileError:
@@ -136,33 +144,3 @@ def _missing_error(preds: Folder, missing: list[str], found: int, advice: str) -
         f"If names differ, or a folder holds several kinds of file, {GIVE_PATTERNS}",
     ]
     return FileError(". ".join(filter(None, sentences)))
-
-
-def _refuse_wrong_kind(
-    truths: Folder, preds: Folder, partners: Sequence[int], is_truth_explicit: bool
-) -> None:
-    """Refuse to score a truth, or a copy of it, while the real prediction lies beside it."""
-    is_self = os.path.samefile(truths.root, preds.root) and truths.files == preds.files
-    taken = set(partners) - {NO_PARTNER}
-    if (is_self and is_truth_explicit) or (not is_self and len(taken) == len(preds)):
-        return
-    by_image = defaultdict(list)
-    for at, name in enumerate(preds):
-        unmarked = _PRED_WORD.sub("", _TRUTH_WORD.sub("", name))
-        by_image[tuple(re.findall(r"[^\W_]+", _LAST_WORDS.sub("", unmarked)))].append((at, name))
-    for files in by_image.values():
-        if len(files) > MAX_KINDS:
-            continue
-        for at, name in files:
-            for other_at, other in files if at in taken else ():
-                is_rival = other_at not in taken and _likeness(other) > _likeness(name)
-                if other_at != at and (is_self or is_rival):
-                    raise FileError(
-                        f"{preds.root}: {preds.files[at]} would be scored as a prediction, but "
-                        f"{preds.files[other_at]} lies beside it: {GIVE_PATTERNS}"
-                    )
-
-
-def _likeness(name: str) -> int:
-    """Tell how much a name sounds like a prediction's, from -1 to 1."""
-    return bool(_PRED_WORD.search(name)) - bool(_TRUTH_WORD.search(name))

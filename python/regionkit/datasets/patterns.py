@@ -10,6 +10,10 @@ from regionkit._errors import InputError
 Patterns: TypeAlias = str | Sequence[str] | None
 # From a file's relative path to its image's name, or to "" for a file that is left out.
 Namer: TypeAlias = Callable[[str], str]
+GIVE_PATTERNS = (
+    "say how the files are named with --pred-pattern and --truth-pattern (pred_pattern, "
+    "truth_pattern), such as '{name}_pred.png'"
+)
 
 
 def namers(patterns: Patterns, option: str, suffixes: tuple[str, ...]) -> list[Namer]:

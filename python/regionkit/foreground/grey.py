@@ -50,5 +50,8 @@ def _without_colour(pixels: Array) -> Array:
         return np.asarray((luma + 500) // 1000, pixels.dtype)
     painted: Array = brightest > 0
     if any(np.ptp(plane[painted]) for plane in planes):
-        raise InputError("is in several colours, but a foreground map must be grey")
+        raise InputError(
+            "is in several colours, but a map must be grey. For a truth with a palette, give "
+            "--truth-value (truth_value)"
+        )
     return painted

@@ -12,6 +12,8 @@ from regionkit.foreground.grey import as_grey, is_grey
 
 # An 8-bit map is foreground above this level.
 MID_GREY = 128
+# Fewer dark pixels than this in a truth are specks, and no class.
+MIN_LABELLED_PIXELS = 64
 # A map that is taller than this is not two or four pixels wide: those are channels.
 TALLEST_THIN_MAP = 16
 
@@ -89,8 +91,8 @@ def prepare_truth(truth: Array) -> core.Truth:
     if truth.dtype == np.uint8:  # the usual case needs no look at the range
         prepared = core.Truth(pixels := as_buffer(truth), MID_GREY)
         if prepared.area:
-            if core.has_ones_but_no_greys(pixels):
-                raise _ones_and_void(255)
+            if 0 < core.brightest_grey(pixels) < MID_GREY:
+                _refuse_labels_with_void(pixels, 255)
             return prepared
     if truth.dtype.kind == "b":
         return core.Truth(as_buffer(truth), 0)
@@ -101,17 +103,21 @@ def prepare_truth(truth: Array) -> core.Truth:
             f"truth has values up to {truth.max()}, but none above mid-grey, where foreground "
             "starts: give it as bool, 0/1 or 0/255, or for files give --truth-value (truth_value)"
         )
-    if unit > 1 and (truth == 1).any() and not ((truth > 1) & (truth < unit)).any():
-        raise _ones_and_void(unit)
+    if unit > 1:
+        _refuse_labels_with_void(truth, unit)
     return prepared
 
 
-def _ones_and_void(white: int) -> InputError:
-    return InputError(
-        f"truth holds 1 and {white} but no grey, so either could be the foreground: give "
-        f"`truth == 1` or `truth == {white}`, or for files --truth-value 1 or {white} "
-        "(truth_value). Foreground scores have no void; semantic scores do"
-    )
+def _refuse_labels_with_void(truth: Array, white: int) -> None:
+    """Low values beside white, with no soft edge between them, are classes beside void."""
+    greys = truth[(truth > 0) & (truth < white)]
+    label = greys.max(initial=0)
+    if label == 1 or (0 < label < MID_GREY and greys.size >= MIN_LABELLED_PIXELS):
+        raise InputError(
+            f"truth holds {label:g} and {white} but no grey, so either could be the foreground: "
+            f"give `truth == {label:g}` or `truth == {white}`, or for files --truth-value "
+            f"{label:g} or {white} (truth_value). Only semantic scores have a void"
+        )
 
 
 def as_floats(values: Array) -> Array:

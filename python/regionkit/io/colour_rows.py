@@ -22,6 +22,7 @@ _FORMS = [
     for colour in (rf"{COLOUR}{GAP}+255", COLOUR)
     for fields in (rf"{colour}(?:{GAP}+{_NAME})?", rf"{_NAME}{GAP}+{colour}")
 ]
+_CVAT_FORM = re.compile(rf"(?P<name>[^:]+):{COLOUR}:[^:]*:[^:]*")  # then parts, and actions
 # Above the first row, this tells a damaged row from a title.
 _HALF_COLOUR = re.compile(rf"\b\d{{1,3}}(?:{GAP}+|[,;\t][^,;\t]*[,;\t] ?)\d{{1,3}}\b(?![-/:])")
 _BLUE_FIRST = re.compile(r"\b(?:b\W*g\W*r|blue\W+green)\b", re.IGNORECASE)
@@ -41,7 +42,7 @@ def colour_rows(path: PathLike) -> list[Row]:
         with blaming(f"{path}, line {line}"):
             if len(text) > MAX_ROW_LENGTH:
                 raise InputError(f"is longer than {MAX_ROW_LENGTH} characters")
-            if any(_row(line, text, form) for form in _FORMS):
+            if any(_row(line, text, form) for form in (_CVAT_FORM, *_FORMS)):
                 body[line] = text
             elif body or _HALF_COLOUR.search(text):
                 raise InputError(
@@ -59,6 +60,8 @@ def colour_rows(path: PathLike) -> list[Row]:
 
 def bare_colour_rows(lines: dict[int, str]) -> list[Row] | None:
     """Read lines without a header, if exactly one form fits them all."""
+    if cvat_rows := _rows(lines, _CVAT_FORM):
+        return cvat_rows
     readings = [rows for form in _FORMS if (rows := _rows(lines, form))]
     if len(readings) > 1:  # in `0 0 0 255`, a first column that does not count the rows is no id
         readings = [rows for rows in readings if max(row.id or 0 for row in rows) <= len(rows)]
@@ -74,9 +77,9 @@ def _rows(lines: dict[int, str], form: re.Pattern[str]) -> list[Row]:
     ids = {row.id for row in rows if row.id is not None}
     if ids and (len(ids) < len(rows) or min(ids) > 1):
         return []
-    # In `road 128 64 128 7`, the name is not `road 128`.
+    # In `road 128 64 128 7` the name is not `road 128`, but `class 1` and `class 2` need numbers.
     if all(re.search(r" \d+$", row.name) and f"{row.name} " in lines[row.line] for row in rows):
-        return []
+        return rows if len({row.name.rpartition(" ")[0] for row in rows}) < len(rows) else []
     return rows
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from regionkit._arrays import Array, ArrayLike
 from regionkit._core import semantic as core
+from regionkit._errors import InputError
 from regionkit.semantic import black_and_white
 from regionkit.semantic.bands import Bands, image_bands
 from regionkit.semantic.black_and_white import WHITE, WhiteSides
@@ -15,7 +16,7 @@ from regionkit.semantic.cells import VOID_PRED, VOID_TRUTH, Side, add_codes, voi
 from regionkit.semantic.images import ImageSummary, Source
 from regionkit.semantic.inputs import each_pair, label_pair, without_class_axis
 from regionkit.semantic.offsets import label_shift, refuse_label_ids, shift_advice
-from regionkit.semantic.one_hot import refuse_extra_axis
+from regionkit.semantic.one_hot import has_channels, refuse_extra_axis
 from regionkit.semantic.pairs import Pairs, count_pairs, values_in
 from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.result import SemanticResult
@@ -61,6 +62,7 @@ class Accumulator:
         self._cells, self._void = cells, protocol.void
         self._tables = protocol.look_up_table("pred"), protocol.look_up_table("truth")
         self._inspect = inspect  # sees each batch before it is added
+        # The sides on which no image has yet shown that 255 is void, by holding 1 as well.
         self._unproven = black_and_white.undecided_sides(protocol)
         self._waiting: list[Counted] = []
         self._waiting_pairs = 0
@@ -76,20 +78,17 @@ class Accumulator:
     def add_arrays(self, pred: ArrayLike, truth: ArrayLike, class_axis: int | None) -> None:
         """Add two arrays, or two lists of images. On an error, nothing is added."""
         void, cells, (pred_table, truth_table) = self._void, self._cells, self._tables
-        is_direct = not self._needs_pairs
-        if not (
-            is_direct
-            and class_axis is None
-            and core.add_if_plain(pred, truth, void, cells, pred_table, truth_table)
-        ):
+        is_added = False
+        if class_axis is None and not self._needs_pairs:  # the core takes plain arrays as they are
+            is_added = core.add_if_plain(pred, truth, void, cells, pred_table, truth_table)
+        if not is_added:
             labels = [self._labels(*pair, class_axis) for pair in each_pair(pred, truth)]
             pred, truth = labels[0] if len(labels) == 1 else map(list, zip(*labels, strict=True))
-            if not (
-                is_direct and core.add_confusion(pred, truth, void, cells, pred_table, truth_table)
-            ):
+            if not self._needs_pairs:
+                is_added = core.add_confusion(pred, truth, void, cells, pred_table, truth_table)
+            if not is_added:
                 self._add_as_pairs(labels)
-                return
-        if self._unproven and not core.is_ordinary(cells):
+        if is_added and self._unproven and not core.is_ordinary(cells):
             self.note_void(pred, truth)
 
     def add_counted(self, image: Counted) -> None:
@@ -183,6 +182,11 @@ class Accumulator:
         """Count each image by itself. Arrays that hold a stray value end here too, in an error."""
         counted: list[Counted] = []
         for pred, truth in labels:
+            if self._needs_pairs and self.extras.image_axes == 2 and has_channels(truth.shape):
+                raise InputError(
+                    f"masks of shape {truth.shape} seem to have channels: for scores of each "
+                    "image, give one channel, or image_axes=3 for volumes"
+                )
             if truth.ndim > self.extras.image_axes and (self._needs_pairs or self._unproven):
                 counted += map(self._count, self._split(pred), self._split(truth))
             else:

@@ -32,7 +32,7 @@ class Encoding:
         is_plain: bool = False,
     ) -> None:
         self.num_classes = num_classes
-        self.has_default_void = has_default_void  # 255 alone is void, and only by default
+        self.has_default_void = has_default_void  # 255 is void, but only by default
         self.is_plain = is_plain  # each class is stored as itself
         self.table = dict(sorted(codes.items()))
         self.allowed = allowed  # completes "... holds 7, but"
@@ -77,6 +77,10 @@ class Encoding:
         sentences = [f"{name} holds {listing([*map(_spell, strays)])}, but {self.allowed}"]
         void = next((v for v in strays if v in USUAL_VOIDS or len(strays) == 1), None)
         if void is not None and not _is_colour(void):
+            if self.num_classes == 2 and void > 2:
+                side = "pred" if "pred" in name else "truth"
+                as_map = f"{side}_map={{{void}: 1}} (--{side}-map {void}:1)"
+                sentences.append(f"If {void} is class 1, give {as_map}, or `mask > 0`")
             sentences.append(f"If {void} is void, give ignore_index={void} (--ignore-index {void})")
         if strays == [self.num_classes]:
             sentences.append("If it counts the classes from 1, shift it by one with a label map")
@@ -111,12 +115,11 @@ def remapped(plain: Encoding, label_map: LabelMap, name: str) -> Encoding:
             codes[value] = plain.table[target]
         else:
             raise InputError(f"{name} turns {old} into {new}, but {plain.allowed}")
-    settles_void = 255 in codes or plain.num_classes in codes.values()
     return Encoding(
         plain.table | codes,
         plain.num_classes,
         f"{name} does not list that, and {plain.allowed}",
-        plain.has_default_void and not settles_void,
+        plain.has_default_void and 255 not in codes,
     )
 
 

@@ -13,27 +13,36 @@ MAX_THIN_SIDE = 16
 SAMPLES_ALONG_AN_AXIS = 4
 
 
+def has_channels(shape: tuple[int, ...]) -> bool:
+    """Tell whether the last axis is too short to be a side of an image."""
+    return len(shape) > 2 and 1 < shape[-1] <= 4 and min(shape[-3:-1]) > MAX_THIN_SIDE
+
+
 def refuse_extra_axis(pred: Array, truth: Array, num_classes: int) -> None:
     """Refuse one-hot masks and colour channels, in two arrays of one shape."""
     shape = truth.shape
-    if truth.size < (MIN_VALUES if truth.ndim > 2 else MIN_VALUES_IN_TWO_AXES) or truth.ndim < 2:
+    if truth.ndim < 2 or truth.size < (MIN_VALUES if truth.ndim > 2 else MIN_VALUES_IN_TWO_AXES):
         return
-    has_channels = truth.ndim > 2 and shape[-1] <= 4 and min(shape[-3:-1]) > MAX_THIN_SIDE
-    if not (has_channels or num_classes in shape):
-        return
-    for name, labels in ("truth", truth), ("pred", pred):
-        for axis in range(truth.ndim):
-            if shape[axis] == num_classes and _looks_one_hot(labels, axis):
+    short_axes = _short_axes(shape)
+    for axis, length in enumerate(shape):
+        if length != num_classes and axis not in short_axes:
+            continue
+        for name, labels in ("truth", truth), ("pred", pred):
+            # Here classes may overlap, leave gaps or lack the background, and still be no labels.
+            is_class_axis = axis in short_axes and num_classes - 1 <= length <= num_classes
+            if (is_class_axis and _is_multi_hot(labels, axis)) or _is_partition(labels, axis):
                 raise InputError(
                     f"{name} of shape {shape} looks one-hot along axis {axis}: give "
-                    f"class_axis={axis} (--class-axis {axis}). If it holds labels, flatten "
-                    "both sides"
+                    f"class_axis={axis} (--class-axis {axis}), with a channel for each of the "
+                    f"{num_classes} classes. If it holds labels, flatten both sides"
                 )
-        if num_classes == 2 and has_channels and (labels != labels[..., :1]).any():
-            raise InputError(
-                f"{name} of shape {shape} seems to have channels, which differ: give the one that "
-                "holds the mask. If it is a thin volume, move its last axis to the front"
-            )
+    if num_classes == 2 and has_channels(shape):
+        for name, labels in ("truth", truth), ("pred", pred):
+            if (labels != labels[..., :1]).any():
+                raise InputError(
+                    f"{name} of shape {shape} seems to have channels, which differ: give the one "
+                    "that holds the mask. If it is a thin volume, move its last axis to the front"
+                )
 
 
 def is_one_hot(values: Array, axis: int) -> bool:
@@ -67,13 +76,24 @@ def _hot(values: Array, axis: int) -> Array | None:
     return hot if is_binary and np.count_nonzero(hot.any(axis)) == count else None
 
 
-def _looks_one_hot(labels: Array, axis: int) -> bool:
+def _short_axes(shape: tuple[int, ...]) -> list[int]:
+    """Find a C that is shorter than the image's sides, in (N, C, H, W) or (..., H, W, C)."""
+    axes = []
+    if len(shape) > 3 and 1 < shape[1] < min(shape[2:]):
+        axes.append(1)
+    if len(shape) > 2 and 1 < shape[-1] < min(shape[-3:-1]) > MAX_THIN_SIDE:
+        axes.append(len(shape) - 1)
+    return axes
+
+
+def _is_multi_hot(labels: Array, axis: int) -> bool:
+    """Only 0 and 1, and not one mask several times, as grey in three channels is."""
+    is_binary = labels.max() == 1 and labels.min() == 0
+    return bool(is_binary and (labels != labels.take([0], axis)).any())
+
+
+def _is_partition(labels: Array, axis: int) -> bool:
     planes = labels.swapaxes(0, axis)
-    # In (N, C, H, W) or (N, H, W, C), classes may overlap or leave gaps and still be no labels.
-    if labels.ndim > 3 and axis in (1, labels.ndim - 1):
-        image_shape = labels.shape[2:] if axis == 1 else labels.shape[1:-1]
-        if len(planes) < min(image_shape) and labels.min() >= 0 and labels.max() == 1:
-            return True
     steps = [slice(None, None, side // SAMPLES_ALONG_AN_AXIS or 1) for side in planes.shape[1:]]
     sample = planes[:, *steps]
     if not 0.5 < np.count_nonzero(sample) / sample[0].size <= 1 or not is_one_hot(planes, 0):

@@ -6,6 +6,7 @@ from concurrent.futures import Executor
 
 from regionkit._alpha import ALPHA_RULES, AlphaRule
 from regionkit._checks import one_of, whole_number
+from regionkit._errors import InputError
 from regionkit.datasets.foreground.job import ScoredFile, ScoreFiles
 from regionkit.datasets.foreground.layout import Dataset, Predictions, find_datasets
 from regionkit.datasets.patterns import Patterns
@@ -125,6 +126,8 @@ class _Entry:
             self.preds.check_alpha()
             self.truths.check_alpha()
         with blaming(pairing.truths.root):
+            if self.job.truth_value is not None and self.totals.empty_truths == len(pairing):
+                raise InputError(f"no truth holds the --truth-value {self.job.truth_value}")
             result = self.totals.result()
         scores = self.job.scorer.scores
         return dataclasses.replace(

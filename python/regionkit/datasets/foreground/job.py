@@ -9,11 +9,14 @@ import numpy as np
 from regionkit._alpha import AlphaRule, Found
 from regionkit._arrays import Array
 from regionkit._errors import InputError
+from regionkit.foreground.grey import is_grey
 from regionkit.foreground.inputs import prepare_truth
 from regionkit.foreground.resizing import resized
 from regionkit.foreground.scorer import Scored, Scorer
+from regionkit.io.exif import upright
 from regionkit.io.files import blaming
-from regionkit.io.grey_maps import read_levels
+from regionkit.io.grey_maps import grey_levels, read_levels
+from regionkit.io.masks import read_mask
 
 # Aspect ratios are alike if their logarithms differ by less than the first, and far apart past
 # the second.
@@ -58,9 +61,17 @@ class ScoreFiles:
         return self._fitted(read_levels(pred_path, self.alpha, self.ignore_exif)[0], truth), truth
 
     def _read_truth(self, path: str) -> tuple[Array, Found | None]:
-        truth, found = read_levels(path, self.alpha, self.ignore_exif)
-        is_chosen = self.truth_value is not None and truth.dtype != np.bool_
-        return truth == self.truth_value if is_chosen else truth, found
+        if (value := self.truth_value) is None:
+            return read_levels(path, self.alpha, self.ignore_exif)
+        mask = read_mask(path)
+        if mask.palette is not None and not is_grey(mask.palette):  # its indices are labels
+            mask = mask._replace(palette=None)
+        with blaming(path):
+            levels, found = grey_levels(
+                mask._replace(bits=1 if mask.bits == 1 else None), self.alpha
+            )
+        truth = levels == (1 if levels.dtype == np.bool_ and value == 255 else value)
+        return truth if self.ignore_exif else upright(truth, mask.orientation), found
 
     def _fitted(self, pred: Array, truth: Array) -> Array:
         if pred.shape == truth.shape:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from regionkit._checks import listing, one_of
 from regionkit._errors import InputError
-from regionkit.datasets.pairing import Pairing, Side
+from regionkit.datasets.pairing import FileSet, Pairing
 from regionkit.datasets.patterns import Patterns, namers
 from regionkit.io.files import FileError, PathLike, blaming
 from regionkit.io.folders import find_files, visible_entries
@@ -59,14 +59,15 @@ def find_datasets(
         sides = {}
         for method, home in methods.items():
             if folder := _dataset_folder(home, name) or (None if tree else home):
-                sides[method] = Side.with_patterns(folder, pred_namers)
+                sides[method] = FileSet.with_patterns(folder, pred_namers)
             elif not allow_gaps:
                 raise FileError(
                     f"{home}: has no folder for the dataset {name}: choose the datasets with "
-                    "--datasets, or give --allow-gaps (allow_gaps=True)"
+                    "--datasets, or give --allow-gaps (allow_gaps=True). If those are the folders "
+                    "of one dataset, name its truth with --truth-folder (truth_folder)"
                 )
         if sides:
-            true_side = Side.with_patterns(root, truth_namers)
+            true_side = FileSet.with_patterns(root, truth_namers)
             pairing = Pairing(true_side, list(sides.values()), MAP_SUFFIXES)
             datasets.append(Dataset(name, list(sides), pairing))
     if idle := [name for name in methods if not any(name in d.methods for d in datasets)]:

@@ -155,6 +155,7 @@ def evaluate_semantic(
     for side, label_map in zip(SIDES, (truth_map, pred_map), strict=True):
         if alpha == "auto":
             readings[side].check_alpha()
+        thresholds.refuse_dark(readings[side])
         if label_map is None:
             thresholds.refuse_faint_or_labels(readings[side], side)
     thresholds.refuse_flat_truth(readings["truth"], inspect.true_values)
@@ -207,11 +208,12 @@ def _fitting(parts: Iterator[CountedFiles | Misfit]) -> Iterator[CountedFiles]:
         if isinstance(part, Misfit):
             nearby = chain([part], islice(parts, MISFIT_SEARCH))
             misfits = [str(other) for other in nearby if isinstance(other, Misfit)]
-            advice = (
-                "To resize them, give --resize (resize=True)"
-                if len(part.shape) == len(part.true_shape)
-                else "For logits or one-hot masks, give --class-axis (class_axis)"
-            )
+            if len(part.shape) != len(part.true_shape):
+                advice = "For logits or one-hot masks, give --class-axis (class_axis)"
+            elif part.shape == part.true_shape[::-1]:
+                advice = "One side is transposed; EXIF tags are not applied to semantic masks"
+            else:
+                advice = "To resize them, give --resize (resize=True)"
             raise FileError(
                 f"predictions differ in size from their truth: {listing(misfits)}. {advice}"
             )

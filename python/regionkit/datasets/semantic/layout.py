@@ -10,7 +10,7 @@ from typing import NamedTuple
 from regionkit._checks import listing
 from regionkit._errors import InputError
 from regionkit.datasets.affixes import NO_PARTNER, pair_names
-from regionkit.datasets.pairing import Pairing, Side
+from regionkit.datasets.pairing import FileSet, Pairing
 from regionkit.datasets.patterns import Namer, Patterns, namers
 from regionkit.io.files import FileError, PathLike
 from regionkit.io.folders import Folder, find_files, without_suffix
@@ -76,13 +76,13 @@ class Images:
     ) -> None:
         self._instances: Folder | None = None
         self.truth_ids = truth_ids
-        preds = Side.with_patterns(pred, namers(pred_pattern, "pred_pattern", MASK_SUFFIXES))
-        truths = Side.with_patterns(truth, namers(truth_pattern, "truth_pattern", MASK_SUFFIXES))
+        preds = FileSet.with_patterns(pred, namers(pred_pattern, "pred_pattern", MASK_SUFFIXES))
+        truths = FileSet.with_patterns(truth, namers(truth_pattern, "truth_pattern", MASK_SUFFIXES))
         if dataset is not None:
             layout = LAYOUTS[dataset]
             self.truth_ids, truths = _find_truth(truths, layout, truth_ids)
             if layout.prediction and not preds.is_explicit:
-                preds = Side(pred, [_namer(layout.prediction)])
+                preds = FileSet(pred, [_namer(layout.prediction)])
         select = None if split is None else partial(_select, split)
         advice = "To score only some of the truth, give --split" if split is None else ""
         self.pairing = Pairing(truths, [preds], MASK_SUFFIXES, LOSSY_SUFFIXES, select, advice)
@@ -125,7 +125,7 @@ def _select(split: PathLike | Iterable[str], truths: Folder) -> list[int]:
     return sorted(partners)
 
 
-def _find_truth(given: Side, layout: Layout, wanted: Ids | None) -> tuple[Ids, Side]:
+def _find_truth(given: FileSet, layout: Layout, wanted: Ids | None) -> tuple[Ids, FileSet]:
     levels = layout.subfolder.split("/")
     below = (os.path.join(given.root, *levels[first:]) for first in range(len(levels)))
     folder = next(filter(os.path.isdir, below), given.root)

@@ -45,4 +45,6 @@ def refuse_renumbered(
 
 
 def _is_trimmed(mask: Mask, stored: Array) -> bool:
-    return mask.palette is not None and len(mask.palette) == len(set(stored.tolist()))
+    """Tell whether the palette has only colours that occur, apart from the black that pads it."""
+    used = len(set(stored.tolist()))
+    return mask.palette is not None and stored.max() < used and not mask.palette[used:, :3].any()

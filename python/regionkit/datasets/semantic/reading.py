@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regionkit._alpha import SETTLE_ALPHA, AlphaRule, Found, split_alpha
+from regionkit._alpha import AlphaRule
 from regionkit._arrays import Array, as_buffer
 from regionkit._errors import InputError
+from regionkit.datasets.semantic.channels import one_band, squeezed
 from regionkit.datasets.semantic.palettes import GREY, colours_of
 from regionkit.datasets.semantic.thresholds import FOREGROUND, holds_labels, thresholded
 from regionkit.io.class_tables import ColourTable
@@ -21,6 +22,8 @@ from regionkit.semantic.inputs import label_buffer, without_class_axis
 from regionkit.semantic.logits import whole_labels
 from regionkit.semantic.one_hot import is_one_hot
 from regionkit.semantic.protocol import Protocol
+
+NO_DATA_BELOW = np.float64(-1e30)
 
 
 class Labels(NamedTuple):
@@ -44,7 +47,8 @@ class MaskReader:
     def read_pair(self, pred_path: str, truth_path: str) -> tuple[Labels, Labels]:
         """Read a prediction and its truth."""
         pred, truth = read_mask(pred_path), read_mask(truth_path)
-        if self.class_axis is None:
+        # A picture of one band holds labels, as a baseline's may beside another model's logits.
+        if self.class_axis is None or (pred.bits and pred.pixels.ndim == truth.pixels.ndim == 2):
             return self._labels(pred_path, pred, "pred"), self._labels(truth_path, truth, "truth")
         # The truth's bands are colours, unless they are one-hot.
         is_picture = truth.pixels.ndim == 2 or truth.band_axis is not None or self.colours
@@ -102,12 +106,23 @@ class MaskReader:
                     "is a JPEG, whose values are not exact: for two classes give --threshold 0.5 "
                     "(threshold); more classes need a lossless format"
                 )
-            mask, ways = self._one_band(mask)
+            count = self.protocol.num_classes
+            mask, ways = one_band(mask, count, bool(self.colours), self.alpha)
             if mask.pixels.dtype.kind != "V":
                 advice = "; for logits give --class-axis, for a probability --threshold 0.5"
-                labels = whole_labels(mask.pixels, "a mask", advice)
+                labels = whole_labels(self._without_no_data(mask.pixels), "a mask", advice)
                 mask = mask._replace(pixels=label_buffer(labels))
             return Labels(path, mask, ways)
+
+    def _without_no_data(self, pixels: Array) -> Array:
+        """Float rasters mark missing data with NaN, or with their lowest value."""
+        if pixels.dtype.kind != "f" or pixels.min() > NO_DATA_BELOW:
+            return pixels
+        if (void := self.protocol.chosen_void) is None:
+            raise InputError(
+                f"holds {pixels.min()}. If that marks void, give --ignore-index 255 (ignore_index)"
+            )
+        return np.where(pixels > NO_DATA_BELOW, pixels, np.float64(void))
 
     def _two_classes(
         self, mask: Mask, side: Side, threshold: float
@@ -115,68 +130,14 @@ class MaskReader:
         """Threshold a file, unless it holds labels already."""
         encoding = self.protocol.encoding_of(side)
         if mask.band_axis is None and not mask.is_lossy:  # a palette's indices come first
-            if (labels := holds_labels(_squeezed(mask.pixels), encoding)) is not None:
+            if (labels := holds_labels(squeezed(mask.pixels), encoding)) is not None:
                 return mask._replace(pixels=labels), ("labels",) if labels.any() else ()
             if mask.palette is None:
-                return Mask(thresholded(_squeezed(mask.pixels), threshold)), ("threshold",)
+                return thresholded(squeezed(mask.pixels), threshold)
         levels, found = grey_levels(mask, self.alpha)
         ways = (found,) if found else ()
         if not mask.is_lossy and (labels := holds_labels(levels, encoding)) is not None:
             is_exact = levels.dtype == np.bool_ or not labels.any()
             return Mask(labels), ways if is_exact else (*ways, "labels")
-        return Mask(thresholded(levels, threshold)), (*ways, "threshold")
-
-    def _one_band(self, mask: Mask) -> tuple[Mask, tuple[str, ...]]:
-        """Return the mask with no bands, or with each colour as one item."""
-        pixels = mask.bands_last()
-        if mask.band_axis is None:
-            pixels = _squeezed(pixels)
-            # With no colour table, three axes are a volume.
-            if not (self.colours and pixels.ndim == 3 and pixels.shape[2] in (3, 4)):
-                return mask._replace(pixels=pixels), ()
-            return Mask(_as_colours(pixels)), ()
-        bands = pixels
-        ways: tuple[str, ...] = ()
-        if mask.has_alpha:
-            bands, found = self._split_alpha(pixels)
-            if found != "colours" and bands.shape[-1] == 1 and _is_cut_out(bands):
-                return Mask(bands[..., 0] > 0), (found,)
-            ways = (found,)
-        if bands.shape[-1] == 3 and pixels.dtype == np.uint8:
-            return Mask(_as_colours(pixels)), ways
-        if (bands == bands[..., :1]).all():
-            return Mask(bands[..., 0], mask.palette, mask.bits), ways
-        if bands.shape[-1] == 3 and pixels.dtype == np.uint16 and not (bands % 257).any():
-            return Mask(_as_colours((bands // 257).astype(np.uint8))), ways
-        raise InputError(
-            f"has {bands.shape[-1]} bands of {pixels.dtype.name} that differ: if they are one-hot "
-            f"or scores, give --class-axis {mask.band_axis} (class_axis)"
-        )
-
-    def _split_alpha(self, pixels: Array) -> tuple[Array, Found]:
-        """With several classes or a colour table, only a flat picture has labels in alpha."""
-        if (self.protocol.num_classes == 2 and not self.colours) or self.alpha != "auto":
-            return split_alpha(pixels, self.alpha)
-        colours, alpha = pixels[..., :-1], as_buffer(pixels[..., -1])
-        if alpha.min() == alpha.max() or (colours != colours[(0,) * (pixels.ndim - 1)]).any():
-            return colours, "colours"
-        if _is_cut_out(alpha):
-            raise InputError(f"is one colour, and partly transparent: {SETTLE_ALPHA}")
-        return split_alpha(pixels)
-
-
-def _is_cut_out(alpha: Array) -> bool:
-    """Tell whether an alpha band is only clear or opaque, and so holds no other labels."""
-    return alpha.dtype.kind == "u" and bool(
-        ((alpha == 0) | (alpha == np.iinfo(alpha.dtype).max)).all()
-    )
-
-
-def _squeezed(pixels: Array) -> Array:
-    return pixels.squeeze() if pixels.ndim > 2 else pixels
-
-
-def _as_colours(pixels: Array) -> Array:
-    if pixels.dtype != np.uint8:
-        raise InputError(f"has {pixels.dtype.name} colours, but a colour mask's are uint8")
-    return as_buffer(pixels).view(f"V{pixels.shape[-1]}")[..., 0]
+        above, more_ways = thresholded(levels, threshold)
+        return above, (*ways, *more_ways)

@@ -7,6 +7,7 @@ from regionkit._checks import real_number
 from regionkit._errors import InputError
 from regionkit.datasets.readings import Readings
 from regionkit.io.files import FileError
+from regionkit.io.mask_type import Mask
 from regionkit.semantic.black_and_white import WHITE
 from regionkit.semantic.cells import Side
 from regionkit.semantic.encoding import COLOUR, Encoding
@@ -16,6 +17,8 @@ from regionkit.semantic.protocol import Protocol
 
 # The value of a pixel above the threshold, which keeps it apart from any stored label.
 FOREGROUND = COLOUR - 1
+OVERSHOOT = 0.5  # resizing pushes probabilities a little outside 0 to 1
+DARK_SHARE = 1 / 8
 
 
 def share_of_white(threshold: float) -> float:
@@ -45,15 +48,19 @@ def holds_labels(pixels: Array, encoding: Encoding) -> Array | None:
     return labels if values <= encoding.table.keys() and not is_black_and_white else None
 
 
-def thresholded(levels: Array, share: float) -> Array:
-    """Return where levels are above a share of white."""
+def thresholded(levels: Array, share: float) -> tuple[Mask, tuple[str, ...]]:
+    """Return where levels are above a share of white, and how they were read."""
     low, high = levels.min(), levels.max()
-    is_probability = levels.dtype.kind == "f" and high <= 1
-    white = 1 if is_probability else 65535 if levels.dtype == np.uint16 else 255
-    if not (low >= 0 and high <= white):
-        raise InputError(f"runs from {low} to {high}, but a threshold needs 0 to 1, or to {white}")
+    if levels.dtype.kind == "f" and low >= -OVERSHOOT and high <= 1 + OVERSHOOT:
+        white = 1
+    else:
+        white = 65535 if levels.dtype == np.uint16 and high != 255 else 255
+        if not (low >= 0 and high <= white):
+            raise InputError(f"runs from {low} to {high}, but a threshold needs 0 to 1, or to 255")
     limit = round(share * white, 9)  # so that level 127 is not 126.99...
-    return label_buffer(levels > (limit if levels.dtype.kind == "f" else int(limit)))
+    above = label_buffer(levels > (limit if levels.dtype.kind == "f" else int(limit)))
+    is_dark = white > 1 and high <= min(limit, white * DARK_SHARE)
+    return Mask(above), ("threshold", "black" if not high else "dark" if is_dark else "lit")
 
 
 def refuse_faint_or_labels(readings: Readings, side: Side) -> None:
@@ -63,6 +70,15 @@ def refuse_faint_or_labels(readings: Readings, side: Side) -> None:
             f"{readings.examples['threshold']} was thresholded, but {readings.examples['labels']} "
             f"could hold labels. If its 1 is class 1, give --{side}-map 1:1; if it is nearly "
             f"black, give --{side}-map 1:0,255:1 ({side}_map)"
+        )
+
+
+def refuse_dark(readings: Readings) -> None:
+    """Files that are all nearly black are on a smaller scale, such as a JPEG of 0 and 1."""
+    if readings.counts["dark"] and not readings.counts["lit"]:
+        raise FileError(
+            f"{readings.examples['dark']} and all the files beside it are nearly black: give "
+            "another --threshold (threshold)"
         )
 
 
