@@ -34,13 +34,13 @@ py::tuple number_rows(const Array<std::uint8_t>& rows) {
 }
 
 // Returns the rows' numbers, the codes and names of each text column, and a matrix of numbers.
-py::tuple read_table(const py::bytes& text, std::size_t body_start, char separator,
+py::tuple read_table(std::string_view text, std::size_t body_start, char separator,
                      std::vector<std::string> header, std::int64_t header_row,
                      std::vector<std::size_t> texts, std::vector<std::size_t> numbers) {
   for (const auto& positions : {texts, numbers}) {
     for (const std::size_t at : positions) require(at < header.size(), "no such column");
   }
-  const std::string_view body = std::string_view(text).substr(body_start);
+  const std::string_view body = text.substr(body_start);
   const Layout layout{separator, header, header_row, texts, numbers};
   Pacer pacer = signal_pacer();
   Columns columns = without_gil([&] { return read_columns(body, layout, pacer); });

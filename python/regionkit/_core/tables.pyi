@@ -2,7 +2,7 @@ from regionkit._arrays import Array
 
 def number_rows(rows: Array, /) -> tuple[Array, Array]: ...
 def read_table(
-    text: bytes,
+    text: str,
     body_start: int,
     separator: str,
     header: list[str],

@@ -40,7 +40,7 @@ class Affixes(NamedTuple):
 class Match(NamedTuple):
     """For each name of one list, the position of its partner in the other; and what each drops."""
 
-    partners: list[int]
+    partners: Sequence[int]
     ours: Affixes = Affixes()
     theirs: Affixes = Affixes()
 

@@ -30,11 +30,13 @@ def refuse_wrong_kind(
     """Look for a rival to each prediction that was taken: another file for the same image."""
     if os.path.samefile(truths.root, preds.root) and truths.files == preds.files:
         rivals = [] if is_truth_explicit else _two_kinds(preds)
+    elif len(partners) - partners.count(NO_PARTNER) == len(preds):
+        return
     else:
-        taken = set(partners) - {NO_PARTNER}
+        taken = set(partners)
         rivals = [
             (at, other)
-            for group in (_groups(preds, _image_of) if len(taken) < len(preds) else ())
+            for group in _groups(preds, _image_of)
             for at, other in permutations(group, 2)
             if at in taken and other not in taken
             if _likeness(preds.name(other)) > _likeness(preds.name(at))

@@ -1,7 +1,7 @@
 """Choosing the truths and the predictions in their folders, and pairing them up."""
 
-from array import array
 from collections.abc import Callable, Iterator, Sequence
+from operator import eq
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,14 +49,16 @@ class Pairing:
         self._dropped = Affixes()
         self.unpaired: list[int] = []
         self.paired_by: list[dict[str, str] | None] = []
-        names = list(self.truths)
         for side, folder in zip(preds, self._preds, strict=True):
-            match = self._match(names, list(folder))
-            if missing := [names[at] for at in self._chosen if match.partners[at] == NO_PARTNER]:
+            match = self._match(folder)
+            partners = match.partners
+            if missing := [
+                self.truths.name(at) for at in self._chosen if partners[at] == NO_PARTNER
+            ]:
                 raise _missing_error(folder, missing, match.found(), advice)
             if not side.is_explicit:
-                refuse_wrong_kind(self.truths, folder, match.partners, truth.is_explicit)
-            self._partners.append(array("l", match.partners))
+                refuse_wrong_kind(self.truths, folder, partners, truth.is_explicit)
+            self._partners.append(partners)
             self._dropped = max(self._dropped, match.ours, key=lambda affixes: len(str(affixes)))
             self.unpaired.append(len(folder) - match.found())
             is_exact = not any([*match.ours, *match.theirs])
@@ -74,15 +76,19 @@ class Pairing:
             name = self.truths.name(at)
             yield self._dropped.drop(name) or name, [self.truths.path(at), *paths]
 
-    def _match(self, truths: list[str], preds: list[str]) -> Match:
+    def _match(self, folder: Folder) -> Match:
         """Match all the truths first, so that none of them loses its prediction to a chosen one."""
+        if len(folder) == len(self.truths) and all(map(eq, folder, self.truths)):
+            return Match(range(len(folder)))  # the usual case needs no lists of names
+        truths, preds = list(self.truths), list(folder)
         match = pair_names(truths, preds)
         if match.found() or len(self._chosen) == len(truths):
             return match
         among_chosen = pair_names([truths[at] for at in self._chosen], preds)
-        for at, partner in zip(self._chosen, among_chosen.partners, strict=True):
-            match.partners[at] = partner
-        return among_chosen._replace(partners=match.partners)
+        partners = dict(zip(self._chosen, among_chosen.partners, strict=True))
+        return among_chosen._replace(
+            partners=[partners.get(at, NO_PARTNER) for at in range(len(truths))]
+        )
 
 
 def _folder(

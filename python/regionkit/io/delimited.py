@@ -39,8 +39,8 @@ class Cells(NamedTuple):
 
 def read_delimited(path: Path, find_roles: Callable[[list[str]], Roles | None]) -> Cells | None:
     """Read the table under the first line in which `find_roles` recognises a header."""
-    content = read_text(path).encode()  # the core reads UTF-8
-    for row, body_start, separator, header in _possible_headers(content):
+    content = read_text(path)
+    for row, body_start, separator, header in _possible_headers(content[: HEAD_BYTES + 1].encode()):
         if roles := find_roles(header):
             texts = {role: at for role, at in roles.items() if role not in NUMBER_ROLES}
             numbers = {role: at for role, at in roles.items() if role in NUMBER_ROLES}
@@ -71,7 +71,7 @@ def _cells(column: Array | list[Any]) -> Array | list[str]:
 
 
 def _possible_headers(content: bytes) -> Iterator[tuple[int, int, str, list[str]]]:
-    """Split each early line at each separator; also yield its number, and where the next starts."""
+    """Split each early line at each separator; also yield its number, and the next one's offset."""
     start = 0
     for row, line in enumerate(content[:HEAD_BYTES].splitlines(True)[:HEAD_LINES], 1):
         start += len(line)

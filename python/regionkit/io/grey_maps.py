@@ -37,6 +37,8 @@ def read_grey_map(path: PathLike, *, alpha: AlphaRule = "auto", ignore_exif: boo
 
     Examples
     --------
+    In the folder that `regionkit demo` writes:
+
     >>> read_grey_map("foreground/truth/scene0.png").dtype
     dtype('uint8')
     """

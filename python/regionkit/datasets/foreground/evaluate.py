@@ -77,6 +77,8 @@ def evaluate_foreground(
 
     Examples
     --------
+    In the folder that `regionkit demo` writes:
+
     >>> evaluate_foreground("foreground/truth", "foreground/truth")[0].mae
     0.0
     """

@@ -100,6 +100,8 @@ def evaluate_semantic(
 
     Examples
     --------
+    In the folder that `regionkit demo` writes:
+
     >>> evaluate_semantic("semantic/truth", "semantic/truth", 5).miou
     1.0
     """
