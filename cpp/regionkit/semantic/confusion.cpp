@@ -192,6 +192,7 @@ bool is_ordinary(const std::int64_t* cells, std::size_t classes) {
     one_below += diagonal[-1];
     one_above += *(diagonal - classes);
   }
+  // semantic/offsets.py asks for a greater lead than this, so no shift that it finds is missed.
   if (classes > 2 && std::max(one_below, one_above) > 4 * (correct + cells[0])) return false;
   if (classes > 2 && correct > 0) return true;
   return std::all_of(cells + classes * classes, cells + cell_count(classes),

@@ -55,15 +55,17 @@ def pair_names(ours: Sequence[str], theirs: Sequence[str]) -> Match:
     Names are taken as they are if that serves; else without their shared starts and ends; else
     also without one side's folders. Where two ways are equally good, neither is taken.
     """
-    best = Match(_partners(ours, _positions(theirs)))
-    is_complete = best.found() == min(len(ours), len(theirs))
-    for plain in () if is_complete else _spellings(ours, theirs):
+    best = Match(_partners(ours, theirs))
+    possible = min(len(ours), len(theirs))
+    if best.found() == possible:
+        return best
+    for plain in _spellings(ours, theirs):
         matches = [match for match in _matches(*plain) if _is_plausible(match, *plain)]
         most = max((match.found() for match in matches), default=0)
         leaders = [match for match in matches if match.found() == most]
         if most > best.found() and all(m.partners == leaders[0].partners for m in leaders):
             best = max(leaders, key=lambda match: len(f"{match.ours}{match.theirs}"))
-        if best.found() == min(len(ours), len(theirs)):
+        if best.found() == possible:
             break
     return best
 
@@ -103,8 +105,8 @@ def _positions(names: Sequence[str]) -> dict[str, int]:
     return positions
 
 
-def _partners(names: Sequence[str], positions: dict[str, int]) -> list[int]:
-    own = _positions(names)
+def _partners(names: Sequence[str], others: Sequence[str]) -> list[int]:
+    own, positions = _positions(names), _positions(others)
     return [NO_PARTNER if own[n] == NO_PARTNER else positions.get(n, NO_PARTNER) for n in names]
 
 
@@ -129,7 +131,7 @@ def _matches(ours: list[str], theirs: list[str]) -> Iterator[Match]:
             sides = [(few_drop, [few_drop.drop(name) for name in few]), (many_drop, many_names)]
             (our_drop, our_names), (their_drop, their_names) = sides[::-1] if is_swapped else sides
             if len(few) > 1 or any(map(str.isalnum, sides[0][1][0])):
-                partners = _partners(our_names, _positions(their_names))
+                partners = _partners(our_names, their_names)
                 yield Match(partners, *_differing(our_drop, their_drop))
 
 

@@ -3,10 +3,10 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from itertools import permutations
 
-from regionkit.datasets.affixes import NO_PARTNER
+from regionkit.datasets.affixes import Match
 from regionkit.datasets.patterns import GIVE_PATTERNS
 from regionkit.io.files import FileError
 from regionkit.io.folders import Folder
@@ -24,16 +24,14 @@ _LAST_WORDS = re.compile(r"(?<=[^\W_])(?:(?:[^\w/]|_)+[^\W\d_][^\W_]*)+$")
 MAX_KINDS = 8
 
 
-def refuse_wrong_kind(
-    truths: Folder, preds: Folder, partners: Sequence[int], is_truth_explicit: bool
-) -> None:
+def refuse_wrong_kind(truths: Folder, preds: Folder, match: Match, is_truth_explicit: bool) -> None:
     """Look for a rival to each prediction that was taken: another file for the same image."""
     if os.path.samefile(truths.root, preds.root) and truths.files == preds.files:
         rivals = [] if is_truth_explicit else _two_kinds(preds)
-    elif len(partners) - partners.count(NO_PARTNER) == len(preds):
+    elif match.found() == len(preds):
         return
     else:
-        taken = set(partners)
+        taken = set(match.partners)
         rivals = [
             (at, other)
             for group in _groups(preds, _image_of)

@@ -57,7 +57,7 @@ class Pairing:
             ]:
                 raise _missing_error(folder, missing, match.found(), advice)
             if not side.is_explicit:
-                refuse_wrong_kind(self.truths, folder, partners, truth.is_explicit)
+                refuse_wrong_kind(self.truths, folder, match, truth.is_explicit)
             self._partners.append(partners)
             self._dropped = max(self._dropped, match.ours, key=lambda affixes: len(str(affixes)))
             self.unpaired.append(len(folder) - match.found())

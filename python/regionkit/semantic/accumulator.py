@@ -13,7 +13,7 @@ from regionkit.semantic import black_and_white
 from regionkit.semantic.bands import Bands, image_bands
 from regionkit.semantic.black_and_white import WHITE, WhiteSides
 from regionkit.semantic.cells import VOID_PRED, VOID_TRUTH, Side, add_codes, void_as_class_1
-from regionkit.semantic.images import ImageSummary, Source
+from regionkit.semantic.images import UNNAMED, ImageSummary, Source
 from regionkit.semantic.inputs import each_pair, label_pair, without_class_axis
 from regionkit.semantic.offsets import label_shift, refuse_label_ids, shift_advice
 from regionkit.semantic.one_hot import has_channels, refuse_extra_axis
@@ -31,7 +31,7 @@ class Counted(NamedTuple):
 
     pairs: Array
     bands: Bands | None = None
-    source: Source | None = None
+    source: Source = UNNAMED
     instance_pairs: Array | None = None
 
 

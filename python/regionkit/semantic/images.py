@@ -17,6 +17,7 @@ from regionkit.semantic.scores import exact_mean, mean, ratio
 
 # An image's name, and the paths of its prediction and its truth.
 Source: TypeAlias = tuple[str, str | None, str | None]
+UNNAMED: Source = "", None, None
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -53,8 +54,8 @@ class ImageSummary:
         self._terms = np.zeros(protocol.num_classes, np.int64)
         self._miou_sum, self._miou_terms = 0.0, 0
 
-    def add(self, decoded: Pairs, sources: Sequence[Source | None]) -> None:
-        """Score a batch of images. One with no source is named by its number."""
+    def add(self, decoded: Pairs, sources: Sequence[Source]) -> None:
+        """Score a batch of images. One with no name gets its number."""
         codes = len(self._averaged) + 1
         decoded = decoded.where(decoded.truth != self.protocol.num_classes)
         correct = decoded.where(decoded.pred == decoded.truth)
@@ -67,21 +68,24 @@ class ImageSummary:
     def merge(self, other: "ImageSummary") -> None:
         """Add the images that `other` has kept, numbered on from these."""
         if kept := other.kept:
-            self._add_areas([None] * len(kept), *joined_areas(kept))
+            self._add_areas([UNNAMED] * len(kept), *joined_areas(kept))
 
     def means(self) -> tuple[float, float]:
         """Return mIoU-I, which averages classes and then images, and mIoU-C, the reverse."""
         miou_i = self._miou_sum / self._miou_terms if self._miou_terms else math.nan
         return miou_i, mean(ratio(self._sums, self._terms))
 
-    def _add_areas(self, sources: Sequence[Source | None], image: Array, *areas: Array) -> None:
+    def _add_areas(self, sources: Sequence[Source], image: Array, *areas: Array) -> None:
         """Add several images, in the form that `joined_areas` gives."""
         classes, both, union, true = areas
         is_true = true > 0
         iou = (both / union)[is_true]
         np.add.at(self._sums, classes[is_true], iou)  # in order, so batching changes no bit
         np.add.at(self._terms, classes[is_true], 1)
-        named = [one or (str(self.count + at), None, None) for at, one in enumerate(sources)]
+        named = [
+            (name or str(number), pred, truth)
+            for number, (name, pred, truth) in enumerate(sources, self.count)
+        ]
         self.count += len(sources)
 
         numbers, ious = np.arange(len(sources) + 1), iou.tolist()

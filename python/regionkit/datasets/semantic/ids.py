@@ -54,7 +54,7 @@ def refuse_other_ids(batch: Sequence[Counted], pairs: Pairs, protocol: Protocol,
     """Refuse a prediction that is clearly written in the other kind of ids."""
     is_other = clearly_fits_better(pairs, _reading(protocol, OTHER[ids]), protocol)
     if is_other.any():
-        _, pred, _ = batch[int(is_other.argmax())].source or ("", "pred", "truth")
+        _, pred, _ = batch[int(is_other.argmax())].source
         raise FileError(
             f"{pred}: looks like {OTHER[ids]} ids, but the "
             f"predictions are being read as {ids} ids (see --pred-ids)"

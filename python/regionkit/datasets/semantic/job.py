@@ -117,9 +117,9 @@ class CountImage:
         return pairs
 
 
-def check_values(source: Source | None, pairs: Array, protocol: Protocol) -> None:
+def check_values(source: Source, pairs: Array, protocol: Protocol) -> None:
     """Raise an error that names the file, if either holds a value that `protocol` does not know."""
-    _, pred, truth = map(str, source or ("", "pred", "truth"))
+    _, pred, truth = map(str, source)
     with blaming(truth):
         protocol.truth.check(pairs[:, 1], "the truth")
     with blaming(pred):

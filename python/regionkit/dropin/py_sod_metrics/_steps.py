@@ -1,5 +1,6 @@
 """What every `step` and `get_results` does."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,6 +55,11 @@ def _read_truth(gt: Array) -> core.Truth:
     else:
         truth = core.Truth(as_buffer(gt > MID_GREY), 0)
     return truth if truth.area or gt.max() > 1 else core.Truth(*binary_map(gt, "gt"))
+
+
+def count_scores(counts: Array, kinds: Sequence[core.CountScore], beta_squared: float = 0) -> Array:
+    """Score counts as the peer does: E divides by N - 1, and two empty maps have no overlap."""
+    return core.count_scores(counts, kinds, beta_squared, False, 0)
 
 
 def mean_of(values: list[Any]) -> Any:

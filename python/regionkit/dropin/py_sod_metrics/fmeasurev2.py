@@ -6,10 +6,9 @@ import numpy as np
 
 from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import real_number
-from regionkit._core import foreground as core
 from regionkit._core.foreground import ADAPTIVE_CUT, STRETCHED_HALF_CUT, CountScore
 from regionkit._errors import InputError
-from regionkit.dropin.py_sod_metrics._steps import CURVE, mean_of, read_pair
+from regionkit.dropin.py_sod_metrics._steps import CURVE, count_scores, mean_of, read_pair
 
 
 class _BaseHandler:
@@ -40,7 +39,7 @@ class _BaseHandler:
         """Return the score of these counts, which may be arrays."""
         counts = np.empty((*np.broadcast(tp, fp, tn, fn).shape, 4))
         counts[..., 0], counts[..., 1], counts[..., 2], counts[..., 3] = tp, fp, tn, fn
-        scores = core.count_scores(counts.reshape(-1, 4), [self._kind], self.beta, False, 0)
+        scores = count_scores(counts.reshape(-1, 4), [self._kind], self.beta)
         return scores.reshape(counts.shape[:-1])
 
     @staticmethod

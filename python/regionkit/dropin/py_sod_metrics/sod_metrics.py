@@ -8,7 +8,7 @@ from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import real_number
 from regionkit._core import foreground as core
 from regionkit._core.foreground import ADAPTIVE_CUT, CountScore
-from regionkit.dropin.py_sod_metrics._steps import CURVE, mean_of, read_pair
+from regionkit.dropin.py_sod_metrics._steps import CURVE, count_scores, mean_of, read_pair
 
 
 class MAE:
@@ -51,9 +51,7 @@ class Emeasure:
 
     def step(self, pred: ArrayLike, gt: ArrayLike, normalize: bool = True) -> None:
         """Score one image."""
-        e = core.count_scores(read_pair(pred, gt, normalize).counts(), [CountScore.e], 0, False, 0)[
-            0
-        ]
+        e = count_scores(read_pair(pred, gt, normalize).counts(), [CountScore.e])[0]
         self.adaptive_ems.append(e[ADAPTIVE_CUT])
         self.changeable_ems.append(e[CURVE])
 
@@ -75,9 +73,7 @@ class Fmeasure:
     def step(self, pred: ArrayLike, gt: ArrayLike, normalize: bool = True) -> None:
         """Score one image."""
         kinds = CountScore.f, CountScore.precision, CountScore.recall
-        scores = core.count_scores(
-            read_pair(pred, gt, normalize).counts(), kinds, self.beta, False, 0
-        )
+        scores = count_scores(read_pair(pred, gt, normalize).counts(), kinds, self.beta)
         self.adaptive_fms.append(scores[0, ADAPTIVE_CUT])
         self.changeable_fms.append(scores[0, CURVE])
         self.precisions.append(scores[1, CURVE])
