@@ -62,20 +62,11 @@ def test_colour_photos_become_rgb(tmp_path, mode):
     assert read_photo(tmp_path / "photo.tif").tolist() == [[[255, 0, 51]] * 3] * 2
 
 
-def test_wide_photos_are_kept_or_refused_but_never_wrapped(tmp_path):
-    write_image(tmp_path / "fits.tif", np.array([[0, 65535]], np.int32))
-    assert read_photo(tmp_path / "fits.tif").tolist() == [[0, 65535]]
-    for value in -1, 65536:
-        write_image(tmp_path / "wide.tif", np.array([[0, value]], np.int32))
-        with pytest.raises(FileError, match="outside 0 to 65535"):
-            read_photo(tmp_path / "wide.tif")
-
-
 @pytest.mark.parametrize("read", [lambda path: read_mask(path).pixels, read_photo])
 @pytest.mark.parametrize(
     ("suffix", "options"),
     [
-        *((suffix, {}) for suffix in (".png", ".bmp", ".jpg", ".ppm", ".tif")),
+        *((suffix, {}) for suffix in (".png", ".bmp", ".ppm", ".tif")),
         (".tif", {"compression": "tiff_lzw"}),
     ],
 )

@@ -27,6 +27,20 @@ def test_a_pillow_image_is_drawn_in_its_colours(mode):
     assert report.draw_proposals(image, []).tobytes() == image.convert("RGB").tobytes()
 
 
+@pytest.mark.parametrize(("where", "value"), [(0, 1e9), (0, np.inf), (..., -9999), (..., np.nan)])
+def test_outliers_and_no_data_do_not_fade_a_picture(where, value):
+    heights = np.tile(np.linspace(500, 700, 52), (40, 1))
+    heights[0, where] = value
+    shown = np.asarray(report.draw_proposals(heights, []), int)[1, :, 0]
+    assert np.abs(shown - np.arange(52) * 5).max() <= 5
+
+
+def test_a_speck_is_drawn():
+    image = np.zeros((40, 40), np.uint16)
+    image[3, 3] = 900
+    assert count(report.draw_proposals(image, []), (255, 255, 255)) == 1
+
+
 def test_a_map_below_zero_is_drawn_as_background():
     truth = np.zeros((100, 400))
     assert count(report.draw_foreground_errors(truth - 3, truth), ORANGE, 2, 3) == 0
@@ -65,7 +79,6 @@ def test_a_dropped_group_is_grey_and_has_no_consensus_box():
     ("draw", "message"),
     [
         (lambda: report.draw_segments(np.zeros((2, 2)), np.zeros((3, 3))), "labels has shape"),
-        (lambda: report.draw_segments(np.full((2, 2), np.nan), np.zeros((2, 2))), "NaN"),
         (lambda: report.draw_proposals(np.zeros((2, 2)), [[0, 0, 1]]), "boxes"),
         (lambda: report.draw_proposals(np.zeros((3, 40, 50)), []), "channels must come last"),
         (lambda: report.draw_errors([1], [1]), "shape"),

@@ -105,6 +105,32 @@ def test_results_from_arrays_have_reports_too(tmp_path):
         assert text in (tmp_path / "report.html").read_text("utf-8")
 
 
+def test_ignore_exif_draws_on_the_stored_pixels(samples, command, monkeypatch):
+    def page(*flags):
+        command("recall", *arguments, "--report", "report.html", *flags)
+        return (samples / "report.html").read_bytes()
+
+    monkeypatch.chdir(samples)
+    arguments = recall(samples)
+    untagged = page()
+    for path in (samples / "photos").iterdir():
+        with Image.open(path) as photo:
+            photo.save(path.with_suffix(".tif"), tiffinfo={274: 6})
+        path.unlink()
+    assert page("--ignore-exif") == untagged != page()
+
+
+def test_a_stack_is_no_backdrop(tmp_path):
+    boxes = [[0, 0, 5, 5], [0, 0, 5, 5], [9, 9, 20, 20]]
+    result = rk.aggregate_boxes(boxes, images=[*"aaa"], annotators=[*"xyz"])
+    pages = [Image.new("L", (30, 30), level) for level in (0, 99)]
+    pages[0].save(tmp_path / "a.tif", save_all=True, append_images=pages[1:])
+    with pytest.warns(UserWarning, match="is a stack"):
+        write_report(tmp_path / "stack.html", result, boxes=boxes, photos=tmp_path)
+    write_report(tmp_path / "blank.html", result, boxes=boxes)
+    assert (tmp_path / "stack.html").read_bytes() == (tmp_path / "blank.html").read_bytes()
+
+
 def test_a_bad_report_name_is_refused_before_the_run(command):
     line = "semantic", "--pred", "absent", "--truth", "absent", "--num-classes", 2
     assert "ends in .html" in command.error(*line, "--report", "scores.csv")

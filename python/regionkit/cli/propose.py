@@ -7,6 +7,7 @@ from typing import Any
 from regionkit._errors import InputError
 from regionkit._tables import Table
 from regionkit.cli.output import JsonFlag, show
+from regionkit.cli.photos import ChannelAxis, Page, ValueRange
 from regionkit.cli.running import ON_THIS_MACHINE, Running
 from regionkit.datasets.proposals import FailedPhotosError, export_proposals, propose_regions
 from regionkit.io.proposals.store import MANIFEST
@@ -24,6 +25,9 @@ def propose(
     working_size: int | None = None,
     seed: int | None = None,
     image_list: Path | None = None,
+    value_range: ValueRange = None,
+    page: Page = None,
+    channel_axis: ChannelAxis = None,
     ignore_exif: bool = False,
     update: bool = False,
     as_json: JsonFlag = False,
@@ -64,6 +68,9 @@ def propose(
         "max_aspect": max_aspect,
         "working_size": working_size,
         "seed": seed,
+        "value_range": value_range,
+        "page": page,
+        "channel_axis": channel_axis,
         "ignore_exif": ignore_exif or None,
     }
     given: dict[str, Any] = {name: value for name, value in search.items() if value is not None}

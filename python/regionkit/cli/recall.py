@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from regionkit.cli.output import JsonFlag, show
-from regionkit.cli.reporting import PhotosPath, ReportPath, check_report, save_report
+from regionkit.cli.reporting import IgnoreExif, PhotosPath, ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE
 from regionkit.datasets.proposals import evaluate_proposals
 from regionkit.proposals.recall import BUDGETS
@@ -24,6 +24,7 @@ def recall(
     skip_unmatched: bool = False,
     report: ReportPath = None,
     photos: PhotosPath = None,
+    ignore_exif: IgnoreExif = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Score proposals against annotated objects: recall, ABO, MABO and AR.
@@ -54,5 +55,5 @@ def recall(
             skip_unmatched=skip_unmatched,
             progress=how["progress"],
         )
-    save_report(report, result, photos=photos)
+    save_report(report, result, photos=photos, ignore_exif=ignore_exif)
     show(result, as_json)

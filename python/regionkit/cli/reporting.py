@@ -14,6 +14,9 @@ ReportPath: TypeAlias = Annotated[
 PhotosPath: TypeAlias = Annotated[
     Path | None, Parameter(help="Folder of the photos, for the report to draw boxes on.")
 ]
+IgnoreExif: TypeAlias = Annotated[
+    bool, Parameter(help="Draw on --photos as they are stored, not turned by their EXIF tags.")
+]
 
 
 def check_report(report: Path | None, photos: Path | None = None) -> None:

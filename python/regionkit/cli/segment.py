@@ -10,9 +10,12 @@ from regionkit._arrays import Array
 from regionkit._results import Result
 from regionkit._tables import Table
 from regionkit.cli.output import JsonFlag, show
-from regionkit.io.files import FileError, check_output, writing
+from regionkit.cli.photos import ChannelAxis, Page, ValueRange
+from regionkit.io.files import FileError, blaming, check_output, writing
 from regionkit.io.images import lift_pillow_limit, read_photo, write_image
-from regionkit.proposals import felzenszwalb
+from regionkit.proposals.pixels import as_bytes, as_image
+from regionkit.proposals.ranges import Range, scaled
+from regionkit.proposals.segmentation import segment as segment_pixels
 from regionkit.report.pictures import draw_segments
 
 
@@ -22,10 +25,13 @@ class _Summary(Result):
     width: int
     height: int
     num_segments: int
+    value_range: Range
 
     def tables(self) -> list[Table]:
         row = [self.width, self.height, self.num_segments]
-        return [Table(f"Segments in {self.out}", ["Width", "Height", "Segments"], [row])]
+        black, white = self.value_range
+        note = f"Values from {black:g} to {white:g} were taken for black to white."
+        return [Table(f"Segments in {self.out}", ["Width", "Height", "Segments"], [row], note)]
 
 
 def segment(
@@ -38,6 +44,9 @@ def segment(
     min_size: int = 50,
     connectivity: Literal[4, 8] = 8,
     labels: bool = False,
+    value_range: ValueRange = None,
+    page: Page = None,
+    channel_axis: ChannelAxis = None,
     ignore_exif: bool = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -64,14 +73,17 @@ def segment(
     """
     check_output(out, image)
     lift_pillow_limit()
-    photo = read_photo(image, upright=not ignore_exif)
-    regions = felzenszwalb(photo, k=k, sigma=sigma, min_size=min_size, connectivity=connectivity)
+    photo = read_photo(image, not ignore_exif, page=page, channel_axis=channel_axis)
+    with blaming(image):
+        photo = as_image(photo)
+        pixels, white, used_range = scaled(photo, value_range)
+    regions = segment_pixels(pixels, 255 / white, k, sigma, min_size, connectivity, "skimage")
     if labels or out.suffix.lower() == ".npy":
         _write_labels(out, regions)
     else:
-        write_image(out, draw_segments(photo, regions))
+        write_image(out, draw_segments(as_bytes(photo, value_range)[0], regions))
     height, width = regions.shape
-    show(_Summary(str(out), width, height, int(regions.max()) + 1), as_json)
+    show(_Summary(str(out), width, height, int(regions.max()) + 1, used_range), as_json)
 
 
 def _write_labels(path: Path, regions: Array) -> None:

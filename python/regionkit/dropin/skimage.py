@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from regionkit._arrays import ArrayLike, as_array
 from regionkit._checks import real_number
 from regionkit._errors import InputError
-from regionkit.proposals.pixels import as_image, with_white, without_units
+from regionkit.proposals.pixels import as_image, without_units
+from regionkit.proposals.ranges import scaled
 from regionkit.proposals.segmentation import segment
 
 __all__ = ["felzenszwalb"]
@@ -31,11 +32,17 @@ def felzenszwalb(
     image = as_image(np.atleast_3d(image))
 
     kind, size = image.dtype.kind, image.dtype.itemsize
+    white: float
     if kind == "f":
         pixels, white = without_units(image), 1
     elif size == 2 or (kind == "i" and size == 1) or (size > 2 and image.max() >= 2**16):
         pixels, white = without_units(np.maximum(image / np.iinfo(image.dtype).max, -1)), 1
+    elif size == 1 or 0 <= image.min() <= image.max() <= 255:
+        pixels, white, _ = scaled(image)
     else:
-        pixels, white = with_white(image)
+        raise InputError(
+            f"image holds {image.dtype.name} values from {image.min()} to {image.max()}, but these "
+            "run from 0 to 255: convert it to uint16, or to floats from 0 to 1"
+        )
     k = real_number(scale, "scale")
     return segment(pixels, 255 / white, k, sigma, min_size, 8, "skimage").astype(np.intp)

@@ -1,26 +1,29 @@
 """Reading photos and writing pictures."""
 
-import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from regionkit._arrays import Array
 from regionkit._errors import InputError
 from regionkit.io import exif, tiff
+from regionkit.io.deep_photos import JPEG2000_SIGNATURES, decode_deep, decode_jpeg2000
 from regionkit.io.files import PathLike, blaming, decoding, writing
 from regionkit.io.limits import check_pixels
+from regionkit.io.pages import check_page_options, choose_page
+from regionkit.io.tiff_photos import read_tiff_photo
 
 # Pillow needs a plugin for .heic, but a folder's photos must fail aloud, not go missing.
 PHOTO_SUFFIXES = (
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".jp2", ".png", ".bmp", ".gif", ".tif", ".tiff"),
     *(".webp", ".avif", ".heic", ".heif", ".ppm", ".pgm", ".pbm", ".pnm"),
 )
-LARGE_FORMATS = ("JPEG", "PNG", "BMP", "PPM")
+LARGE_FORMATS = ("JPEG", "PNG", "BMP", "PPM")  # the newest Pillow limits JPEG all the same
+ONE_PHOTO_FORMATS = ("MPO", "PSD")  # their further frames are previews and layers
 
 
 @contextmanager
@@ -57,58 +60,59 @@ def lift_pillow_limit() -> None:
     Image.MAX_IMAGE_PIXELS = None
 
 
-def read_photo(path: PathLike, upright: bool = True) -> Array:
-    """Read (H, W, 3), or (H, W) if grey; `upright` turns it as its EXIF tag says."""
+def read_photo(
+    path: PathLike,
+    upright: bool = True,
+    *,
+    page: int | None = None,
+    channel_axis: int | None = None,
+) -> Array:
+    """Read a photo at its full depth, with every band but alpha.
+
+    Parameters
+    ----------
+    path
+        An image file. A stack of pages, or an animation, needs `page` or `channel_axis`.
+    upright
+        Turn it as its EXIF tag says.
+    page
+        Which page or frame to read, from 0.
+    channel_axis
+        For a TIFF whose grey pages are one photo: which axis of their array holds the bands.
+
+    Returns
+    -------
+    ndarray
+        (H, W) if grey, and otherwise (H, W, C), in the file's own type.
+    """
+    check_page_options(page, channel_axis)
     with blaming(path):
-        if _first_bytes(path).startswith(tiff.SIGNATURES):
-            return _narrowed(_read_tiff_photo(path, upright))
+        start = _first_bytes(path)
+        if start.startswith(tiff.SIGNATURES):
+            pixels, orientation = read_tiff_photo(path, page, channel_axis)
+            return exif.upright(pixels, orientation) if upright else pixels
+        if start.startswith(JPEG2000_SIGNATURES) and (deep := decode_jpeg2000(path)) is not None:
+            choose_page(path, page, 1)
+            return deep
         with opened_image(path) as image:
+            frames = 1 if image.format in ONE_PHOTO_FORMATS else getattr(image, "n_frames", 1)
+            if frame := choose_page(path, page, frames):
+                image.seek(frame)
+            if (deep := decode_deep(image, path, frame)) is not None:
+                orientation = image.getexif().get(ExifTags.Base.Orientation, 1) if upright else 1
+                return exif.upright(deep, orientation)
             if upright:
                 ImageOps.exif_transpose(image, in_place=True)
-            # Pillow's conversions would clip the modes of 16 and 32 bits.
-            if image.mode in ("RGB", "L") or image.mode.startswith(("I", "F")):
-                pixels = np.asarray(image)
-            elif image.mode in ("1", "LA"):
-                pixels = np.asarray(image.convert("L"))
-            else:
-                pixels = np.asarray(image.convert("RGBA").convert("RGB"))
-        return _narrowed(pixels)
+            return _colours(image)
 
 
-def _read_tiff_photo(path: PathLike, upright: bool) -> Array:
-    mask, photometric = tiff.read_tiff(path)
-    pixels = mask.bands_last()
-    pixels = pixels[..., None] if mask.band_axis is None else pixels
-    if math.prod(pixels.shape[:-3]) > 1:
-        raise InputError(f"is a stack of shape {mask.pixels.shape}, but a photo is one image")
-    pixels = pixels.reshape(pixels.shape[-3:])
-    white = 2 ** (mask.bits or 8) - 1
-    if mask.palette is not None:
-        pixels = mask.palette.take(pixels[..., 0], axis=0, mode="clip")
-    elif photometric == tiff.CMYK and pixels.dtype == np.uint8:
-        light = white - pixels.astype(np.uint16)
-        pixels = ((light[..., :3] * light[..., 3:4] + white // 2) // white).astype(np.uint8)
-    elif photometric > tiff.PALETTE:
-        raise InputError("holds Lab or other such colours; a photo is grey, palette, RGB or CMYK")
-    else:
-        pixels = pixels[..., :-1] if mask.has_alpha else pixels
-        if photometric == tiff.MIN_IS_WHITE and pixels.dtype.kind == "u":
-            pixels = white - pixels
-        if white < 255:
-            pixels = pixels * np.uint8(255 // white)
-    pixels = pixels[..., 0] if pixels.shape[2] == 1 else pixels
-    return exif.upright(pixels, mask.orientation) if upright else pixels
-
-
-def _narrowed(pixels: Array) -> Array:
-    """Return a photo as uint8, uint16 or float32."""
-    if pixels.dtype.kind == "f":
-        return pixels.astype(np.float32, copy=False)
-    if pixels.dtype == np.uint8:
-        return pixels
-    if not 0 <= pixels.min() <= pixels.max() < 2**16:
-        raise InputError("has values outside 0 to 65535: scale it to 8 or 16 bits")
-    return pixels.astype(np.uint16, copy=False)
+def _colours(image: Image.Image) -> Array:
+    # Pillow's conversions would clip the modes of 16 and 32 bits.
+    if image.mode in ("RGB", "L") or image.mode.startswith(("I", "F")):
+        return np.asarray(image)
+    if image.mode in ("1", "LA"):
+        return np.asarray(image.convert("L"))
+    return np.asarray(image.convert("RGBA").convert("RGB"))
 
 
 def write_image(path: PathLike, image: Image.Image | Array) -> None:

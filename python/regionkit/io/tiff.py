@@ -1,6 +1,8 @@
 """TIFF, through tifffile. Pillow inverts, rescales or refuses many valid files."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -24,16 +26,29 @@ def read_tiff(path: PathLike) -> tuple[Mask, int]:
 
     Overviews and thumbnails are left out. A stack of pages has one more axis in front.
     """
+    with opened_tiff(path) as images:
+        return decode_tiff(images)
+
+
+@contextmanager
+def opened_tiff(path: PathLike) -> Iterator[list[Any]]:
+    """Yield a file's full-size pages, or series of them, for `decode_tiff`."""
     import tifffile  # slow to import
 
     with decoding(), tifffile.TiffFile(path) as file:
-        images = _full_size_images(file)
-        _check(images, file.filehandle.size)
-        stack = [image.asarray(maxworkers=1) for image in images]
-        page, axes = images[0].keyframe, images[0].axes
-        photometric = int(page.photometric)
-        colours, orientation = page.colormap, page.tags.valueof("Orientation", 1)
-        palette = _palette(colours) if photometric == PALETTE and colours is not None else None
+        if not (images := _full_size_images(file)):
+            raise InputError("is damaged: it holds no image")
+        yield images
+
+
+def decode_tiff(images: list[Any]) -> tuple[Mask, int]:
+    """Decode some of the images of `opened_tiff`, as `read_tiff` does all."""
+    _check(images)
+    stack = [image.asarray(maxworkers=1) for image in images]
+    page, axes = images[0].keyframe, images[0].axes
+    photometric = int(page.photometric)
+    colours, orientation = page.colormap, page.tags.valueof("Orientation", 1)
+    palette = _palette(colours) if photometric == PALETTE and colours is not None else None
 
     pixels = stack[0] if len(stack) == 1 else np.stack(stack)
     if pixels.dtype.kind not in "biuf":
@@ -66,10 +81,8 @@ def _full_size_images(file: Any) -> list[Any]:
     return [s for s in file.series if not (s.keyframe.is_reduced or s.keyframe.is_mask)]
 
 
-def _check(images: list[Any], file_size: int) -> None:
+def _check(images: list[Any]) -> None:
     """Refuse, before decoding, what is too large, cut short, or more than one image."""
-    if not images:
-        raise InputError("is damaged: it holds no image")
     if len({(image.shape, image.dtype) for image in images}) > 1:
         raise InputError(
             "has pages of several sizes or types, and does not mark which one is meant"
@@ -78,7 +91,10 @@ def _check(images: list[Any], file_size: int) -> None:
     values = len(images) * math.prod(images[0].shape)
     # Up to four bands count as one pixel, as in other formats.
     check_pixels(page.imagewidth, values // max(page.imagewidth * min(page.samplesperpixel, 4), 1))
-    if max(map(sum, zip(page.dataoffsets, page.databytecounts, strict=True))) > file_size:
+    if (
+        max(map(sum, zip(page.dataoffsets, page.databytecounts, strict=True)))
+        > page.parent.filehandle.size
+    ):
         raise InputError("is cut short")
 
 

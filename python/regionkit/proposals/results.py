@@ -56,13 +56,15 @@ class MergeTree(Result):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Proposals(Result):
-    """Boxes that may hold an object, best first. The last two fields need `trees=True`."""
+    """Boxes that may hold an object, best first. `trees` and `sources` need `trees=True`."""
 
     boxes: NDArray[np.int32]  # (N, 4): x1, y1, x2, y2 with exclusive ends
     scores: NDArray[np.float32]  # (N,): strictly falling, within 0..1
     trees: tuple[MergeTree, ...] = field(default=(), repr=False)  # one for each strategy
     # (N, 3): each box's tree, and the two nodes whose union it bounds, which may be the same
     sources: NDArray[np.int32] | None = field(default=None, repr=False)
+    # The image's values that were taken for black and white
+    value_range: tuple[float, float] = field(default=(0, 255), repr=False, compare=False)
 
     def __len__(self) -> int:
         return len(self.boxes)

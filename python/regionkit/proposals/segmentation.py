@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import one_of, real_number, whole_number
 from regionkit._core import proposals as core
-from regionkit.proposals.pixels import as_image, channels_last, with_white
+from regionkit.proposals.pixels import as_image
+from regionkit.proposals.ranges import Range, scaled
 
 Convention = Literal["skimage", "opencv"]
 LARGEST_K = 1e30
@@ -24,20 +25,26 @@ def felzenszwalb(
     connectivity: int = 8,
     *,
     convention: Convention = "skimage",
+    value_range: Range | None = None,
+    channel_axis: int | None = None,
 ) -> NDArray[np.int32]:
     """Split an image into regions of similar colour, numbered from 0 in raster order.
 
     Args:
-        image: (H, W), or (H, W, C) with any number of channels. Floats run from 0 to 1, and
-            integers from 0 to 255; uint16 runs to the first of 255, 4095 and 65535 that holds it.
+        image: (H, W), or (H, W, C) with any number of channels.
         k: Larger values give larger regions. It is in 0..255 units whatever the image's type.
         sigma: The width of the Gaussian blur that is applied first, in pixels.
         min_size: No region has fewer pixels, unless the image has.
         connectivity: Whether a pixel has 4 neighbours or 8.
         convention: Whose blur and merge test to follow. "skimage" with 8 neighbours gives
             scikit-image's labels, and "opencv" with 4 gives OpenCV's.
+        value_range: The values for black and white. Others are clipped, and NaN is black. Unless
+            given, it is 0 to 255 for bytes and 0 to 1 for floats that fit; other images get the
+            fewest bits that hold all but their outliers.
+        channel_axis: Where the channels are. Unless given they are last, and a shape that could
+            well be (C, H, W) is refused.
     """
-    pixels, white = with_white(channels_last(as_image(image)))
+    pixels, white, _ = scaled(as_image(image, "image", channel_axis), value_range)
     return segment(pixels, 255 / white, k, sigma, min_size, connectivity, convention)
 
 

@@ -8,7 +8,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from regionkit._arrays import Array, ArrayLike
 from regionkit._errors import InputError
-from regionkit.proposals.pixels import as_image, channels_last
+from regionkit.proposals.pixels import as_bytes, as_image, has_channels_last, without_alpha
+from regionkit.proposals.ranges import Range, bulk_range, extremes
 
 Colour: TypeAlias = tuple[int, int, int]
 
@@ -22,15 +23,30 @@ GROUP_COLOURS = BLUE, VERMILION, SKY, ORANGE, BLACK
 
 
 def as_picture(image: ArrayLike, name: str = "image") -> Image.Image:
-    """Return a grey or colour image as a new RGB picture; types but uint8 are stretched to fit."""
-    pixels = channels_last(as_image(image, name), name)
-    pixels = pixels[..., :3] if pixels.shape[2] >= 3 else pixels[..., 0]
-    if pixels.dtype != np.uint8:
-        if not np.isfinite(pixels).all():
-            raise InputError(f"{name} holds NaN or infinity")
-        pixels = pixels.astype(np.float64)
-        pixels = ((pixels - pixels.min()) / (np.ptp(pixels) or 1) * 255).astype(np.uint8)
-    return Image.fromarray(pixels).convert("RGB")
+    """Return an image with its channels last as a new RGB picture, less any alpha."""
+    pixels = as_image(image, name)
+    if not has_channels_last(*pixels.shape):
+        raise InputError(
+            f"{name} has shape {pixels.shape}, but its channels must come last: pass three of them"
+        )
+    return bands_picture(without_alpha(pixels))
+
+
+def bands_picture(pixels: Array) -> Image.Image:
+    """Show every band of an (H, W, C) image. Types but uint8 are stretched; NaN is black."""
+    shown = as_bytes(pixels, None if pixels.dtype == np.uint8 else _stretch(pixels))[0]
+    return Image.fromarray(shown[..., 0] if shown.shape[2] == 1 else shown).convert("RGB")
+
+
+def _stretch(pixels: Array) -> Range:
+    is_finite = np.isfinite(pixels)
+    if not is_finite.any():
+        return 0, 1
+    values = np.where(is_finite, pixels, np.median(pixels[is_finite]))
+    for low, high in bulk_range(values)[1], extremes(values):  # a speck may be all that there is
+        if low < high:
+            return low, high
+    return 0, 1
 
 
 def boundaries(labels: Array) -> Array:

@@ -1,5 +1,6 @@
 """What the one-file report shows for each kind of result."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple, TypeAlias
@@ -17,9 +18,11 @@ from regionkit.io.files import PathLike, writing
 from regionkit.io.folders import Folder
 from regionkit.io.images import PHOTO_SUFFIXES, read_photo
 from regionkit.io.names import match_names, photo_name
+from regionkit.io.pages import StackError
 from regionkit.proposals import RecallResult
 from regionkit.report import plots
 from regionkit.report.box_pictures import PANEL_SIZE, draw_consensus, draw_matches
+from regionkit.report.canvas import bands_picture
 from regionkit.report.page import picture_block, plot_block, render_page, table_block
 from regionkit.report.pictures import draw_errors, draw_foreground_errors
 from regionkit.semantic import SemanticResult
@@ -30,6 +33,7 @@ Reportable: TypeAlias = (
     SemanticResult | ForegroundComparison | ForegroundResult | RecallResult | Consensus
 )
 Captioned: TypeAlias = tuple[Image.Image, str]
+PhotoFinder: TypeAlias = Callable[[str], Image.Image | None]
 
 
 class _Content(NamedTuple):
@@ -41,16 +45,22 @@ class _Content(NamedTuple):
 
 
 def write_report(
-    path: PathLike, result: Reportable, *, boxes: ArrayLike = None, photos: PathLike | None = None
+    path: PathLike,
+    result: Reportable,
+    *,
+    boxes: ArrayLike = None,
+    photos: PathLike | None = None,
+    ignore_exif: bool = False,
 ) -> None:
     """Write one HTML page with the scores, protocol, plots and worst images of `result`.
 
     A consensus is drawn if `boxes` is what `aggregate_boxes` was given. Boxes are drawn on the
-    photos of the same name under `photos`, or else on a blank.
+    photos of the same name under `photos`, or else on a blank, as they are for a stack of pages.
+    Photos are turned upright by their EXIF tag, unless `ignore_exif`.
     """
     from importlib.metadata import version  # slow to import
 
-    photo_of = _photo_finder(photos)
+    photo_of = _photo_finder(photos, ignore_exif)
     if isinstance(result, SemanticResult):
         content = _semantic(result)
     elif isinstance(result, ForegroundResult):
@@ -139,7 +149,7 @@ def _foreground(results: ForegroundComparison) -> _Content:
     return _Content("Foreground maps", tables, protocol, figures, pictures())
 
 
-def _recall(result: RecallResult, photo_of: Callable[[str], Array | None]) -> _Content:
+def _recall(result: RecallResult, photo_of: PhotoFinder) -> _Content:
     pictures = (
         (draw_matches(x.objects, x.closest, photo_of(x.name)), f"{x.name}: ABO {x.abo:.3f}")
         for x in result.worst
@@ -150,9 +160,7 @@ def _recall(result: RecallResult, photo_of: Callable[[str], Array | None]) -> _C
     return _Content("Region proposals", [*result.tables(), by_class], protocol, figures, pictures)
 
 
-def _consensus(
-    result: Consensus, boxes: ArrayLike, photo_of: Callable[[str], Array | None]
-) -> _Content:
+def _consensus(result: Consensus, boxes: ArrayLike, photo_of: PhotoFinder) -> _Content:
     pictures = (
         (draw_consensus(boxes, result, name, photo_of(str(name))), f"{name}: dispute {dispute:.2f}")
         for name, dispute in zip(result.review.image, result.review.dispute, strict=True)
@@ -172,11 +180,15 @@ def _overview(mask: Array) -> Array:
     return np.atleast_2d(mask)[::step, ::step]
 
 
-def _photo_finder(photos: PathLike | None) -> Callable[[str], Array | None]:
+def _photo_finder(photos: PathLike | None, ignore_exif: bool) -> PhotoFinder:
     folder: Mapping[str, str] = {} if photos is None else Folder(photos, PHOTO_SUFFIXES)
 
-    def photo_of(name: str) -> Array | None:
-        found = match_names([photo_name(name)], folder).values()
-        return next((read_photo(folder[match]) for match in found), None)
+    def photo_of(name: str) -> Image.Image | None:
+        for match in match_names([photo_name(name)], folder).values():
+            try:
+                return bands_picture(np.atleast_3d(read_photo(folder[match], not ignore_exif)))
+            except StackError:
+                warnings.warn(f"{folder[match]}: is a stack, so it is not shown", stacklevel=1)
+        return None
 
     return photo_of

@@ -8,17 +8,21 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from regionkit._arrays import Array
 from regionkit._results import plain
 from regionkit._tables import printable
 from regionkit.datasets.proposals.sources import Source, identify
 from regionkit.io.files import FileError, blaming
 from regionkit.io.images import read_photo
 from regionkit.io.names import usual_id
+from regionkit.io.pages import check_page_options
 from regionkit.io.proposals.record import PhotoProposals
-from regionkit.proposals import selective_search
+from regionkit.proposals import Proposals, selective_search
 
 # A photo's proposals, or the reason that it failed.
 Outcome: TypeAlias = PhotoProposals | str
+READING_OPTIONS = ("page", "channel_axis")  # for `read_photo`; all others are for the search
+FROM_THE_FILE = ("image", "channel_axis", "has_alpha")
 
 
 @dataclass(frozen=True)
@@ -31,19 +35,20 @@ class Search:
     def settings(self) -> dict[str, Any]:
         """Check the options, and return all that decides the boxes."""
         # A bad option is one error now, and not a failure of every photo.
-        selective_search(np.zeros((8, 8, 3), np.uint8), **self.options)
-        arguments = inspect.signature(selective_search).bind_partial(**self.options)
-        arguments.apply_defaults()
+        self._search(np.zeros((8, 8, 3), np.uint8))
+        check_page_options(**self._reading())
+        parameters = inspect.signature(selective_search).parameters
+        defaults = {name: p.default for name, p in parameters.items() if name not in FROM_THE_FILE}
         others = {"ignore_exif": self.ignore_exif, "regionkit": version("regionkit")}
-        return dict(plain(arguments.arguments | others))
+        return dict(plain(defaults | self.options | others))
 
     def __call__(self, item: tuple[str, str]) -> Outcome:
         """Search one photo."""
         name, path = item
         try:
             with blaming(path):
-                photo = read_photo(path, upright=not self.ignore_exif)
-                found = selective_search(photo, **self.options)
+                photo = read_photo(path, upright=not self.ignore_exif, **self._reading())
+                found = self._search(photo)
         except FileError as error:
             return str(error)
         except Exception as error:  # a bug of ours should not cost the other photos
@@ -62,3 +67,11 @@ class Search:
         except FileError as error:
             return str(error), None
         return self(item), source
+
+    def _reading(self) -> dict[str, Any]:
+        return {name: x for name, x in self.options.items() if name in READING_OPTIONS}
+
+    def _search(self, photo: Array) -> Proposals:
+        """A photo from a file has its bands last, and its alpha is gone."""
+        options = {name: x for name, x in self.options.items() if name not in READING_OPTIONS}
+        return selective_search(photo, **options, channel_axis=-1, has_alpha=False)
