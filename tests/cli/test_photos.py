@@ -1,8 +1,5 @@
 """`segment` and `propose` read scientific images as the functions read their arrays."""
 
-import json
-from pathlib import Path
-
 import numpy as np
 import pytest
 import tifffile
@@ -58,15 +55,12 @@ def test_no_data_names_the_file_and_an_option_that_works(command):
         command(*line.split(), "--value-range", 0, 2000)
 
 
-def test_a_store_remembers_the_range_and_older_ones_resume(command):
+def test_a_range_is_a_setting_of_a_store_only_if_it_is_stated(command):
     tifffile.imwrite("a.tif", PHOTO)
     line = "propose", "a.tif", "--out", "store", "--mode", "single"
-    command(*line)
-    manifest = json.loads(Path("store/store.json").read_text())
-    first_keys = "mode max_boxes min_side max_aspect working_size ranking seed trees ignore_exif"
-    manifest["settings"] = {k: manifest["settings"][k] for k in [*first_keys.split(), "regionkit"]}
-    Path("store/store.json").write_text(json.dumps(manifest))
-    assert command.json(*line)["num_reused"] == 1
+    # Any further key would stop earlier stores from resuming.
+    keys = "mode max_boxes min_side max_aspect working_size ranking seed trees ignore_exif"
+    assert list(command.json(*line)["settings"]) == [*keys.split(), "regionkit"]
     assert "value_range is None there" in command.error(*line, "--value-range", 0, 99)
 
 

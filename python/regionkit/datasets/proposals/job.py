@@ -22,7 +22,8 @@ from regionkit.proposals import Proposals, selective_search
 # A photo's proposals, or the reason that it failed.
 Outcome: TypeAlias = PhotoProposals | str
 READING_OPTIONS = ("page", "channel_axis")  # for `read_photo`; all others are for the search
-FROM_THE_FILE = ("image", "channel_axis", "has_alpha")
+# A file settles these, so their defaults are no settings of a run.
+FROM_THE_FILE = ("image", "value_range", "channel_axis", "has_alpha")
 
 
 @dataclass(frozen=True)
