@@ -1,5 +1,6 @@
 """The array that pixels are counted into. `cpp/regionkit/semantic/confusion.hpp` has its layout."""
 
+import mmap
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -11,11 +12,27 @@ Side: TypeAlias = Literal["pred", "truth"]
 SIDES: tuple[Side, ...] = ("truth", "pred")
 # The rows below the confusion matrix.
 VOID_PRED, VOID_TRUTH, BOTH_VOID = -3, -2, -1
+# Past this the matrix is large, and nearly all zeros.
+MAX_DENSE_CLASSES = 2_000
 
 
 def empty_cells(num_classes: int) -> Array:
     """Return zeroed cells."""
-    return zeros((num_classes + 3, num_classes), int64)
+    if num_classes <= MAX_DENSE_CLASSES:
+        return zeros((num_classes + 3, num_classes), int64)
+    # Only pages that are written take memory. NumPy asks for huge pages, which all would be.
+    pages = mmap.mmap(-1, 8 * (num_classes + 3) * num_classes, access=mmap.ACCESS_COPY)
+    return np.frombuffer(pages, int64).reshape(-1, num_classes)
+
+
+def copy_matrix(cells: Array) -> Array:
+    """Return a copy of the confusion matrix."""
+    matrix = cells[:VOID_PRED]
+    if len(matrix) <= MAX_DENSE_CLASSES:
+        return matrix.copy()
+    copy, used = empty_cells(len(matrix))[:VOID_PRED], matrix.nonzero()
+    copy[used] = matrix[used]
+    return copy
 
 
 def add_codes(cells: Array, pred: Array, truth: Array, pixels: Array) -> None:

@@ -1,12 +1,15 @@
 """The scores of a semantic evaluation, and how they are shown."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._results import Result
 from regionkit._tables import Cell, Table
-from regionkit.semantic.cells import Side
+from regionkit.semantic.cells import MAX_DENSE_CLASSES, Side
 from regionkit.semantic.images import ImageScore
 from regionkit.semantic.offsets import shift_advice
 from regionkit.semantic.scores import ABSENT_RULES, Absent
@@ -92,6 +95,18 @@ class SemanticResult(Result):
     def __repr__(self) -> str:
         shown = "miou", "pixel_accuracy", "mean_accuracy", "mean_dice"
         return f"SemanticResult({', '.join(f'{x}={getattr(self, x):.5f}' for x in shown)})"
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields as strict JSON values.
+
+        Past `MAX_DENSE_CLASSES`, `confusion` lists only the cells that are not zero: it is a dict
+        of three lists, `truth`, `pred` and `pixels`.
+        """
+        if len(self.confusion) <= MAX_DENSE_CLASSES:
+            return super().to_dict()
+        truth, pred = np.nonzero(self.confusion)
+        cells: Any = {"truth": truth, "pred": pred, "pixels": self.confusion[truth, pred]}
+        return Result.to_dict(replace(self, confusion=cells))
 
     def tables(self) -> list[Table]:
         """Return the classes, the categories, the worst images and, last, the summary."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._core import semantic as core
-from regionkit.semantic.cells import VOID_PRED
+from regionkit.semantic.cells import VOID_PRED, copy_matrix
 from regionkit.semantic.images import ImageSummary
 from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.result import SemanticResult
@@ -55,7 +55,7 @@ class Totals(NamedTuple):
             accuracy=recall,
             true_pixels=true,
             void_predictions=self.cells[VOID_PRED].copy(),
-            confusion=self.cells[:VOID_PRED].copy(),
+            confusion=copy_matrix(self.cells),
             dataset=protocol.dataset,
             ignore_index=protocol.void,
             excluded=protocol.excluded,
