@@ -1,3 +1,7 @@
+import signal
+import subprocess
+import sys
+
 import pytest
 
 import regionkit as rk
@@ -41,3 +45,37 @@ def test_control_characters_in_names_and_cells_are_spelt_out(command, samples):
         message = command.error(*line)
         assert r"\x1b[2J" in message
         assert message.isprintable()
+
+
+TERMINATED_WHILE_WRITING = """
+import os, signal
+from regionkit.cli.app import main
+
+os.fsync = lambda _: signal.raise_signal(signal.SIGTERM)
+main("propose photos --out out/a.csv --mode single".split())
+"""
+
+
+def test_sigterm_leaves_no_temporary_file(samples):
+    line = [sys.executable, "-c", TERMINATED_WHILE_WRITING]
+    done = subprocess.run(line, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (143, "regionkit: terminated\n")
+    assert not list((samples / "out").iterdir())
+
+
+def test_a_command_puts_the_signal_handler_back(command):
+    before = signal.getsignal(signal.SIGTERM)
+    command(*SEMANTIC, 5)
+    assert signal.getsignal(signal.SIGTERM) is before
+
+
+@pytest.mark.parametrize(
+    "output", ["--out a.csv", "--out a.json", "--out a.md", "--out a.tex", "--per-image a.csv"]
+)
+def test_foreground_tables_replace_only_their_own_kind(command, samples, output):
+    line = f"foreground --pred foreground/sharp --truth foreground/truth {output}".split()
+    command(*line)
+    command(*line, "--metrics", "mae")
+    (samples / line[-1]).write_text("# My notes")
+    assert "choose another name" in command.error(*line)
+    assert (samples / line[-1]).read_text() == "# My notes"

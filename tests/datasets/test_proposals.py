@@ -170,9 +170,57 @@ def test_strategies_may_come_from_a_generator():
     assert once == rk.propose_regions("photos", mode=[rk.Strategy(k=50), rk.Strategy(k=200)])
 
 
-@pytest.mark.parametrize("keys", [("scene0.jpg", "scene0.png"), ("7", "007")])
-def test_two_keys_for_one_image_are_refused(samples, keys):
-    rows = [f"{key},0,0,9,9" for key in keys]
+def test_two_keys_for_one_image_are_refused(samples):
+    rows = ["scene0.jpg,0,0,9,9", "scene0.png,0,0,9,9"]
     (samples / "theirs.csv").write_text("\n".join(["image,x,y,w,h", *rows]))
     with pytest.raises(ValueError, match=r"theirs\.csv: cannot tell"):
         evaluate_proposals("theirs.csv", "annotations.json", skip_unmatched=True)
+
+
+@pytest.mark.parametrize(("ids", "expected"), [([0], 0), ([5, 3], 5), ([0, 1], 1), (["a"], "a")])
+@pytest.mark.parametrize("is_listed", [True, False])
+def test_coco_results_take_a_category_that_the_truth_has(samples, ids, expected, is_listed):
+    coco = json.loads((samples / "annotations.json").read_text())
+    coco["categories"] = [{"id": key, "name": str(key)} for key in ids if is_listed]
+    for at, item in enumerate(coco["annotations"]):
+        item["category_id"] = ids[at % len(ids)]
+    (samples / "truth.json").write_text(json.dumps(coco))
+    propose("store", max_boxes=2)
+    rk.export_proposals("store", "a.json", image_list="truth.json")
+    exported = (samples / "a.json").read_text()
+    propose("a.json", image_list="truth.json", max_boxes=2)
+    assert (samples / "a.json").read_text() == exported
+    assert {box["category_id"] for box in json.loads(exported)} == {expected}
+
+
+OTHER_KINDS = {
+    "truth.json": lambda path: shutil.copy("annotations.json", path),
+    "tasks.json": lambda path: path.write_text('[\n{"id":1,"data":{}}\n]'),
+    "truth.csv": lambda path: path.write_text("image,x1,y1,x2,y2\na,0,0,1,1\n"),
+    "found.csv": lambda path: path.write_text("image,x1,y1,x2,y2,score,label\n"),
+    "model.pkl": lambda path: path.write_bytes(pickle.dumps({"ids": [1], "weights": [2]})),
+    "data.npz": lambda path: np.savez(path, names=["a"], features=[1]),
+    "notes.npz": lambda path: path.write_text("no archive"),
+    "data.mat": lambda path: path.write_bytes(b"MATLAB 5.0 MAT-file".ljust(128)),
+}
+
+
+@pytest.mark.parametrize("name", OTHER_KINDS)
+def test_a_file_of_another_kind_is_never_replaced(samples, name):
+    OTHER_KINDS[name](path := samples / name)
+    before = path.read_bytes()
+    propose("store", max_boxes=1)
+    with pytest.raises(ValueError, match=f"{name}: exists, and is not a proposal file"):
+        propose(name, progress=pytest.fail)
+    with pytest.raises(ValueError, match="choose another name"):
+        rk.export_proposals("store", name)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("out", OUTPUTS[:-1])
+def test_an_empty_file_or_an_earlier_output_is_replaced(samples, out):
+    (samples / "photos/scene0.jpg").rename(samples / 'photos/a, "b".jpg')
+    (samples / out).touch()
+    for options in {"min_side": 1000}, {"max_boxes": 1}, {"max_boxes": 2}:
+        propose(out, **options)
+    assert [len(photo.boxes) for photo in read_proposals(out).values()] == [2] * 4

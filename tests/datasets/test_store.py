@@ -16,7 +16,7 @@ from regionkit.datasets.proposals import FailedPhotosError, export_proposals
 from regionkit.datasets.synthetic import make_scene
 from regionkit.io.files import FileError
 from regionkit.io.proposals import read_proposals, store_writer
-from regionkit.io.proposals.shards import Shard
+from regionkit.io.proposals.shards import Entry, Shard, pack
 
 NAMES = [f"{folder}/photo {number}" for folder in ("a", "b/é") for number in range(5)]
 # Proposes in a new process, which sends itself the signal in argv[1] on reaching the sixth photo.
@@ -78,7 +78,9 @@ def test_a_second_run_does_only_what_is_new():
     assert_equals_an_unbroken_run()
 
 
-@pytest.mark.parametrize(("kill", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
+@pytest.mark.parametrize(
+    ("kill", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 143)]
+)
 def test_a_killed_and_resumed_run_equals_an_unbroken_one(kill, status):
     doomed = subprocess.run([sys.executable, "-c", DOOMED_RUN, str(kill.value)], timeout=30)
     assert doomed.returncode == status
@@ -186,18 +188,58 @@ def test_shards_that_lie_across_each_other_are_each_read_once(monkeypatch):
     assert_equals_an_unbroken_run()
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[:-1], lambda data: data[:-9] + b"x" * 9])
+DAMAGE = {
+    "cut short": lambda data: data[:-1],
+    "block": lambda data: data[:-9] + b"x" * 9,
+    "index": lambda data: data.replace(b"}\nx", b"}\ny"),
+    "name in the header": lambda data: data.replace(b"photo 3", b"photo 4"),
+    "count in the header": lambda data: data.replace(b'"photos": 3', b'"photos": 4'),
+    "nested header": lambda data: b"[" * 10_000 + data,
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
 def test_a_damaged_shard_is_named_and_deleting_it_mends_the_store(damage):
     propose()
     shard = Path("store/000001.shard")
     shard.write_bytes(damage(shard.read_bytes()))
     with pytest.raises(FileError, match=r"000001\.shard: is damaged"):
         export_proposals("store", "out.npz")
+    with pytest.raises(FileError, match=r"000001\.shard: is damaged"):
+        propose()
     shard.unlink()
     with pytest.raises(FileError, match="unfinished"):
         export_proposals("store", "out.npz")
     assert propose().num_reused == 7
     assert_equals_an_unbroken_run()
+
+
+@pytest.mark.parametrize("is_finished", [True, False])
+@pytest.mark.parametrize(
+    ("source", "name", "reason"),
+    [
+        ("store", "000000 copy.shard", "not a number"),
+        ("store", "000009.shard", "000000.shard also holds a/photo 0"),
+        ("other", "000009.shard", "other settings"),
+    ],
+)
+def test_a_stray_shard_is_named(source, name, reason, is_finished):
+    settings = propose().settings
+    propose("other", max_boxes=1)
+    if not is_finished:
+        store_writer.write_manifest(Path("store"), settings)
+    shutil.copy(f"{source}/000000.shard", f"store/{name}")
+    with pytest.raises(FileError, match=f"{name}: is a stray shard .*{reason}"):
+        propose(update=True)
+    Path("store", name).unlink()
+    assert propose().num_reused == 10
+
+
+def test_a_finished_store_takes_in_no_shard_of_other_photos():
+    propose()
+    shutil.copy(Path(__file__).with_name("store_v1") / "000001.shard", "store/000009.shard")
+    with pytest.raises(FileError, match=r"000009\.shard: is a stray .* finished with 10 photos"):
+        read_proposals("store")
 
 
 def test_a_folder_of_other_files_does_not_become_a_store():
@@ -232,6 +274,17 @@ def test_a_version_1_store_opens():
         ("b/empty", [], [], (1, 1)),
         ("é", [[1, 2, 3, 4]], [1.0], (40, 30)),
     ]
+
+
+def test_a_version_1_store_takes_more_photos():
+    shutil.copytree(Path(__file__).with_name("store_v1"), "store")
+    settings = read_proposals("store").settings | {"later_option": None}
+    with store_writer.claim_store("store", settings) as store:
+        store_writer.write_manifest(store.folder, store.settings)
+        shards = store_writer.ShardWriter(store)
+        shards.add("c", Entry(9, 9, "", ""), pack(np.array([[1, 2, 3, 4]]), np.ones(1)))
+        shards.flush()
+    assert list(read_proposals("store")) == ["a/wide", "b/empty", "c", "é"]
 
 
 def test_a_later_version_is_refused():

@@ -53,12 +53,12 @@ def test_coco_gives_corners_and_leaves_out_crowds(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.xml", "<annotation>", "does not hold a VOC annotation"),
+        ("a.xml", "<annotation>", "no element found"),
         ("a.xml", "<annotations/>", "<annotation>"),
         ("a.xml", "<annotation><object/></annotation>", "xmin"),
         ("a.xml", f"<annotation><object>{bndbox(9, 1, 2, 5)}</object></annotation>", "ends before"),
         ("a.json", "[]", "does not hold COCO"),
-        ("a.json", "[" * 100_000, "does not hold COCO"),
+        ("a.json", "[" * 100_000, "nested past the limit"),
         ("a.json", "{}", "'images' is missing"),
         ("a.json", coco(annotations=[{"image_id": 9}]), "image 9"),
         ("a.json", coco(annotations=[{"image_id": 7, "bbox": [1, 2]}]), "four numbers"),

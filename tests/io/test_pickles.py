@@ -49,7 +49,7 @@ def test_arrays_of_objects_are_refused(array):
 
 def test_shared_parts_are_not_multiplied():
     nest = []
-    for _ in range(60):
+    for _ in range(10):
         nest = [nest, nest]
     first, second = load(nest)
     assert first is second

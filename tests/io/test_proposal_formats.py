@@ -93,13 +93,13 @@ def test_names_that_differ_only_by_spaces_stay_apart(written, suffix):
     [
         (2, "Total,2,4,6,8,0.67", ["a"]),
         (2, "Grand total:,,,,,0.666", ["a"]),
-        (12, "Gesamt,12,24,36,48,4", ["a"]),
-        (12, ",12,24,36,48,4", ["a"]),
+        (2, "Total,,,,,2", ["a"]),
+        (12, "b,12,24,36,48,4", ["a", "b"]),
         (2, "total,1,2,3,4,0.333", ["a", "total"]),
         (1, "b,1,2,3,4,0.333", ["a", "b"]),
     ],
 )
-def test_a_row_of_sums_at_the_foot_is_no_image(tmp_path, rows, foot, names):
+def test_a_last_row_is_an_image_unless_it_is_a_labelled_total(tmp_path, rows, foot, names):
     lines = ["image,x1,y1,x2,y2,score", *["a,1,2,3,4,0.333"] * rows, foot]
     (tmp_path / "a.csv").write_text("\n".join(lines))
     assert list(found := read_proposals(tmp_path / "a.csv")) == names

@@ -1,10 +1,12 @@
 """The command's entry point: finds the subcommand, and turns errors into one message."""
 
 import os
+import signal
 import sys
+import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Annotated
 
 from cyclopts import App, Parameter
@@ -48,7 +50,7 @@ def main(arguments: list[str] | None = None) -> None:
         *tokens: Annotated[str, Parameter(show=False, allow_leading_hyphen=True)],
         traceback: Annotated[bool, Parameter(help="Show where an error came from.")] = False,
     ) -> None:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), _unwinding_on_sigterm():
             warnings.showwarning = _show_warning
             with nullcontext() if traceback else _as_one_message():
                 app(tokens)
@@ -58,6 +60,24 @@ def main(arguments: list[str] | None = None) -> None:
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
     print(f"regionkit: warning: {printable(str(message))}", file=sys.stderr)
+
+
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM, which stops a run as Ctrl-C does."""
+
+
+def _terminate(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # `timeout` sends it twice
+    raise _Terminated
+
+
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    """Let a terminated run delete its drafts and save its photos."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():  # no other may set a handler
+            stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, _terminate))
+        yield
 
 
 @contextmanager
@@ -70,6 +90,9 @@ def _as_one_message() -> Iterator[None]:
         sys.exit(f"regionkit: {printable(str(error))}")
     except MemoryError:
         sys.exit("regionkit: out of memory; fewer --workers need less")
+    except _Terminated:
+        print("regionkit: terminated", file=sys.stderr, flush=True)
+        os._exit(143)
     except KeyboardInterrupt:
         print("regionkit: interrupted", file=sys.stderr, flush=True)
         os._exit(130)  # a normal exit would wait for threads that are inside a core

@@ -14,11 +14,18 @@ from regionkit.cli.running import ON_THIS_MACHINE, Running
 from regionkit.datasets.foreground import evaluate_foreground
 from regionkit.foreground.protocol import Divisor, make_protocol
 from regionkit.foreground.scorer import Scorer
-from regionkit.io.files import check_output
+from regionkit.io.files import check_kind, check_output, starts_like
 from regionkit.report.foreground_tables import table_format, write_per_image, write_table
 
 SEVERAL = Parameter(consume_multiple=True)
 Names: TypeAlias = Annotated[list[str] | None, SEVERAL]
+# How an earlier run's tables start.
+TABLE_STARTS = {
+    ".csv": rb"\W*method\W+dataset\W+images?\W",
+    ".json": rb'{\s*"results":\s*\[\s*{.*"protocol":',
+    ".md": rb"###[^\n]*\s+\| Method \|",
+    ".tex": rb"% [^\n]*Images: ",
+}
 
 
 def foreground(
@@ -88,11 +95,12 @@ def foreground(
     # Mistakes in the output options should not cost a whole run.
     check_report(report)
     for path in out:
-        table_format(path)
         check_output(path)
+        check_kind(path, "a table of scores", starts_like(TABLE_STARTS[table_format(path)]))
     if per_image:
         table_format(per_image, [".csv"])
         check_output(per_image)
+        check_kind(per_image, "a table of scores", starts_like(TABLE_STARTS[".csv"]))
         if per_image.resolve() in map(Path.resolve, out):
             raise InputError(f"{per_image}: is given to both --out and --per-image")
     whole_number(digits, "--digits", 1, 15)

@@ -1,6 +1,5 @@
 """Reading annotated objects from VOC XML and COCO JSON."""
 
-import json
 import os
 from collections import Counter
 from pathlib import Path
@@ -12,13 +11,12 @@ import numpy as np
 from regionkit._arrays import Array
 from regionkit._checks import listing
 from regionkit._errors import InputError
-from regionkit.io.coco import CocoIndex, file_name, from_xywh, is_ignored
-from regionkit.io.documents import expecting
+from regionkit.io.coco import CocoIndex, file_name, from_xywh, is_ignored, some_category
+from regionkit.io.documents import expecting, read_json, read_xml
 from regionkit.io.files import PathLike, blaming
 from regionkit.io.folders import Folder
 from regionkit.io.lines import read_lines
 from regionkit.io.names import ImageKey, photo_name, usual_id
-from regionkit.io.text import read_text
 from regionkit.proposals.recall import as_boxes
 
 
@@ -31,6 +29,12 @@ class Annotation(NamedTuple):
     id: ImageKey  # COCO's image id; for VOC, the `usual_id` of the name
 
 
+class ImageList(dict[str, ImageKey]):
+    """Maps the names of photos, in order, to the ids that a dataset knows them by."""
+
+    category: int | str = 1  # one that the dataset has
+
+
 def read_annotations(path: PathLike) -> dict[str, Annotation]:
     """Read a folder of VOC XML files, one such file, or a COCO JSON file.
 
@@ -41,25 +45,29 @@ def read_annotations(path: PathLike) -> dict[str, Annotation]:
     if Path(path).suffix.lower() == ".xml":
         return {Path(path).stem: _read_voc(Path(path).stem, path)}
     with blaming(path), expecting("COCO annotations"):
-        return _parse_coco(json.loads(read_text(path)))
+        return _parse_coco(read_json(path))
 
 
-def read_image_list(path: PathLike) -> dict[str, ImageKey]:
-    """Map names to ids, in order, from COCO JSON or from text with one name on each line."""
+def read_image_list(path: PathLike) -> ImageList:
+    """Read COCO JSON, or text with one name on each line."""
     if Path(path).suffix.lower() == ".json":
-        return {name: image.id for name, image in read_annotations(path).items()}
+        with blaming(path), expecting("COCO annotations"):
+            coco = read_json(path)
+            listed = ImageList({name: image.id for name, image in _parse_coco(coco).items()})
+            listed.category = some_category(coco)
+        return listed
     with blaming(path):
         names = list(map(photo_name, read_lines(path).values()))
         if repeats := [name for name, count in Counter(names).items() if count > 1]:
             raise InputError(f"lists an image more than once: {listing(repeats)}")
         if not names:
             raise InputError("lists no images")
-    return {name: usual_id(name) for name in names}
+    return ImageList({name: usual_id(name) for name in names})
 
 
 def _read_voc(name: str, path: PathLike) -> Annotation:
     with blaming(path), expecting("a VOC annotation"):
-        root = ElementTree.parse(path).getroot()
+        root = read_xml(path)
         if root.tag != "annotation":
             raise KeyError("<annotation>")
         objects = [item for item in root.findall("object") if not _is_difficult(item)]

@@ -25,6 +25,13 @@ class CocoIndex:
         return key
 
 
+def some_category(coco: dict[str, Any]) -> Any:
+    """Return the id of one of a dataset's categories: 1 if it has that, or else its first."""
+    listed = [kind["id"] for kind in coco.get("categories", ())]
+    ids = listed or [item.get("category_id", 1) for item in coco.get("annotations", ())]
+    return 1 if 1 in ids or not ids else ids[0]
+
+
 def file_name(image: dict[str, Any]) -> str:
     """Return an image's file name. LVIS gives only an address, and some files only an id."""
     from_address = (image.get("coco_url") or "").rpartition("/")[2]

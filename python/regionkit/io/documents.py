@@ -13,7 +13,7 @@ import numpy as np
 
 from regionkit._errors import InputError, RefusalError
 from regionkit.io.archives import opened_member
-from regionkit.io.files import PathLike, blaming, decoding
+from regionkit.io.files import PathLike, decoding
 from regionkit.io.limits import (
     MAX_DEPTH,
     MAX_DOCUMENT_BYTES,
@@ -30,9 +30,8 @@ _OTHER_BYTES = bytes(set(range(256)) - set(b'[{]}"'))
 
 def read_json(path: PathLike) -> Any:
     """Read a JSON file."""
-    with blaming(path):
-        _checked_size(path)
-        return parse_json(read_text(path))
+    _checked_size(path)
+    return parse_json(read_text(path))
 
 
 def parse_json(text: str) -> Any:
@@ -47,15 +46,14 @@ def parse_json(text: str) -> Any:
 
 def read_xml(path: PathLike, zip_member: str | None = None) -> Element:
     """Return the root of an XML file, or of a member of a ZIP file."""
-    with blaming(path):
-        if zip_member is None:
-            stored, content = _checked_size(path), Path(path).read_bytes()
-        else:
-            with opened_member(path, zip_member, MAX_DOCUMENT_BYTES) as (member, size):
-                stored, content = os.path.getsize(path), member.read(size)
-        check_parts(content.count(b"<") - content.count(b"</"), len(content), stored)
-        with decoding():
-            return _parse_xml(content)
+    if zip_member is None:
+        stored, content = _checked_size(path), Path(path).read_bytes()
+    else:
+        with opened_member(path, zip_member, MAX_DOCUMENT_BYTES) as (member, size):
+            stored, content = os.path.getsize(path), member.read(size)
+    check_parts(content.count(b"<") - content.count(b"</"), len(content), stored)
+    with decoding():
+        return _parse_xml(content)
 
 
 @contextmanager

@@ -1,8 +1,9 @@
 """Errors that name their file, and writes that are all or nothing."""
 
 import os
+import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
@@ -74,3 +75,19 @@ def check_output(path: PathLike, *inputs: PathLike | None) -> None:
         if source and os.path.exists(path) and os.path.exists(source):  # noqa: SIM102
             if os.path.samefile(path, source):
                 raise FileError(f"{path}: is also an input, and would be overwritten")
+
+
+def check_kind(path: PathLike, kind: str, is_kind: Callable[[BinaryIO], bool]) -> None:
+    """Refuse to replace a file that holds something other than an earlier output of this kind."""
+    if os.path.isfile(path) and os.path.getsize(path):
+        with blaming(path), open(path, "rb") as file:
+            if not is_kind(file):
+                raise InputError(
+                    f"exists, and is not {kind} that regionkit wrote: choose another name, or "
+                    "delete it first"
+                )
+
+
+def starts_like(pattern: bytes) -> Callable[[BinaryIO], bool]:
+    """Make a test of whether a file's start matches a regular expression."""
+    return lambda file: bool(re.match(pattern, file.read(2**16), re.DOTALL))

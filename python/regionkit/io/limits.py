@@ -9,7 +9,7 @@ MAX_DOCUMENT_BYTES = 4 * 10**9  # JSON and XML, which take ten times their size 
 # A file may expand to BASE_BYTES, and by MAX_EXPANSION for each byte that it takes on disk.
 BASE_BYTES, MAX_EXPANSION = 64 * 10**6, 100
 # A list or an element costs about 100 bytes of memory, however short it is in the file.
-BASE_PARTS, MIN_PART_BYTES = 10**6, 8
+BASE_PARTS, MIN_PART_BYTES = 200_000, 8
 
 
 def check_pixels(width: int, height: int) -> None:
@@ -24,12 +24,20 @@ def check_depth(depth: int) -> None:
         raise InputError(f"is nested past the limit of {MAX_DEPTH} levels")
 
 
+def expansion_limit(stored: int) -> int:
+    """Return how many bytes may come of `stored` bytes on disk."""
+    return BASE_BYTES + MAX_EXPANSION * stored
+
+
 def check_expansion(size: int, stored: int, ceiling: int = MAX_BYTES) -> None:
     """Refuse content of `size` bytes that takes `stored` bytes on disk, if that is too much."""
     if size > ceiling:
         raise InputError(f"holds more than the limit of {ceiling:,} bytes")
-    if size > (limit := BASE_BYTES + MAX_EXPANSION * stored):
-        raise InputError(f"expands past {limit:,} bytes, the limit for {stored:,} bytes on disk")
+    if size > (limit := expansion_limit(stored)):
+        raise InputError(
+            f"expands past {limit:,} bytes, the limit for {stored:,} bytes on disk. If it is "
+            "sound, unpack it, or save it without compression or shared parts"
+        )
 
 
 def check_parts(count: int, size: int, stored: int) -> None:

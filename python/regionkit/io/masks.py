@@ -7,7 +7,7 @@ import numpy as np
 from regionkit._arrays import as_array
 from regionkit._errors import InputError
 from regionkit.io import png, tiff
-from regionkit.io.files import PathLike, blaming
+from regionkit.io.files import PathLike, blaming, decoding
 from regionkit.io.images import opened_image
 from regionkit.io.mask_type import Mask
 from regionkit.io.pillow_masks import decode_bmp, pillow_mask
@@ -34,11 +34,12 @@ def read_mask(path: PathLike) -> Mask:
 
 
 def _read_array(path: PathLike) -> Mask:
-    try:
-        # Mapped first, so that a header cannot ask for more memory than the file holds.
-        mapped = np.load(path, mmap_mode="r")
-    except (ValueError, OverflowError, TokenError) as error:
-        raise InputError(f"is damaged, or is not an array of numbers: {error}") from error
+    with decoding():
+        try:
+            # Mapped first, so that a header cannot ask for more memory than the file holds.
+            mapped = np.load(path, mmap_mode="r")
+        except (ValueError, OverflowError, TokenError) as error:
+            raise InputError(f"is damaged, or is not an array of numbers: {error}") from error
     return Mask(as_array(np.array(mapped), "the array"))
 
 

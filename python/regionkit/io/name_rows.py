@@ -1,6 +1,5 @@
 """Reading the rows of a list of class names."""
 
-import json
 import re
 from itertools import dropwhile
 from pathlib import Path
@@ -8,10 +7,9 @@ from pathlib import Path
 from regionkit._errors import InputError
 from regionkit.io.class_rows import GAP, ID, NAME_COLUMNS, Row, headed_rows
 from regionkit.io.colour_rows import bare_colour_rows
-from regionkit.io.documents import expecting
+from regionkit.io.documents import read_json, reading
 from regionkit.io.files import FileError, PathLike, blaming
 from regionkit.io.lines import read_columns, read_lines
-from regionkit.io.text import read_text
 
 _NUMBERED = [
     re.compile(rf'"?{ID}\.?{GAP}+(?P<name>.+)'),
@@ -23,8 +21,8 @@ def name_rows(path: PathLike) -> list[Row]:
     """Read JSON, a column of names, or a name from each line: alone, or with its id or colour."""
     lines = read_lines(path)
     if Path(path).suffix.lower() == ".json" or re.match(r'\{|\[\s*"', "".join(lines.values())):
-        with blaming(path), expecting("class names in JSON"):
-            return _json_rows(json.loads(read_text(path)))
+        with blaming(path), reading("does not hold class names", "ids and names"):
+            return _json_rows(read_json(path))
     if (table := read_columns(path, NAME_COLUMNS, lambda roles: "name" in roles)) is not None:
         return list(headed_rows(path, table))
     return (

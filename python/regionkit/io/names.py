@@ -1,8 +1,8 @@
 """How annotations, image lists and proposal files refer to a photo."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 from pathlib import PurePosixPath
 from typing import TypeAlias
 
@@ -33,22 +33,23 @@ def match_names(wanted: Iterable[str], present: Collection[ImageKey]) -> dict[st
 
     A name with no partner is left out. Doubt about a partner is an error.
     """
-    pairs: dict[str, str] = {}
-    unpaired = defaultdict(list)
-    for name in wanted:
-        if name in present:
-            pairs[name] = name
-        else:
-            unpaired[name.rpartition("/")[2]].append(name)
-    taken = set(pairs)
-    for other in present if unpaired else ():
-        if not isinstance(other, str) or pairs.get(other) == other:
-            continue
-        for name in unpaired.get(other.rpartition("/")[2], ()):
-            if name.endswith(f"/{other}") or other.endswith(f"/{name}"):
-                if name in pairs or other in taken:
-                    alike = listing(sorted({name, other, pairs.get(name, name)}))
-                    raise InputError(f"cannot tell which image is meant among {alike} and the like")
-                pairs[name] = other
-                taken.add(other)
+    is_present = {name: name in present for name in wanted}
+    pairs = {name: name for name in is_present if is_present[name]}
+    if not (unpaired := dict.fromkeys(name for name in is_present if name not in pairs)):
+        return pairs
+    others = dict.fromkeys(key for key in present if isinstance(key, str) and key not in pairs)
+    longer = ((end, other) for other in others for end in _endings(other) if end in unpaired)
+    shorter = ((name, end) for name in unpaired for end in _endings(name) if end in others)
+    owners: dict[str, str] = {}
+    for name, other in chain(longer, shorter):
+        partner, owner = pairs.setdefault(name, other), owners.setdefault(other, name)
+        if (partner, owner) != (other, name):
+            alike = listing(sorted({name, other, partner, owner}))
+            raise InputError(f"cannot tell which image is meant among {alike} and the like")
     return pairs
+
+
+def _endings(name: str) -> Iterator[str]:
+    """Yield a name less its first folder, then less its first two, and so on."""
+    while "/" in name:
+        yield (name := name.partition("/")[2])

@@ -1,13 +1,19 @@
 """Pickles of plain values and arrays: written for any NumPy, and read without running code."""
 
+import math
 import pickle
 import re
+import sys
 from typing import Any, BinaryIO
 
 import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._errors import InputError
+from regionkit.io.files import decoding
+from regionkit.io.limits import check_depth, check_expansion
+from regionkit.io.text import check_characters
+from regionkit.io.unpickler import BoundedUnpickler
 
 
 def dump(value: object, file: BinaryIO) -> None:
@@ -19,10 +25,9 @@ def dump(value: object, file: BinaryIO) -> None:
 
 def load(file: BinaryIO) -> Any:
     """Unpickle dicts, lists, text, numbers and arrays of them. Any other object is an error."""
-    try:
-        return _settled(_Reader(file, encoding="latin1").load(), {})
-    except (pickle.UnpicklingError, EOFError, MemoryError) as error:
-        raise InputError(f"is not a pickle, or is damaged: {error}") from error
+    with decoding():
+        value = _Reader(file.read()).load()
+        return _Settler(file.tell()).settle(value, 1)[0]
 
 
 class _Writer(pickle.Pickler):
@@ -39,10 +44,10 @@ class _Writer(pickle.Pickler):
 
 class _Dtype:
     def __init__(self, code: str, *_: object) -> None:
-        self.code = code
+        self.order, self.code = "", code
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self.code = state[1] + self.code
+        self.order = state[1]
 
 
 class _Array:
@@ -54,7 +59,8 @@ class _Array:
         self.order = "F" if is_fortran else "C"
 
     def build(self) -> Array:
-        code = getattr(self.dtype, "code", self.dtype)
+        dtype = self.dtype
+        code = dtype.order + dtype.code if isinstance(dtype, _Dtype) else dtype
         if not re.fullmatch(r"[<>|=][biufU][0-9]+", code):
             raise InputError(f"holds an array of {code} values, which are not numbers or text")
         data = self.data.encode("latin1") if isinstance(self.data, str) else self.data
@@ -80,7 +86,7 @@ _STAND_INS: dict[str, Any] = {
 }
 
 
-class _Reader(pickle.Unpickler):
+class _Reader(BoundedUnpickler):
     def find_class(self, module: str, name: str) -> Any:
         key = f"{module}.{name}".replace("numpy._core", "numpy.core")
         if key not in _STAND_INS:
@@ -88,13 +94,44 @@ class _Reader(pickle.Unpickler):
         return _STAND_INS[key]
 
 
-def _settled(value: Any, seen: dict[int, Any]) -> Any:
-    """Replace the stand-ins by arrays. `seen` keeps shared parts from multiplying."""
-    if id(value) not in seen:
+class _Settler:
+    """Replaces the stand-ins by arrays. A shared part is built once, but counts for each use."""
+
+    def __init__(self, stored: int) -> None:
+        self.stored, self.size = stored, 0
+        self.seen: dict[int, tuple[Any, int, int]] = {}
+
+    def settle(self, value: Any, depth: int) -> tuple[Any, int]:
+        """Return a value that lies at `depth`, and how many levels it has."""
+        if not isinstance(value, (_Array, list, tuple, dict, set)):
+            self.size += sys.getsizeof(value)
+            return value, 0
+        if id(value) in self.seen:
+            settled, levels, size = self.seen[id(value)]
+            self.size += size
+            check_depth(depth + levels - 1)
+        else:
+            before = self.size
+            settled, levels = self._build(value, depth)
+            self.seen[id(value)] = settled, levels, self.size - before
+        check_expansion(self.size, self.stored)
+        return settled, levels
+
+    def _build(self, value: Any, depth: int) -> tuple[Any, int]:
         if isinstance(value, _Array):
-            seen[id(value)] = value.build()[()]
-        elif isinstance(value, dict):
-            seen[id(value)] = {key: _settled(item, seen) for key, item in value.items()}
-        elif isinstance(value, list | tuple):
-            seen[id(value)] = [_settled(item, seen) for item in value]
-    return seen.get(id(value), value)
+            check_characters(array := value.build())
+            self.size += array.nbytes or math.prod(filter(None, array.shape))  # rows of nothing
+            return array[()], 0
+        check_depth(depth)
+        self.size += sys.getsizeof(value)
+        if isinstance(value, list) and {int, float}.issuperset(map(type, value)):  # for speed
+            self.size += sum(map(sys.getsizeof, value))
+            return value, 1
+        parts = [*value.values(), *value] if isinstance(value, dict) else value
+        items, deepest = [], 0
+        for part in parts:
+            item, levels = self.settle(part, depth + 1)
+            items.append(item)
+            deepest = max(deepest, levels)
+        settled = dict(zip(value, items, strict=False)) if isinstance(value, dict) else items
+        return settled, deepest + 1

@@ -1,7 +1,11 @@
 """The one place where a text file's bytes become text."""
 
+import sys
 from pathlib import Path
 
+import numpy as np
+
+from regionkit._arrays import Array
 from regionkit._errors import InputError
 from regionkit.io.files import PathLike
 
@@ -34,3 +38,11 @@ def read_text(path: PathLike) -> str:
     if found is None or "\0" in (text := str(found))[:16]:  # as binary formats start
         raise InputError("is not text in UTF-8, UTF-16 or Windows-1252")
     return text
+
+
+def check_characters(array: Array) -> None:
+    """Refuse damage in an array of text, from which NumPy would make strings that break Python."""
+    if array.dtype.kind == "U":
+        characters = np.frombuffer(array.tobytes(), f"{array.dtype.byteorder}u4")
+        if characters.max(initial=0) > sys.maxunicode:
+            raise InputError("is damaged: it holds text that is not Unicode")

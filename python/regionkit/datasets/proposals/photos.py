@@ -27,6 +27,7 @@ class Selection(Collection[str]):
     def __init__(self, present: Collection[str], image_list: PathLike | None) -> None:
         self._names = present
         self._ids: dict[str, ImageKey] = {}
+        self.category: int | str = 1
         if image_list is not None:
             if not (listed := read_image_list(image_list)):
                 raise FileError(f"{image_list}: lists no images")
@@ -35,6 +36,7 @@ class Selection(Collection[str]):
             if missing := [name for name in listed if name not in pairs]:
                 raise FileError(f"{image_list}: lists photos that are absent: {listing(missing)}")
             self._names = self._ids = {pairs[name]: key for name, key in listed.items()}
+            self.category = listed.category
 
     def id_of(self, name: str) -> ImageKey:
         """Return the id that detectron2 and COCO know a photo by."""
@@ -42,8 +44,8 @@ class Selection(Collection[str]):
 
     def check_ids(self) -> None:
         """Refuse COCO file names that occur in two folders, since they would share an id."""
-        counts = Counter(map(self.id_of, self))
-        if shared := [name for name in self if counts[self.id_of(name)] > 1]:
+        counts = Counter(str(self.id_of(name)) for name in self)  # detectron2 compares them as text
+        if shared := [name for name in self if counts[str(self.id_of(name))] > 1]:
             raise InputError(f"photos would share a COCO image id: {listing(shared)}")
 
     def __contains__(self, name: object) -> bool:

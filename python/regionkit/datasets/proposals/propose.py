@@ -119,7 +119,7 @@ def _write_file(
     check_output(out, image_list)
     if is_keyed_by_id(out):
         chosen.check_ids()
-    write_proposals(out, _noted(chosen, outcomes, tally))
+    write_proposals(out, _noted(chosen, outcomes, tally), chosen.category)
     return tally.conclude(out)
 
 

@@ -1,19 +1,20 @@
 """Scoring a proposal file or store against annotation files."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from regionkit._checks import listing
-from regionkit._errors import InputError
+from regionkit._checks import listing, one_of
+from regionkit.datasets.proposals.matching import PairBy, match_images
 from regionkit.datasets.proposals.photos import Selection
 from regionkit.datasets.runner import Progress
 from regionkit.io.annotations import Annotation, read_annotations
 from regionkit.io.files import FileError, PathLike, blaming
-from regionkit.io.names import ImageKey, match_names, photo_name
 from regionkit.io.proposals import PhotoProposals, read_proposals
+from regionkit.io.proposals.formats import is_headed_by_names
 from regionkit.proposals.recall import BUDGETS, Attempt, RecallResult, as_boxes, score_attempts
 
 _ADVICE = "--skip-unmatched (skip_unmatched=True) scores only the other images"
+_NO_PAIRS = "It has {}. If those are ids, or names less their zeros, give --pair-by (pair_by=)"
 
 
 def evaluate_proposals(
@@ -24,20 +25,24 @@ def evaluate_proposals(
     iou: float = 0.5,
     image_list: PathLike | None = None,
     skip_unmatched: bool = False,
+    pair_by: PairBy | None = None,
     progress: Progress | None = None,
 ) -> RecallResult:
     """Score a proposal file or store against a folder of VOC XML, or COCO JSON.
 
     `image_list` picks the annotated images to score. One that has objects but no proposals, or
-    whose size is not its photo's, is an error unless `skip_unmatched` leaves it out.
+    whose size is not its photo's, is an error unless `skip_unmatched` leaves it out. `pair_by` says
+    whether the file calls images by "name" or by "id", where it could be either.
     """
+    one_of(pair_by, "pair_by", (None, "name", "id"))
     proposals, annotations = read_proposals(pred), read_annotations(truth)
-    chosen = {name: annotations[name] for name in sorted(Selection(annotations, image_list))}
+    chosen = sorted(Selection(annotations, image_list))
+    ids = {name: annotation.id for name, annotation in annotations.items()}
     with blaming(pred):
-        keys = _pair(chosen, proposals) or _pair_foreign(chosen, proposals)
+        keys = match_images(chosen, ids, proposals, pair_by, is_headed_by_names(pred))
     skipped = [name for name in chosen if name not in keys and annotations[name].labels]
     if skipped and not (skip_unmatched and keys):
-        advice = _ADVICE if keys else f"It has {listing(proposals, 3) or 'no images'}"
+        advice = _ADVICE if keys else _NO_PAIRS.format(listing(proposals, 3) or "no images")
         raise FileError(
             f"{pred}: no proposals for {len(skipped):,} of the images: {listing(skipped)}. {advice}"
         )
@@ -57,31 +62,6 @@ def evaluate_proposals(
                 progress(done, len(keys))
 
     return replace(score_attempts(attempts(), budgets, iou), skipped=sorted(skipped))
-
-
-def _pair(annotations: Mapping[str, Annotation], keys: Collection[ImageKey]) -> dict[str, ImageKey]:
-    """Find each image's key among the proposals: its name if that is there, or else its id."""
-    by_name = match_names(annotations, keys)
-    taken = set(by_name.values())
-    by_id = {
-        name: image.id
-        for name, image in annotations.items()
-        if name not in by_name and image.id not in taken and image.id in keys
-    }
-    return {**by_name, **by_id}
-
-
-def _pair_foreign(
-    annotations: Mapping[str, Annotation], keys: Collection[ImageKey]
-) -> dict[str, ImageKey]:
-    """Pair keys as other tools write them: names with their extension, or ids as text."""
-    meant: dict[ImageKey, str] = {}
-    for key in keys:
-        if isinstance(key, str):
-            first = meant.setdefault(int(key) if key.isdecimal() else photo_name(key), key)
-            if first != key:
-                raise InputError(f"cannot tell which image is meant by {first} and by {key}")
-    return {name: meant[key] for name, key in _pair(annotations, meant).items()}
 
 
 def _size_mismatch(photo: PhotoProposals, annotation: Annotation) -> str | None:

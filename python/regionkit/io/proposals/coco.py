@@ -7,16 +7,20 @@ from typing import BinaryIO
 
 from regionkit._errors import InputError
 from regionkit.io.coco import from_xywh
+from regionkit.io.documents import read_json
+from regionkit.io.files import starts_like
 from regionkit.io.proposals.record import PhotoProposals, checked
-from regionkit.io.text import read_text
+
+_BOX = rb'{"image_id":("(\\.|[^\\"])*"|[^,"]+),"category_id":[^,]+,"bbox":\[[^]]+],"score":[^,}]+}'
+is_ours = starts_like(rb"\[\r?\n(\s*]\s*$|%b)" % _BOX)
 
 
-def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
-    """Write photo by photo. Every box has category 1: evaluate with `useCats = 0`."""
+def write(file: BinaryIO, photos: Iterable[PhotoProposals], category: int | str) -> None:
+    """Write photo by photo. Every box has the one category: evaluate with `useCats = 0`."""
     file.write(b"[")
     separator = "\n"
     for photo in photos:
-        start = f'{{"image_id":{json.dumps(photo.id)},"category_id":1,"bbox":'
+        start = f'{{"image_id":{json.dumps(photo.id)},"category_id":{json.dumps(category)},"bbox":'
         lines = [
             f'{start}[{x1},{y1},{x2 - x1},{y2 - y1}],"score":{score:.9g}}}'
             for x1, y1, x2, y2, score in photo.rows()
@@ -29,7 +33,7 @@ def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
 
 def read(file: BinaryIO) -> Iterator[PhotoProposals]:
     """Read the boxes of every category, by image id."""
-    results = json.loads(read_text(file.name))
+    results = read_json(file.name)
     if not isinstance(results, list):
         raise InputError("does not hold COCO results, which are a list of boxes")
     by_image = defaultdict(list)

@@ -8,9 +8,13 @@ import numpy as np
 from regionkit._errors import InputError
 from regionkit.io import pickles
 from regionkit.io.coco import from_xywh
+from regionkit.io.files import starts_like
 from regionkit.io.proposals.record import PhotoProposals, checked
 
 XYXY, XYWH = 0, 1  # detectron2's BoxMode
+
+# A dict that starts with `ids`. The usual pickler would put a memo step after each part.
+is_ours = starts_like(rb"\x80\x04\x95.{8}}\(\x8c\x03ids]")
 
 
 def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:

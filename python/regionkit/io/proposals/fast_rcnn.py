@@ -1,25 +1,26 @@
 """Fast R-CNN's .mat: a cell for each photo in list order, of 1-based inclusive y1, x1, y2, x2."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from types import ModuleType
 from typing import BinaryIO
-from zlib import error as ZlibError
 
 import numpy as np
 
 from regionkit._arrays import Array
 from regionkit._errors import InputError
-from regionkit._lazy import needs_extra
+from regionkit.io.files import starts_like
+from regionkit.io.matlab import read_variables, scipy_matlab
 from regionkit.io.proposals.record import PhotoProposals, checked
 
 HEADER = b"MATLAB 5.0 MAT-file, written by regionkit".ljust(116)
 SWAP_AXES = [1, 0, 3, 2]
 FROM_ONE = np.array([1.0, 1.0, 0.0, 0.0])
 
+is_ours = starts_like(HEADER)
+
 
 def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
     """Write `boxes`; Fast R-CNN ignores `images`, `scores` and `sizes`."""
-    matlab = _matlab()
+    matlab = scipy_matlab()
     names, boxes, scores, sizes, _ = zip(*photos, strict=True)
     content = {
         "boxes": _cells([corners[:, SWAP_AXES] + FROM_ONE for corners in boxes]),
@@ -37,13 +38,7 @@ def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
 
 def read(file: BinaryIO) -> Iterator[PhotoProposals]:
     """Read `boxes` and the names in `images`. A cell with no name only keeps a place."""
-    matlab = _matlab()
-    try:
-        content = matlab.loadmat(file)
-    except (matlab.MatReadError, NotImplementedError, ZlibError) as error:
-        raise InputError(
-            f"is not a MATLAB file of version 5 to 7, or is damaged: {error}"
-        ) from error
+    content = read_variables(file.name, ("images", "boxes", "scores", "sizes"))
     names, cells = content["images"].ravel(), content["boxes"].ravel()
     all_scores = content["scores"].ravel() if "scores" in content else [None] * len(names)
     sizes = content.get("sizes", [None] * len(names))
@@ -55,9 +50,3 @@ def read(file: BinaryIO) -> Iterator[PhotoProposals]:
 
 def _cells(items: Sequence[object]) -> Array:
     return np.fromiter(items, object)[None]
-
-
-def _matlab() -> ModuleType:
-    with needs_extra("matlab", "a .mat file"):
-        from scipy.io import matlab
-    return matlab  # type: ignore[no-any-return]

@@ -9,7 +9,7 @@ import numpy as np
 
 from regionkit._errors import InputError
 from regionkit.io.documents import expecting
-from regionkit.io.files import FileError, PathLike, blaming, writing
+from regionkit.io.files import FileError, PathLike, blaming, check_kind, writing
 from regionkit.io.names import ImageKey
 from regionkit.io.proposals import coco, detectron2, fast_rcnn, npz, table
 from regionkit.io.proposals.record import PhotoProposals
@@ -28,21 +28,26 @@ def read_proposals(path: PathLike) -> Mapping[ImageKey, PhotoProposals]:
     if means_store(path):
         return Store(path)
     photos: dict[ImageKey, PhotoProposals] = {}
-    with blaming(path), open(path, "rb") as file, expecting("proposals"):
+    with blaming(path), open(path, "rb") as file, expecting("proposals"), np.errstate(all="ignore"):
         for photo in _format_of(path).read(file):
             if photos.setdefault(photo.name, photo) is not photo:
                 raise InputError(f"has image {photo.name} twice")
     return photos
 
 
-def write_proposals(path: PathLike, photos: Iterable[PhotoProposals | None]) -> None:
-    """Write a file atomically. None stands for a photo that failed."""
+def write_proposals(
+    path: PathLike, photos: Iterable[PhotoProposals | None], category: int | str = 1
+) -> None:
+    """Write a file atomically. None stands for a photo that failed; `category` is for COCO."""
     module = _format_of(path)
+    check_kind(path, "a proposal file", module.is_ours)
     with writing(path) as file:
-        # Fast R-CNN knows a photo only by its place in the list, so a failed one must keep it.
-        module.write(
-            file, (p or _GAP for p in photos) if module is fast_rcnn else filter(None, photos)
-        )
+        if module is fast_rcnn:  # which knows a photo only by its place, so a failed one keeps it
+            fast_rcnn.write(file, (photo or _GAP for photo in photos))
+        elif module is coco:
+            coco.write(file, filter(None, photos), category)
+        else:
+            module.write(file, filter(None, photos))
 
 
 def means_store(path: PathLike) -> bool:
@@ -53,6 +58,14 @@ def means_store(path: PathLike) -> bool:
 def is_keyed_by_id(path: PathLike) -> bool:
     """Tell whether the tools that read this file find a photo by its id, and not by its name."""
     return _format_of(path) in (detectron2, coco)
+
+
+def is_headed_by_names(path: PathLike) -> bool:
+    """Tell whether this is a table with regionkit's own header, whose first column is names."""
+    if means_store(path) or _format_of(path) is not table:
+        return False
+    with open(path, "rb") as file:
+        return table.is_ours(file)
 
 
 def _format_of(path: PathLike) -> ModuleType:

@@ -1,16 +1,29 @@
 """NumPy's .npz: all photos' boxes in one array, with the row at which each photo starts."""
 
+import math
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import pairwise
-from typing import BinaryIO
-from zipfile import BadZipFile
-from zlib import error as ZlibError
+from typing import Any, BinaryIO
+from zipfile import ZipFile
 
 import numpy as np
-from numpy.lib.npyio import NpzFile
 
+from regionkit._arrays import Array
 from regionkit._errors import InputError
+from regionkit.io.archives import opened_member
+from regionkit.io.files import decoding
 from regionkit.io.proposals.record import PhotoProposals, checked
+from regionkit.io.text import check_characters
+
+MEMBERS = ["names.npy", "sizes.npy", "offsets.npy", "boxes.npy", "scores.npy"]
+
+
+def is_ours(file: BinaryIO) -> bool:
+    """Tell whether a file has the arrays that `write` writes, and no others."""
+    with suppress(InputError), decoding(), ZipFile(file) as archive:
+        return archive.namelist() == MEMBERS
+    return False
 
 
 def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
@@ -28,14 +41,23 @@ def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
 
 def read(file: BinaryIO) -> Iterator[PhotoProposals]:
     """Read what `write` wrote."""
-    try:
-        with NpzFile(file, allow_pickle=False) as arrays:
-            names, sizes, offsets, boxes, scores = (
-                arrays[key] for key in ("names", "sizes", "offsets", "boxes", "scores")
-            )
-    except (BadZipFile, ZlibError, EOFError) as error:
-        raise InputError(f"is not an .npz file, or is damaged: {error}") from error
+    names, sizes, offsets, boxes, scores = (_read_array(file.name, name) for name in MEMBERS)
     if offsets[0] != 0 or offsets[-1] != len(boxes) or (offsets[1:] < offsets[:-1]).any():
         raise InputError("has offsets that do not rise from 0 to the number of boxes")
-    for name, size, (start, end) in zip(names.tolist(), sizes, pairwise(offsets), strict=True):
-        yield checked(name, boxes[start:end], scores[start:end], size)
+    for name, size, (start, end) in zip(names, sizes, pairwise(offsets), strict=True):
+        yield checked(name.item(), boxes[start:end], scores[start:end], size)
+
+
+def _read_array(path: str, name: str) -> Array:
+    npy: Any = np.lib.format  # which has no annotations
+    with opened_member(path, name) as (member, size):
+        # NumPy allocates whatever a header declares.
+        major, _ = npy.read_magic(member)
+        read_header = npy.read_array_header_1_0 if major == 1 else npy.read_array_header_2_0
+        shape, _, dtype = read_header(member)
+        if math.prod(filter(None, shape)) * max(dtype.itemsize, 1) > size:
+            raise InputError(f"is damaged: {name} is too short for its shape, {shape}")
+        member.seek(0)
+        array: Array = npy.read_array(member, allow_pickle=False)
+    check_characters(array)
+    return array

@@ -39,4 +39,4 @@ def checked(
     order = np.argsort(-scores.astype(np.float64), kind="stable")
     size = None if size is None else (int(size[0]), int(size[1]))
     key = usual_id(name) if isinstance(name, str) else name
-    return PhotoProposals(name, boxes.reshape(-1, 4)[order], scores[order], size, key)
+    return PhotoProposals(name, boxes.reshape(-1, 4).take(order, axis=0), scores[order], size, key)

@@ -41,6 +41,7 @@ def claim_store(folder: PathLike, settings: dict[str, Any]) -> Iterator[Store]:
             if store.settings.get(key) != settings.get(key)
         ]:
             raise FileError(f"{folder}: was made with other settings: {'; '.join(differences)}")
+        store.verify()
         yield store
 
 
@@ -82,7 +83,8 @@ def remove_photos(store: Store, names: Collection[str]) -> None:
         if not entries:
             shard.path.unlink()
         elif len(entries) < shard.photos:
-            write_shard(shard.path, [(name, e, shard.block(e)) for name, e in entries.items()])
+            kept = [(name, entry, shard.block(entry)) for name, entry in entries.items()]
+            write_shard(shard.path, kept, store.fingerprint)
 
 
 @dataclass
@@ -97,7 +99,7 @@ class ShardWriter:
     """Gathers photos into new shards. Call `flush` at the end, and after an interruption."""
 
     def __init__(self, store: Store) -> None:
-        self._folder = store.folder
+        self._store = store
         self._draft = _Draft(max((int(shard.path.stem) + 1 for shard in store.shards), default=0))
 
     def add(self, name: str, entry: Entry, block: bytes) -> None:
@@ -112,5 +114,6 @@ class ShardWriter:
     def flush(self) -> None:
         """Write what has been gathered. If Ctrl-C cuts this short, it can be repeated."""
         if self._draft.photos:
-            write_shard(self._folder / f"{self._draft.number:06}.shard", self._draft.photos)
+            path = self._store.folder / f"{self._draft.number:06}.shard"
+            write_shard(path, self._draft.photos, self._store.fingerprint)
             self._draft = _Draft(self._draft.number + 1)

@@ -9,11 +9,15 @@ import numpy as np
 
 from regionkit._errors import InputError
 from regionkit.io.delimited import Cells, read_delimited
+from regionkit.io.files import starts_like
 from regionkit.io.headers import Header, Roles, make_corners, plain_name
 from regionkit.io.proposals.record import PhotoProposals, checked
 from regionkit.io.spreadsheet import as_text
 
 COLUMNS = ("image", "x1", "y1", "x2", "y2", "score")
+
+# A spreadsheet may have saved it since, with a byte-order mark or another separator.
+is_ours = starts_like(rb"\W*%b\W*([\r\n]|$)" % rb"\W+".join(map(str.encode, COLUMNS)))
 
 
 def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
@@ -33,13 +37,14 @@ def read(file: BinaryIO) -> Iterator[PhotoProposals]:
     """Read the boxes by image name, however a spreadsheet has saved them."""
     if (cells := read_delimited(Path(file.name), _find_roles)) is None:
         raise InputError(f"has no header with the columns {', '.join(COLUMNS)}")
-    if _ends_in_sums(cells):
+    if _ends_in_total(cells):
         images = cells.texts["image"].take(np.arange(len(cells.rows) - 1))
-        cells = Cells(cells.rows[:-1], {"image": images}, cells.numbers[:-1], cells.number_roles)
+        cells = cells._replace(
+            rows=cells.rows[:-1], texts={"image": images}, numbers=cells.numbers[:-1]
+        )
     if len(empty := np.flatnonzero(np.isnan(cells.numbers).any(axis=1))):
         raise InputError(f"row {cells.rows[empty[0]]}: has an empty coordinate or score")
-    with np.errstate(over="ignore"):
-        make_corners(cells.numbers, cells.number_roles)
+    make_corners(cells.numbers, cells.number_roles)
     images, has_scores = cells.filled("image"), "score" in cells.number_roles
     order = np.argsort(images.codes, kind="stable")
     ends = np.bincount(images.codes).cumsum()
@@ -48,16 +53,16 @@ def read(file: BinaryIO) -> Iterator[PhotoProposals]:
             yield checked(str(name), numbers[:, :4], numbers[:, 4] if has_scores else None)
 
 
-def _ends_in_sums(cells: Cells) -> bool:
-    """Tell whether the last row sums those above, by its label or beyond chance."""
-    if (last := len(cells.rows) - 1) < 1:
+def _ends_in_total(cells: Cells) -> bool:
+    """Tell whether the last row says that it is a total, and holds no box or only the sums."""
+    images, last = cells.texts["image"], len(cells.rows) - 1
+    if last < 1 or images.codes[last] in images.codes[:last]:
         return False
-    foot, [label] = cells.numbers[-1], cells.texts["image"].take(np.array([last])).values()
-    with np.errstate(all="ignore"):
-        is_sum = np.isclose(foot, cells.numbers[:-1].sum(axis=0), rtol=1e-3, atol=0.01)
-    if plain_name(str(label)) in ("total", "totals", "grandtotal", "sum"):
-        return bool((is_sum | np.isnan(foot)).all())
-    return last >= 10 and bool(is_sum.all())
+    [label] = images.take(np.array([last])).values()
+    if plain_name(str(label)) not in ("total", "totals", "grandtotal", "sum"):
+        return False
+    foot, sums = cells.numbers[last, :4], cells.numbers[:last, :4].sum(axis=0)
+    return bool(np.isnan(foot).any() or np.allclose(foot, sums, rtol=1e-3, atol=0.01))
 
 
 def _find_roles(names: list[str]) -> Roles | None:
