@@ -11,6 +11,8 @@ BASE_BYTES, MAX_EXPANSION = 64 * 10**6, 100
 # A list or an element costs about 100 bytes of memory, however short it is in the file.
 BASE_PARTS, MIN_PART_BYTES = 200_000, 8
 
+_ADVICE = "If it is sound, unpack it, or save it without compression or shared parts"
+
 
 def check_pixels(width: int, height: int) -> None:
     """Refuse an image that declares more than `MAX_PIXELS`."""
@@ -34,13 +36,10 @@ def check_expansion(size: int, stored: int, ceiling: int = MAX_BYTES) -> None:
     if size > ceiling:
         raise InputError(f"holds more than the limit of {ceiling:,} bytes")
     if size > (limit := expansion_limit(stored)):
-        raise InputError(
-            f"expands past {limit:,} bytes, the limit for {stored:,} bytes on disk. If it is "
-            "sound, unpack it, or save it without compression or shared parts"
-        )
+        raise InputError(f"expands past {limit:,} bytes, the limit for its size. {_ADVICE}")
 
 
 def check_parts(count: int, size: int, stored: int) -> None:
     """Refuse more lists, objects or elements than real content of `size` bytes has."""
     if count > (limit := BASE_PARTS + min(size // MIN_PART_BYTES, stored)):
-        raise InputError(f"has more than {limit:,} parts, the limit for a file of its size")
+        raise InputError(f"has more than {limit:,} parts, the limit for its size. {_ADVICE}")
