@@ -72,36 +72,43 @@ py::tuple as_columns(const Consensus& result) {
   return py::make_tuple(
       group_columns(result, true), group_columns(result, false),
       columns(result.people, &Standing::person, &Standing::score, &Standing::precision,
-              &Standing::bias_x1, &Standing::bias_y1, &Standing::bias_x2, &Standing::bias_y2,
-              &Standing::images, &Standing::matched, &Standing::missed, &Standing::extra),
+              &Standing::label_accuracy, &Standing::bias_x1, &Standing::bias_y1, &Standing::bias_x2,
+              &Standing::bias_y2, &Standing::images, &Standing::matched, &Standing::missed,
+              &Standing::extra),
       columns(result.images, &Dispute::image, &Dispute::dispute, &Dispute::viewers, &Dispute::kept,
               &Dispute::dropped),
       left_out, result.group_of_row.size() - left_out - votes);
 }
 
-py::tuple aggregate_columns(const Array<double>& boxes, const Codes& images, const Codes& people,
-                            const Codes& labels, const Codes& seen_images, const Codes& seen_people,
+py::tuple aggregate_columns(const Array<double>& boxes, const Array<double>& rotated,
+                            const Codes& images, const Codes& people, const Codes& labels,
+                            const Codes& seen_images, const Codes& seen_people,
                             const py::object& image_names, std::int32_t person_count,
-                            std::int32_t label_count, Grouping grouping, Fusion fusion,
-                            std::optional<double> min_support) {
+                            std::int32_t label_count, Grouping grouping, double min_iou,
+                            bool per_class, Fusion fusion, std::optional<double> min_support) {
   const auto image_count = static_cast<std::int32_t>(py::len(image_names));
   const std::size_t rows = box_column(boxes).size(), viewings = seen_images.size();
   require(person_count > 0 || rows == 0 ||
               (grouping == Grouping::corners && fusion != Fusion::weighted),
           "this method needs annotators");
-  const Crowd crowd{box_column(boxes),
-                    code_column(images, rows, 0, image_count),
-                    code_column(people, person_count ? rows : 0, 0, person_count),
-                    code_column(labels, label_count ? rows : 0, none, label_count),
-                    code_column(seen_images, viewings, 0, image_count),
-                    code_column(seen_people, viewings, 0, person_count),
-                    image_count,
-                    person_count,
-                    label_count};
+  require(min_iou >= 0 && min_iou <= 1, "min_iou is out of range");
+  require(rotated.size() == 0 || std::size_t(rotated.size()) == 8 * rows,
+          "columns must have one length");
+  const Crowd crowd{
+      box_column(boxes),
+      {reinterpret_cast<const Quadrilateral*>(rotated.data()), std::size_t(rotated.size()) / 8},
+      code_column(images, rows, 0, image_count),
+      code_column(people, person_count ? rows : 0, 0, person_count),
+      code_column(labels, label_count ? rows : 0, none, label_count),
+      code_column(seen_images, viewings, 0, image_count),
+      code_column(seen_people, viewings, 0, person_count),
+      image_count,
+      person_count,
+      label_count};
   Pacer pacer = signal_pacer();
+  const Method method{{grouping, min_iou, per_class}, fusion, min_support};
   try {
-    return as_columns(
-        without_gil([&] { return aggregate(crowd, {grouping, fusion, min_support}, pacer); }));
+    return as_columns(without_gil([&] { return aggregate(crowd, method, pacer); }));
   } catch (const Overcrowded& error) {
     const py::str message("image {}: {}, which is the limit. Are the image ids right?");
     throw std::invalid_argument(message.format(image_names[py::int_(error.image)], error.what()));

@@ -89,3 +89,33 @@ def test_a_fault_in_gold_names_its_row_under_either_header(command, samples, ima
     (samples / "gold.csv").write_text(f"{image},x1,y1,x2,y2\na,0,0,9,?\n")
     line = "consensus odd.csv --out a.csv --gold gold.csv --columns image=Bild"
     assert "gold.csv: row 2, column y2" in command.error(*line.split())
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".json", ".parquet"])
+@pytest.mark.parametrize("option", ["--dropped", "--ranking", "--review"])
+def test_it_replaces_only_its_own_outputs(command, samples, suffix, option):
+    line = "consensus", "crowd.csv", "--out", f"a{suffix}", option, f"b{suffix}"
+    assert command(*line) == command(*line)
+    other = {".csv": "image,x1\n", ".json": '{"images": []}', ".parquet": "PAR1"}[suffix]
+    (samples / f"b{suffix}").write_text(other)
+    assert f"b{suffix}: " in command.error(*line)
+    assert (samples / f"b{suffix}").read_text() == other
+
+
+def test_options_for_labels_and_sizes(command, samples):
+    (samples / "odd.csv").write_text(
+        "image,annotator,label,x1,y1,x2,y2,img_w,img_h\n"
+        "a,p,cat,0,0,10,10,50,50\na,q,dog,0,0,20,16,100,100\na,r,-,5,5,9,9,50,50\n"
+    )
+    line = (
+        "consensus",
+        "odd.csv",
+        "--out",
+        "a.csv",
+        "--rescale",
+        "--empty-label=-",
+        "--min-support=0",
+    )
+    assert command.json(*line)["votes"] == [2]
+    assert command.json(*line, "--per-class")["votes"] == [1, 1]
+    assert command.json(*line, "--iou", 0.9)["votes"] == [1, 1]

@@ -35,12 +35,14 @@ def check_against_reference(boxes, images, people, labels):
         table = result if group["kept"] else result.dropped
         [row] = set(table.group[[row_of[mark] for mark in group["marks"]]])
         assert (row >= 0, table.votes[row]) == (True, len(group["marks"]))
-        assert (table.labels[row], table.support[row]) == (group["label"], group["support"])
+        assert table.support[row] == group["support"]
+        chances = group["label_chances"]  # two labels can be equally likely
+        assert chances[table.labels[row]] == pytest.approx(chances[group["label"]], rel=1e-6)
         assert table.confidence[row] == pytest.approx(group["confidence"], abs=1e-6)
         assert_allclose(table.boxes[row], group["box"], atol=2e-3)
 
 
-@given(st.integers(0, 2**32), st.integers(1, 5), st.integers(1, 5), st.integers(1, 7))
+@given(st.integers(0, 2**32), st.integers(1, 9), st.integers(1, 5), st.integers(1, 7))
 def test_it_equals_the_reference(seed, images, objects, people):
     check_against_reference(*simulate(seed, images, objects, people, side=200))
 

@@ -76,10 +76,10 @@ def test_missed_and_extra_boxes_and_disputes():
     people = result.annotators.to_dict()
     counts = [people[name] for name in ("annotator", "images", "matched", "missed", "extra")]
     assert counts == [["p", "q", "r"], [2, 2, 2], [3, 3, 2], [0, 0, 1], [0, 0, 1]]
-    # Of the six ordered pairs of viewers, four have one box that the other lacks.
+    # Each of six boxes could have been drawn by two others, and four times it was not.
     assert result.review.to_dict() == {
         "image": [1, 0],
-        "dispute": [pytest.approx(4 / 6), 0],
+        "dispute": [pytest.approx(4 / 12), 0],
         "viewers": [3, 3],
         "kept": [2, 1],
         "dropped": [1, 0],

@@ -7,7 +7,7 @@ namespace regionkit::consensus {
 Consensus aggregate(const Crowd& crowd, const Method& method, Pacer& pacer) {
   const CrowdIndex index(crowd);
   const Lists<std::int32_t>& viewers = index.viewers();
-  Groups groups = find_groups(crowd, index, method.grouping, pacer);
+  Groups groups = find_groups(crowd, index, method.linking, pacer);
 
   Consensus result;
   result.boxes = mean_boxes(groups.votes);
@@ -19,9 +19,13 @@ Consensus aggregate(const Crowd& crowd, const Method& method, Pacer& pacer) {
   if (method.fusion == Fusion::weighted) {
     result.boxes = weighted_boxes(groups, result.boxes, habits, pacer);
   }
-  result.verdicts = judge_groups(crowd, groups, viewers, habits, method.min_support, pacer);
-  result.people = rank_people(habits, count_records(crowd, groups, viewers, result.verdicts));
-  result.images = rank_images(count_viewers(crowd, groups, viewers), result.verdicts);
+  const std::vector<std::int32_t> electorates = count_viewers(crowd, groups, viewers);
+  const Labelling labelling = elect_labels(crowd, groups, electorates, habits, pacer);
+  result.verdicts =
+      judge_groups(crowd, groups, viewers, labelling.votes, method.min_support, pacer);
+  const std::vector<Record> records = count_records(crowd, groups, viewers, result.verdicts);
+  result.people = rank_people(habits, records, labelling.accuracies);
+  result.images = rank_images(electorates, result.verdicts, labelling.votes);
   result.group_of_row = std::move(groups.of_row);
   return result;
 }

@@ -11,7 +11,7 @@
 namespace regionkit::consensus {
 
 struct Method {
-  Grouping grouping;
+  Linking linking;
   Fusion fusion;
   std::optional<double> min_support;
 };

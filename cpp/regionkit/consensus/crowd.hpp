@@ -1,20 +1,26 @@
 // A whole dataset's boxes as flat columns, and an index of them by image.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
 #include "regionkit/base/box.hpp"
 #include "regionkit/consensus/lists.hpp"
+#include "regionkit/consensus/rotated.hpp"
 
 namespace regionkit::consensus {
 
 inline constexpr std::int32_t none = -1;
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 // Images, people and labels are numbered from 0. Coordinates are finite.
 struct Crowd {
   std::span<const Box<double>> boxes;
+  std::span<const Quadrilateral> rotated;  // the rectangle in each box, or NaN; empty if none
   std::span<const std::int32_t> images;
   std::span<const std::int32_t> people;  // empty if unknown
   std::span<const std::int32_t> labels;  // empty if unknown; `none` abstains
@@ -29,6 +35,14 @@ struct Mark {
   Box<double> box;
   std::int32_t person, label, row;
 };
+
+// The IoU of two marks' boxes. If both are rotated rectangles, these must overlap as much.
+inline double overlap_of(const Crowd& crowd, const Mark& a, const Mark& b) {
+  const double upright = iou(a.box, b.box);
+  if (crowd.rotated.empty()) return upright;
+  const Quadrilateral &p = crowd.rotated[a.row], &q = crowd.rotated[b.row];
+  return std::isnan(p[0].x + q[0].x) ? upright : std::min(upright, iou(p, q));
+}
 
 // Ties are broken by fingerprints of what people drew, so never by row order or by names.
 class CrowdIndex {

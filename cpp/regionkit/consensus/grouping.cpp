@@ -1,5 +1,6 @@
 #include "regionkit/consensus/grouping.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "regionkit/base/disjoint_sets.hpp"
@@ -13,19 +14,28 @@ namespace {
 constexpr std::int32_t largest_cluster = 20'000;
 // Above this IoU, one person's two boxes with one label are the same box, submitted twice.
 constexpr double repeat_overlap = 0.8;
+// Above this IoU, one person's two boxes with two labels are two findings in one region.
+constexpr double region_overlap = 0.5;
 
-// A repeat `b` starts only a little to the right of `a`: that test is the easiest to predict.
-bool repeats(const Mark& a, const Mark& b) {
-  return b.box.x1 - a.box.x1 <= (1.01 - repeat_overlap) * a.box.width() && a.person == b.person &&
-         a.person != none && a.label == b.label && iou(a.box, b.box) > repeat_overlap;
+bool has_several_findings(std::span<const Mark> marks) {
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    for (const Mark& other : marks.first(i)) {
+      if (marks[i].label != other.label && marks[i].person == other.person &&
+          iou(marks[i].box, other.box) > region_overlap) {
+        return true;
+      }
+    }
+  }
+  return false;
 }
 
 class Grouper {
  public:
-  Grouper(const Crowd& crowd, Grouping grouping, Pacer& pacer)
-      : grouping_(grouping),
+  Grouper(const Crowd& crowd, const Linking& linking, Pacer& pacer)
+      : crowd_(crowd),
+        linking_(linking),
         pacer_(pacer),
-        linkage_(crowd.person_count),
+        linkage_(crowd, linking.min_iou),
         last_vote_(crowd.person_count, none) {
     groups.votes.items.reserve(crowd.boxes.size());
     groups.of_row.assign(crowd.boxes.size(), none);
@@ -50,15 +60,23 @@ class Grouper {
   Groups groups;
 
  private:
+  // A repeat `b` starts only a little to the right of `a`: that test is the easiest to predict.
+  bool repeats(const Mark& a, const Mark& b) const {
+    return b.box.x1 - a.box.x1 <= (1.01 - repeat_overlap) * a.box.width() && a.person == b.person &&
+           a.person != none && a.label == b.label &&
+           overlap_of(crowd_, a, b) > std::max(repeat_overlap, linking_.min_iou);
+  }
+
   void find_clusters(std::span<const Mark> marks) {
     DisjointSets linked(marks.size());
     originals_.resize(marks.size());
     std::iota(originals_.begin(), originals_.end(), 0);
-    for_each_neighbour(marks, least_overlap, [&](std::int32_t i, std::int32_t j) {
+    for_each_neighbour(marks, linking_.min_iou, [&](std::int32_t i, std::int32_t j) {
       const Mark &a = marks[i], &b = marks[j];
+      if (linking_.per_class && a.label != b.label) return;
       if (repeats(a, b)) originals_[j] = std::min(originals_[j], i);
       const std::int32_t root = linked.find(i), other = linked.find(j);
-      if (root == other || iou(a.box, b.box) <= least_overlap) return;
+      if (root == other || overlap_of(crowd_, a, b) <= linking_.min_iou) return;
       if (linked.size(linked.join(root, other)) > largest_cluster) {
         throw std::length_error("more than 20,000 boxes overlap in one cluster");
       }
@@ -69,13 +87,27 @@ class Grouper {
   }
 
   void add_cluster() {
-    const auto names = grouping_ == Grouping::corners ? corners_(cluster_) : linkage_(cluster_);
+    if (linking_.grouping == Grouping::overlap) return add_groups(cluster_, linkage_(cluster_));
+    if (crowd_.anonymous() || crowd_.label_count < 2 || !has_several_findings(cluster_)) {
+      return add_groups(cluster_, corners_(cluster_));
+    }
+    // Corners cannot tell such findings apart, so each label is clustered by itself.
+    for (std::span<Mark> rest = cluster_; !rest.empty();) {
+      const auto others = std::stable_partition(
+          rest.begin(), rest.end(), [label = rest[0].label](auto& m) { return m.label == label; });
+      const std::span<const Mark> alike(rest.begin(), others);
+      add_groups(alike, corners_(alike));
+      rest = rest.subspan(alike.size());
+    }
+  }
+
+  void add_groups(std::span<const Mark> marks, std::span<const std::int32_t> names) {
     sort_positions(names, names.size(), members_);
     for (std::int32_t name = 0; name < members_.size(); ++name) {
       if (members_[name].empty()) continue;
       const std::int32_t group = groups.votes.size();
       for (const std::int32_t i : members_[name]) {
-        const Mark& mark = cluster_[i];
+        const Mark& mark = marks[i];
         groups.of_row[mark.row] = group;
         if (mark.person == none || std::exchange(last_vote_[mark.person], group) != group) {
           groups.votes.items.push_back(mark);
@@ -83,10 +115,11 @@ class Grouper {
       }
       groups.votes.close();
     }
-    pacer_.did(cluster_.size() * cluster_.size());
+    pacer_.did(marks.size() * marks.size());
   }
 
-  Grouping grouping_;
+  const Crowd& crowd_;
+  Linking linking_;
   Pacer& pacer_;
   CornerClustering corners_;
   OverlapLinkage linkage_;
@@ -99,8 +132,9 @@ class Grouper {
 
 }  // namespace
 
-Groups find_groups(const Crowd& crowd, const CrowdIndex& index, Grouping grouping, Pacer& pacer) {
-  Grouper grouper(crowd, grouping, pacer);
+Groups find_groups(const Crowd& crowd, const CrowdIndex& index, const Linking& linking,
+                   Pacer& pacer) {
+  Grouper grouper(crowd, linking, pacer);
   std::vector<Mark> marks;
   for (std::int32_t image = 0; image < crowd.image_count; ++image) {
     index.read_marks(image, marks);

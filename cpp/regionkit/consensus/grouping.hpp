@@ -1,5 +1,5 @@
-// Decides which boxes show one object. Each image is split into clusters of boxes linked by IoU
-// above 0.3, which keeps every problem tiny, and each cluster is then split into groups.
+// Decides which boxes show one object. Each image is split into clusters of overlapping boxes,
+// which keeps every problem tiny, and each cluster is then split into groups.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +12,12 @@
 namespace regionkit::consensus {
 
 enum class Grouping { corners, overlap };
+
+struct Linking {
+  Grouping grouping;
+  double min_iou;  // boxes can show one object only if their IoU is above this
+  bool per_class;  // ... and, if this is set, only if they have one label
+};
 
 struct Groups {
   Lists<Mark> votes;                 // for each group, one mark from each of its people
@@ -26,6 +32,7 @@ struct Overcrowded : std::length_error {
 };
 
 // Grouping by overlap needs people.
-Groups find_groups(const Crowd& crowd, const CrowdIndex& index, Grouping grouping, Pacer& pacer);
+Groups find_groups(const Crowd& crowd, const CrowdIndex& index, const Linking& linking,
+                   Pacer& pacer);
 
 }  // namespace regionkit::consensus

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
 #include <numeric>
 #include <stdexcept>
 
@@ -11,14 +10,14 @@
 namespace regionkit::consensus {
 namespace {
 
-// Where one place holds two objects, such as a coat and its wearer, labels tell them apart.
-constexpr double across_labels = 0.8;
 // Pairs above this do nearly all of the joining.
 constexpr double close_overlap = 0.6;
 
-// A pair is one integer that sorts best first: 32 bits of distance, and 16 for each position.
-std::uint64_t packed(double affinity, std::uint64_t i, std::uint64_t j) {
-  return static_cast<std::uint64_t>((1 - std::min(affinity, 1.0)) * 0x1p32) << 32 | i << 16 | j;
+// A pair is one integer that sorts best first: a bit for two labels, 31 bits of distance, and 16
+// for each position.
+std::uint64_t packed(bool same_label, double overlap, std::uint64_t i, std::uint64_t j) {
+  const auto distance = static_cast<std::uint64_t>((1 - overlap) * 0x7FFF'FFFF);
+  return std::uint64_t{!same_label} << 63 | distance << 32 | i << 16 | j;
 }
 
 Box<double> divided(const Box<double>& sum, double size) {
@@ -30,49 +29,52 @@ Box<double> divided(const Box<double>& sum, double size) {
 std::span<const std::int32_t> OverlapLinkage::operator()(std::span<const Mark> marks) {
   const std::size_t count = marks.size();
   names_.assign(count, 0);
-  const auto by_two_people = [&](std::int32_t i, std::int32_t j) {
-    return marks[i].person != marks[j].person;
-  };
   const std::size_t people = count > few_marks ? seat_people(marks) : count;
   if (people == count) {
-    find_pairs(marks, least_overlap, by_two_people);
+    find_pairs(marks, min_iou_, 1,
+               [&](std::int32_t i, std::int32_t j) { return marks[i].person != marks[j].person; });
     if (pairs_.size() == count * (count - 1) / 2) return names_;
     start_groups(marks);
-  } else {
-    // In a pile, most pairs are weak. Once the close ones have made groups, few of the rest could
-    // still join two, and only those need to be measured and sorted.
-    const auto is_close = [](std::uint64_t pair) { return pair < packed(close_overlap, 0, 0); };
-    start_groups(marks);
-    find_pairs(marks, close_overlap, by_two_people);
-    std::erase_if(pairs_, std::not_fn(is_close));
     join_pairs();
-    std::vector<std::uint8_t> settled;  // two groups that each have most of the people share one
-    for (const std::int32_t name : names_) settled.push_back(2u * groups_[name].size > people);
-    find_pairs(
-        marks, least_overlap,
-        [&](std::int32_t i, std::int32_t j) { return !share_a_person(names_[i], names_[j]); },
-        settled);
-    std::erase_if(pairs_, is_close);
+    return names_;
   }
-  join_pairs();
+  start_groups(marks);
+  join_pile(marks, people, true);
+  const auto has_other_label = [&](const Mark& mark) { return mark.label != marks[0].label; };
+  if (std::ranges::any_of(marks, has_other_label)) join_pile(marks, people, false);
   return names_;
 }
 
+// In a pile, most pairs are weak. Once the close ones have made groups, few of the rest could still
+// join two, and only those need to be measured and sorted.
+void OverlapLinkage::join_pile(std::span<const Mark> marks, std::size_t people, bool same_label) {
+  const auto could_join = [&](std::int32_t i, std::int32_t j) {
+    return (marks[i].label == marks[j].label) == same_label &&
+           !share_a_person(names_[i], names_[j]);
+  };
+  const double close = std::max(close_overlap, min_iou_);
+  find_pairs(marks, close, 1, could_join);
+  join_pairs();
+  std::vector<std::uint8_t> settled;  // two groups that each have most of the people share one
+  for (const std::int32_t name : names_) settled.push_back(2u * groups_[name].size > people);
+  find_pairs(marks, min_iou_, close, could_join, settled);
+  join_pairs();
+}
+
 template <class Wanted>
-void OverlapLinkage::find_pairs(std::span<const Mark> marks, double least, Wanted is_wanted,
-                                std::span<const std::uint8_t> settled) {
+void OverlapLinkage::find_pairs(std::span<const Mark> marks, double least, double most,
+                                Wanted is_wanted, std::span<const std::uint8_t> settled) {
   pairs_.clear();
   for_each_neighbour(
       marks, least,
       [&](std::int32_t i, std::int32_t j) {
         if (!is_wanted(i, j)) return;
-        const double overlap = iou(marks[i].box, marks[j].box);
-        if (overlap <= least) return;
+        const double overlap = std::min(overlap_of(crowd_, marks[i], marks[j]), 1.0);
+        if (overlap <= least || overlap > most) return;
         if (pairs_.size() == most_pairs) {
           throw std::length_error("more than 10,000,000 pairs of boxes overlap in one cluster");
         }
-        const double factor = marks[i].label == marks[j].label ? 1 : across_labels;
-        pairs_.push_back(packed(overlap * factor, i, j));
+        pairs_.push_back(packed(marks[i].label == marks[j].label, overlap, i, j));
       },
       settled);
 }
@@ -138,7 +140,7 @@ bool OverlapLinkage::share_a_person(std::int32_t a, std::int32_t b) const {
 void OverlapLinkage::try_joining(std::int32_t a, std::int32_t b) {
   if (groups_[a].size < groups_[b].size) std::swap(a, b);
   Group &group = groups_[a], &other = groups_[b];
-  if (iou(divided(group.sum, group.size), divided(other.sum, other.size)) <= least_overlap) return;
+  if (iou(divided(group.sum, group.size), divided(other.sum, other.size)) <= min_iou_) return;
 
   for (std::size_t word = 0; word < words_; ++word)
     people_[a * words_ + word] |= people_[b * words_ + word];

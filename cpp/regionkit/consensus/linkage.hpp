@@ -1,5 +1,6 @@
 // Groups boxes with at most one from each person. Overlapping pairs are taken best first, and join
-// their two groups if nobody is in both and the groups' mean boxes still overlap. Boxes of
+// their two groups if nobody is in both and the groups' mean boxes still overlap. All pairs with
+// one label come before those with two, so several findings in one region stay apart. Boxes of
 // different people that all overlap each other are one group. Precondition: at most 65,536 marks,
 // sorted by x1, and each has a person.
 #pragma once
@@ -17,7 +18,8 @@ class OverlapLinkage {
  public:
   static constexpr std::size_t most_pairs = 10'000'000;
 
-  explicit OverlapLinkage(std::int32_t person_count) : seats_(person_count, none) {}
+  OverlapLinkage(const Crowd& crowd, double min_iou)
+      : crowd_(crowd), min_iou_(min_iou), seats_(crowd.person_count, none) {}
 
   // Names each mark's group by the position of one of its members.
   std::span<const std::int32_t> operator()(std::span<const Mark> marks);
@@ -28,8 +30,9 @@ class OverlapLinkage {
     std::int32_t size, last;  // its members are linked by `next_`
   };
 
+  void join_pile(std::span<const Mark> marks, std::size_t people, bool same_label);
   template <class Wanted>
-  void find_pairs(std::span<const Mark> marks, double least, Wanted is_wanted,
+  void find_pairs(std::span<const Mark> marks, double least, double most, Wanted is_wanted,
                   std::span<const std::uint8_t> settled = {});
   void join_pairs();
   void sort_pairs();
@@ -38,6 +41,8 @@ class OverlapLinkage {
   bool share_a_person(std::int32_t a, std::int32_t b) const;
   void try_joining(std::int32_t a, std::int32_t b);
 
+  const Crowd& crowd_;
+  double min_iou_;
   std::vector<std::uint64_t> pairs_, unsorted_;
   std::vector<Group> groups_;
   std::vector<std::int32_t> ends_, seats_, next_, names_;

@@ -6,6 +6,8 @@
 
 namespace regionkit::consensus {
 
+constexpr double least_overlap = 0.3;
+
 std::vector<Match> match_boxes(const Crowd& both, std::int32_t first_truth) {
   const CrowdIndex index(both);
   std::vector<Mark> marks;

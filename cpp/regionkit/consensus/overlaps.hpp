@@ -12,12 +12,10 @@
 
 namespace regionkit::consensus {
 
-// Boxes can show one object only if their IoU is above this.
-inline constexpr double least_overlap = 0.3;
 // An image or a cluster with more boxes than this is crowded.
 inline constexpr std::size_t few_marks = 128;
 
-// Calls visit(i, later marks) until each pair whose IoU reaches `least` has been given once.
+// Calls visit(i, later marks) until each pair whose IoU is above `least` has been given once.
 void sweep_bands(std::span<const Mark> marks, double least, std::span<const std::uint8_t> settled,
                  const std::function<void(std::int32_t, std::span<const std::int32_t>)>& visit);
 
@@ -27,7 +25,7 @@ void sweep_bands(std::span<const Mark> marks, double least, std::span<const std:
 template <class Visit>
 void for_each_neighbour(std::span<const Mark> marks, double overlap, Visit visit,
                         std::span<const std::uint8_t> settled = {}) {
-  const double least = overlap - 0.01;  // room for rounding
+  const double least = 0.97 * overlap;  // room for rounding
   if (marks.size() > few_marks) {
     return sweep_bands(marks, least, settled,
                        [&](std::int32_t i, std::span<const std::int32_t> others) {

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace regionkit::consensus {
 
-std::vector<Standing> rank_people(std::span<const Habit> habits, std::span<const Record> records) {
+std::vector<Standing> rank_people(std::span<const Habit> habits, std::span<const Record> records,
+                                  std::span<const double> label_accuracies) {
   std::vector<Standing> standings;
   for (std::int32_t person = 0; person < std::ssize(habits); ++person) {
     const auto& [bias, weight, evidence] = habits[person];
@@ -16,8 +18,9 @@ std::vector<Standing> rank_people(std::span<const Habit> habits, std::span<const
     for (int edge = 0; edge < 4; ++edge) loss += 0.8 * std::sqrt(squares[edge]);
     const double f1 = 2.0 * matched / (2.0 * matched + missed + extra);
     const double known = evidence > 0 ? 1 : not_a_number;
-    standings.push_back({person, matched > 0 ? known * f1 / (1 + loss) : f1,
-                         known / std::sqrt(habits[person].variance()), known * bias[0],
+    const double accuracy = label_accuracies[person];
+    standings.push_back({person, f1 / (1 + loss) * (std::isnan(accuracy) ? 1 : accuracy),
+                         known / std::sqrt(habits[person].variance()), accuracy, known * bias[0],
                          known * bias[1], known * bias[2], known * bias[3], images, matched, missed,
                          extra});
   }
@@ -28,20 +31,26 @@ std::vector<Standing> rank_people(std::span<const Habit> habits, std::span<const
 }
 
 std::vector<Dispute> rank_images(std::span<const std::int32_t> electorates,
-                                 std::span<const Verdict> verdicts) {
+                                 std::span<const Verdict> verdicts,
+                                 std::span<const LabelVote> labels) {
   std::vector<Dispute> disputes(electorates.size());
   for (std::int32_t image = 0; image < std::ssize(disputes); ++image) {
     disputes[image] = {image, 0, electorates[image], 0, 0};
   }
-  for (const Verdict& verdict : verdicts) {
+  std::vector<double> boxes(disputes.size());
+  for (std::size_t group = 0; group < verdicts.size(); ++group) {
+    const Verdict& verdict = verdicts[group];
     Dispute& image = disputes[verdict.image];
     ++(verdict.kept ? image.kept : image.dropped);
     if (image.viewers < 2) continue;
-    const double shared = verdict.votes > 1 ? (verdict.votes - 1) * verdict.agreement : 0;
-    image.dispute += verdict.support * (1 - shared / (image.viewers - 1));
+    const double alike = verdict.votes > 1 ? verdict.agreement * labels[group].agreement : 0;
+    image.dispute += verdict.votes * (1 - alike * (verdict.votes - 1) / (image.viewers - 1));
+    boxes[verdict.image] += verdict.votes;
   }
-  std::stable_sort(disputes.begin(), disputes.end(),
-                   [](const Dispute& a, const Dispute& b) { return a.dispute > b.dispute; });
+  for (Dispute& image : disputes) image.dispute /= std::max(boxes[image.image], 1.0);
+  std::stable_sort(disputes.begin(), disputes.end(), [](const Dispute& a, const Dispute& b) {
+    return std::pair(a.dispute, a.kept + a.dropped) > std::pair(b.dispute, b.kept + b.dropped);
+  });
   return disputes;
 }
 

@@ -12,24 +12,28 @@ namespace regionkit::consensus {
 // Figures that would need a comparison with someone else are NaN if there was none.
 struct Standing {
   std::int32_t person;
-  double score;      // F1 against the consensus, times the IoU to expect from noise and bias
+  double score;      // F1, times the IoU to expect from noise and bias, times label accuracy
   double precision;  // 1 / the standard deviation of an edge, in object sizes
+  double label_accuracy;
   double bias_x1, bias_y1, bias_x2, bias_y2;
   std::int32_t images, matched, missed, extra;
 };
 
 struct Dispute {
   std::int32_t image;
-  // Over ordered pairs of viewers, the mean of one's boxes less their IoU with the other's.
+  // The share of one viewer's boxes that another lacks. A box that both drew is there by their IoU,
+  // unless their labels conflict.
   double dispute;
   std::int32_t viewers, kept, dropped;
 };
 
 // Best first.
-std::vector<Standing> rank_people(std::span<const Habit> habits, std::span<const Record> records);
+std::vector<Standing> rank_people(std::span<const Habit> habits, std::span<const Record> records,
+                                  std::span<const double> label_accuracies);
 
-// Most disputed first.
+// Most disputed first; between equals, those with more groups.
 std::vector<Dispute> rank_images(std::span<const std::int32_t> electorates,
-                                 std::span<const Verdict> verdicts);
+                                 std::span<const Verdict> verdicts,
+                                 std::span<const LabelVote> labels);
 
 }  // namespace regionkit::consensus

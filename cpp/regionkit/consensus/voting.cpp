@@ -1,7 +1,8 @@
 #include "regionkit/consensus/voting.hpp"
 
 #include <algorithm>
-#include <utility>
+
+#include "regionkit/consensus/lone_boxes.hpp"
 
 namespace regionkit::consensus {
 namespace {
@@ -22,38 +23,6 @@ double mean_pairwise_iou(std::span<const Mark> marks) {
   }
   return sum / static_cast<double>(marks.size() * (marks.size() - 1) / 2);
 }
-
-// The most votes win; between equals, those of the more precise people.
-class LabelBallot {
- public:
-  LabelBallot(std::int32_t label_count, std::span<const Habit> habits)
-      : tallies_(label_count), habits_(habits) {}
-
-  void decide(std::span<const Mark> marks, Verdict& verdict) {
-    std::int32_t cast = 0;
-    for (const Mark& mark : marks) {
-      if (mark.label == none) continue;
-      ++cast;
-      ++tallies_[mark.label].first;
-      if (mark.person != none) tallies_[mark.label].second += mean_of(habits_[mark.person].weight);
-    }
-    Tally best{};
-    verdict.label = none;
-    for (const Mark& mark : marks) {
-      if (mark.label == none) continue;
-      if (const Tally tally = std::exchange(tallies_[mark.label], {}); tally > best) {
-        best = tally;
-        verdict.label = mark.label;
-      }
-    }
-    verdict.label_share = cast ? static_cast<double>(best.first) / cast : not_a_number;
-  }
-
- private:
-  using Tally = std::pair<std::int32_t, float>;
-  std::vector<Tally> tallies_;
-  std::span<const Habit> habits_;
-};
 
 // For each person, matched / (matched + failures), shrunk towards the crowd's rate.
 std::vector<double> success_rates(std::span<const Record> records,
@@ -98,6 +67,28 @@ void weigh_votes(const Groups& groups, const Lists<std::int32_t>& viewers,
   }
 }
 
+std::vector<LoneBox> find_lone_boxes(const Groups& groups, const Lists<std::int32_t>& viewers) {
+  std::vector<LoneBox> boxes;
+  for (std::int32_t group = 0; group < groups.votes.size(); ++group) {
+    const std::span<const std::int32_t> saw = viewers[groups.images[group]];
+    if (saw.size() != 2 || groups.votes[group].size() != 1) continue;
+    const std::int32_t author = groups.votes[group][0].person;
+    boxes.push_back({group, author, saw[saw[0] == author]});
+  }
+  return boxes;
+}
+
+void set_confidences(const Crowd& crowd, const Groups& groups, const Lists<std::int32_t>& viewers,
+                     std::span<Verdict> verdicts) {
+  std::vector<Record> records = count_records(crowd, groups, viewers, verdicts);
+  // Until they are weighed, the boxes of one viewer in two count against nobody.
+  const std::vector<LoneBox> lone = find_lone_boxes(groups, viewers);
+  for (const LoneBox& box : lone) --records[box.author].extra, --records[box.other_viewer].missed;
+  weigh_votes(groups, viewers, records, verdicts);
+  const std::vector<double> chances = weigh_lone_boxes(lone, records);
+  for (std::size_t i = 0; i < lone.size(); ++i) verdicts[lone[i].group].confidence = chances[i];
+}
+
 }  // namespace
 
 std::vector<std::int32_t> count_viewers(const Crowd& crowd, const Groups& groups,
@@ -114,11 +105,11 @@ std::vector<std::int32_t> count_viewers(const Crowd& crowd, const Groups& groups
 }
 
 std::vector<Verdict> judge_groups(const Crowd& crowd, const Groups& groups,
-                                  const Lists<std::int32_t>& viewers, std::span<const Habit> habits,
+                                  const Lists<std::int32_t>& viewers,
+                                  std::span<const LabelVote> labels,
                                   std::optional<double> min_support, Pacer& pacer) {
   const std::vector<std::int32_t> electorates = count_viewers(crowd, groups, viewers);
   std::vector<Verdict> verdicts(groups.votes.size());
-  LabelBallot ballot(crowd.label_count, habits);
   for (std::int32_t group = 0; group < groups.votes.size(); ++group) {
     const std::span<const Mark> marks = groups.votes[group];
     Verdict& verdict = verdicts[group];
@@ -128,16 +119,16 @@ std::vector<Verdict> judge_groups(const Crowd& crowd, const Groups& groups,
     verdict.confidence = verdict.support;
     verdict.agreement = mean_pairwise_iou(marks);
     verdict.kept = verdict.support >= provisional_support;
-    ballot.decide(marks, verdict);
+    verdict.label = labels[group].label;
+    verdict.label_share = labels[group].share;
     pacer.did(marks.size() * marks.size());
   }
-  if (!crowd.anonymous()) {
-    weigh_votes(groups, viewers, count_records(crowd, groups, viewers, verdicts), verdicts);
-  }
+  if (!crowd.anonymous()) set_confidences(crowd, groups, viewers, verdicts);
   for (Verdict& verdict : verdicts) {
-    verdict.kept = min_support ? verdict.support >= *min_support
-                               : crowd.anonymous() || verdict.support >= sure_support ||
-                                     verdict.confidence >= least_confidence;
+    const bool is_sure = verdict.votes > 1 && verdict.support >= sure_support;
+    verdict.kept = min_support
+                       ? verdict.support >= *min_support
+                       : crowd.anonymous() || is_sure || verdict.confidence >= least_confidence;
   }
   return verdicts;
 }
@@ -149,10 +140,13 @@ std::vector<Record> count_records(const Crowd& crowd, const Groups& groups,
   std::vector<Record> records(crowd.person_count);
   std::vector<std::int32_t> objects(crowd.image_count);
   for (std::int32_t group = 0; group < groups.votes.size(); ++group) {
-    const bool kept = verdicts[group].kept;
-    objects[groups.images[group]] += kept;
+    const Verdict& verdict = verdicts[group];
+    if (viewers[verdict.image].size() < 2) continue;
+    objects[verdict.image] += verdict.kept;
     for (const Mark& mark : groups.votes[group]) {
-      ++(kept ? records[mark.person].matched : records[mark.person].extra);
+      Record& record = records[mark.person];
+      ++(verdict.kept && verdict.votes > 1 ? record.matched : record.extra);
+      record.missed -= verdict.kept;
     }
   }
   for (std::int32_t image = 0; image < crowd.image_count; ++image) {
@@ -161,7 +155,6 @@ std::vector<Record> count_records(const Crowd& crowd, const Groups& groups,
       records[person].missed += objects[image];
     }
   }
-  for (Record& record : records) record.missed -= record.matched;
   return records;
 }
 

@@ -2,17 +2,14 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "regionkit/consensus/grouping.hpp"
-#include "regionkit/consensus/habits.hpp"
+#include "regionkit/consensus/labels.hpp"
 
 namespace regionkit::consensus {
-
-inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 struct Verdict {
   double support;      // the share of the image's viewers who drew it
@@ -23,18 +20,24 @@ struct Verdict {
   bool kept;
 };
 
+// Boxes count only on images that someone else saw.
 struct Record {
-  std::int32_t images, matched, missed, extra;  // matched and missed count kept groups
+  std::int32_t images;
+  std::int32_t matched;  // their boxes that someone else drew too, and that were kept
+  std::int32_t missed;   // kept boxes that they did not draw
+  std::int32_t extra;    // the rest of their boxes
 };
 
 // The number of viewers of each image. In an anonymous crowd, its largest group stands for them.
 std::vector<std::int32_t> count_viewers(const Crowd& crowd, const Groups& groups,
                                         const Lists<std::int32_t>& viewers);
 
-// Keeps the groups that have `min_support`. By default, keeps those that half of the viewers drew
-// and those with a confidence of a third; in an anonymous crowd, all.
+// Keeps the groups that have `min_support`. By default, keeps those with a confidence of a third,
+// and those that half of the viewers drew, if that is two people or more; in an anonymous crowd,
+// all.
 std::vector<Verdict> judge_groups(const Crowd& crowd, const Groups& groups,
-                                  const Lists<std::int32_t>& viewers, std::span<const Habit> habits,
+                                  const Lists<std::int32_t>& viewers,
+                                  std::span<const LabelVote> labels,
                                   std::optional<double> min_support, Pacer& pacer);
 
 std::vector<Record> count_records(const Crowd& crowd, const Groups& groups,

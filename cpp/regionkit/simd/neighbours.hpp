@@ -19,7 +19,7 @@ struct SortedBoxes {
 };
 
 struct NeighbourKernels {
-  // Writes the ids of the boxes after `box` whose IoU with it reaches `least`, and whose shared
+  // Writes the ids of the boxes after `box` whose IoU with it is above `least`, and whose shared
   // area starts at `top` or below. Returns their number.
   std::size_t (*find)(SortedBoxes boxes, std::size_t box, double least, double top,
                       std::int32_t* found);

@@ -19,7 +19,7 @@ Doubles load(const double* values) { return Doubles::load_unaligned(values); }
     const Doubles start = max(load(boxes.y1 + at), y1);
     const Doubles width = max(min(load(boxes.x2 + at), x2) - load(boxes.x1 + at), Doubles(0.0));
     const Doubles shared = width * (min(load(boxes.y2 + at), y2) - start);
-    return (shared * (1 + least) >= (area + load(boxes.area + at)) * least) & (start >= top);
+    return (shared * (1 + least) > (area + load(boxes.area + at)) * least) & (start >= top);
   };
   const double reach = boxes.x2[box] - least * (boxes.x2[box] - boxes.x1[box]);
   size_t count = 0;

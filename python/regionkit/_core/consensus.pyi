@@ -12,6 +12,7 @@ class Fusion:
 
 def aggregate(
     boxes: Array,
+    rotated: Array,
     images: Array,
     people: Array,
     labels: Array,
@@ -21,6 +22,8 @@ def aggregate(
     person_count: int,
     label_count: int,
     grouping: Grouping,
+    min_iou: float,
+    per_class: bool,
     fusion: Fusion,
     min_support: float | None,
     /,

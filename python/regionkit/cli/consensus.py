@@ -7,11 +7,11 @@ from cyclopts import Parameter
 
 from regionkit._errors import InputError
 from regionkit.cli.output import JsonFlag, show
-from regionkit.cli.reporting import PhotosPath, ReportPath, check_report, save_report
+from regionkit.cli.reporting import IgnoreExif, PhotosPath, ReportPath, check_report, save_report
 from regionkit.consensus.aggregate import Fusion, Grouping
 from regionkit.io.crowd import Crowd, read_crowd, write_table
 from regionkit.io.crowd.lookalikes import Lookalikes
-from regionkit.io.crowd.writing import check_format
+from regionkit.io.crowd.writing import check_format, check_replaceable
 from regionkit.io.files import FileError, check_output
 
 
@@ -24,14 +24,19 @@ def consensus(
     gold: Path | None = None,
     columns: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None,
     lookalikes: Lookalikes | None = None,
+    rescale: bool = False,
+    empty_label: str | None = None,
     grouping: Grouping | None = None,
     fusion: Fusion | None = None,
     min_support: float | None = None,
+    iou: float = 0.3,
+    per_class: bool = False,
     dropped: Path | None = None,
     ranking: Path | None = None,
     review: Path | None = None,
     report: ReportPath = None,
     photos: PhotosPath = None,
+    ignore_exif: IgnoreExif = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Merge several people's boxes into one set, rank the people, and find disputed images.
@@ -48,11 +53,16 @@ def consensus(
     gold
         All the true boxes of a few images. They score the consensus, and correct a shared bias.
     columns
-        ROLE=NAME for columns with unusual names. Roles: image, annotator, label, and x1 y1 x2 y2,
-        x y width height, or cx cy width height. ROLE= ignores a column.
+        ROLE=NAME for columns with unusual names. Roles: image, frame, annotator, label,
+        image_width, image_height, and x1 y1 x2 y2, x y width height, or cx cy width height.
+        ROLE= says that there is no such column, and score= leaves scores out.
     lookalikes
-        Whether ids that differ only in case or the like, such as Ann and ann, are the same.
-        Default: stop and ask.
+        Whether ids that differ only in case, an extension or the like, such as Ann and ann, are the
+        same. Default: stop and ask.
+    rescale
+        Scale boxes that were drawn at several sizes of one image to the largest.
+    empty_label
+        The label of boxes that stand for "nothing here", or "" if none do. Default: the usual ones.
     grouping
         Default: overlap with annotators, and corners without.
     fusion
@@ -60,6 +70,10 @@ def consensus(
     min_support
         Keep exactly the groups that this share of an image's viewers drew; 0 keeps all.
         Default: weigh the viewers by their records, or without annotators keep all.
+    iou
+        Boxes can show one object only if their IoU is above this.
+    per_class
+        Merge only boxes with the same label, so that there is no vote on labels.
     dropped
         Also write the dropped groups to this file.
     ranking
@@ -72,30 +86,40 @@ def consensus(
     for path in outputs:
         check_output(path, *files, seen, gold)
         check_format(path)
+        check_replaceable(path)
     if len({path.resolve() for path in outputs}) < len(outputs):
         raise InputError("--out, --dropped, --ranking and --review need a file each")
 
     named = _named_columns(columns or [])
-    crowd = read_crowd(*files, seen=seen, columns=named, lookalikes=lookalikes)
+    crowd = read_crowd(*files, seen=seen, columns=named, lookalikes=lookalikes, rescale=rescale)
     if ranking and crowd.anonymous:
         raise InputError("--ranking needs boxes that name their annotators")
     truth = _read_gold(gold, named) if gold else None
-    result = crowd.aggregate(truth, grouping=grouping, fusion=fusion, min_support=min_support)
+    result = crowd.aggregate(
+        truth,
+        grouping=grouping,
+        fusion=fusion,
+        min_support=min_support,
+        iou=iou,
+        per_class=per_class,
+        empty_label=empty_label,
+    )
     parts = result, result.dropped, result.annotators, result.review
     for target, part in zip((out, dropped, ranking, review), parts, strict=True):
         if target and part is not None:
             write_table(target, part, crowd)
-    save_report(report, result, boxes=crowd.boxes, photos=photos)
+    save_report(report, result, boxes=crowd.boxes, photos=photos, ignore_exif=ignore_exif)
     show(result, as_json)
 
 
 def _read_gold(path: Path, named: dict[str, str]) -> Crowd:
     """Its columns have the crowd's names, or usual ones."""
+    unused = {"annotator": "", "label": "", "score": ""}
     try:
-        return read_crowd(path, columns=named | {"annotator": "", "label": ""}, lookalikes="keep")
+        return read_crowd(path, columns=named | unused, lookalikes="keep")
     except FileError as error:
         try:
-            return read_crowd(path, columns={"annotator": ""}, lookalikes="keep")
+            return read_crowd(path, columns=unused, lookalikes="keep")
         except FileError as other:
             # A fault in a row shows under which names the header was found.
             raise (error if str(error).startswith(f"{path}: row ") else other) from None

@@ -10,6 +10,7 @@ from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.reporting import IgnoreExif, PhotosPath, ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE
 from regionkit.datasets.proposals import evaluate_proposals
+from regionkit.datasets.proposals.matching import PairBy
 from regionkit.proposals.recall import BUDGETS
 
 
@@ -22,6 +23,7 @@ def recall(
     iou: float = 0.5,
     image_list: Path | None = None,
     skip_unmatched: bool = False,
+    pair_by: PairBy | None = None,
     report: ReportPath = None,
     photos: PhotosPath = None,
     ignore_exif: IgnoreExif = False,
@@ -43,6 +45,8 @@ def recall(
         Score only these images: a text file with one name on each line, or COCO JSON.
     skip_unmatched
         Leave out images that have no proposals, or whose annotation is for another size.
+    pair_by
+        Whether the file calls images by name or by id, where it could be either.
     """
     check_report(report, photos)
     with ON_THIS_MACHINE.start() as how:
@@ -53,6 +57,7 @@ def recall(
             iou=iou,
             image_list=image_list,
             skip_unmatched=skip_unmatched,
+            pair_by=pair_by,
             progress=how["progress"],
         )
     save_report(report, result, photos=photos, ignore_exif=ignore_exif)

@@ -8,10 +8,11 @@ from regionkit._arrays import Array, ArrayLike
 from regionkit._checks import one_of, real_number
 from regionkit._core import consensus as core
 from regionkit._errors import InputError
-from regionkit.consensus.columns import box_column, id_column, viewing_columns
+from regionkit.consensus.columns import box_column, id_column, rotated_column, viewing_columns
 from regionkit.consensus.gold import corrected, fit_gold
 from regionkit.consensus.ids import Ids, with_shared_names
 from regionkit.consensus.results import Annotators, Consensus, GoldScore, Groups, Review
+from regionkit.consensus.stand_ins import emptied, find_stand_ins, repeated_in
 
 Grouping: TypeAlias = Literal["overlap", "corners"]
 Fusion: TypeAlias = Literal["weighted", "median", "mean"]
@@ -29,13 +30,18 @@ def aggregate_boxes(
     grouping: Grouping | None = None,
     fusion: Fusion | None = None,
     min_support: float | None = None,
+    iou: float = 0.3,
+    per_class: bool = False,
+    empty_label: object = None,
+    rotated: ArrayLike | None = None,
     gold: ArrayLike | None = None,
     gold_images: ArrayLike | None = None,
 ) -> Consensus:
     """Merge the boxes that several people drew into one box for each object.
 
-    With `annotators`, each person has one vote, their precision and bias are learnt, and groups
-    that few viewers drew are dropped. Without, this is plain corner clustering, which drops none.
+    With `annotators`, each person has one vote, their precision, bias and label accuracy are
+    learnt, and groups that few viewers drew are dropped. Without, this is plain corner clustering,
+    which drops none.
 
     Parameters
     ----------
@@ -52,7 +58,18 @@ def aggregate_boxes(
         "weighted" (the default with annotators, which it needs), "median" or "mean".
     min_support
         Keep exactly the groups that this share of the viewers drew; 0 keeps all. By default, a
-        group is kept if half of the viewers drew it, or if its confidence is a third.
+        group is kept if its confidence is a third, or if half of the viewers, and at least two,
+        drew it.
+    iou
+        Boxes can show one object only if their IoU is above this.
+    per_class
+        Merge only boxes with the same label, so that there is no vote on labels.
+    empty_label
+        The label of boxes that stand for "nothing here", which count as empty viewings. By default
+        the usual such boxes are recognised; "" says that there are none.
+    rotated
+        (N, 4, 2) corners of the rotated rectangles that `boxes` were put around, and NaN for an
+        upright box. Two such rectangles show one object only if they themselves overlap.
     gold, gold_images
         All the true boxes of a few images. They score the consensus, and correct a shared bias.
     """
@@ -60,6 +77,7 @@ def aggregate_boxes(
     grouping, fusion = _choose_method(grouping, fusion, annotators is not None)
     if min_support is not None:
         min_support = real_number(min_support, "min_support", 0, 1)
+    iou = real_number(iou, "iou", 0, 1)
     if gold_images is not None if gold is None else (gold_images is None) != (images is None):
         raise InputError("gold_images goes with gold, when the boxes have images")
 
@@ -76,8 +94,11 @@ def aggregate_boxes(
         image_ids, seen_images = with_shared_names([image_ids, seen_images], "images with seen")
         people, seen_people = with_shared_names([people, seen_people], "annotators with seen")
 
+    stand_ins = find_stand_ins(boxes, image_ids, people, label_ids, empty_label)
+
     kept, dropped, ranking, review, left_out, repeats = core.aggregate(
-        boxes,
+        emptied(boxes, stand_ins),
+        rotated_column(rotated, len(boxes)),
         image_ids.codes,
         people.codes,
         label_ids.codes if len(label_ids.names) else NO_IDS.codes,
@@ -87,11 +108,15 @@ def aggregate_boxes(
         len(people.names),
         len(label_ids.names),
         GROUPINGS[grouping],
+        iou,
+        bool(per_class),
         FUSIONS[fusion],
         min_support,
     )
     score = None
     if gold is not None:
+        gold = box_column(gold, "gold")
+        gold = emptied(gold, repeated_in(gold, boxes[stand_ins]))
         score = _score_on_gold(kept[0], Ids(kept[1], image_ids.names), gold, gold_images)
         for fused in kept[0], dropped[0]:
             fused[:] = corrected(fused, score.offsets)
@@ -109,10 +134,13 @@ def aggregate_boxes(
         review=Review(image_ids.names.take(review[0]), *review[1:]),
         gold=score,
         left_out=left_out,
+        stand_ins=len(stand_ins),
         repeats=repeats,
         grouping=grouping,
         fusion=fusion,
         min_support=min_support,
+        iou=iou,
+        per_class=bool(per_class),
     )
 
 
@@ -137,10 +165,9 @@ def _image_column(images: ArrayLike | None, name: str, rows: int) -> Ids:
 
 
 def _score_on_gold(
-    boxes: Array, images: Ids, gold: ArrayLike, gold_images: ArrayLike | None
+    boxes: Array, images: Ids, gold: Array, gold_images: ArrayLike | None
 ) -> GoldScore:
     """Gold boxes on images that the crowd never saw say nothing about it."""
-    gold = box_column(gold, "gold")
     everything = Ids(np.arange(len(images.names), dtype=np.int32), images.names)
     columns = [everything, _image_column(gold_images, "gold_images", len(gold))]
     known, golden = with_shared_names(columns, "images with gold_images")

@@ -38,6 +38,20 @@ def box_column(value: ArrayLike, name: str) -> Array:
     return boxes
 
 
+def rotated_column(value: ArrayLike | None, rows: int) -> Array:
+    """Return `value` as float64 corners for each of `rows` boxes, or for none."""
+    if value is None:
+        return np.zeros(0)
+    corners = as_buffer(as_array(value, "rotated").astype(np.float64, order="C", copy=False))
+    if corners.shape != (rows, 4, 2):
+        raise InputError(f"rotated must have shape ({rows}, 4, 2), not {corners.shape}")
+    flat = corners.reshape(rows, 8)
+    flat = np.where(np.isnan(flat).all(axis=1, keepdims=True), 0, flat)
+    if (row := first_bad_row(flat)) is not None:
+        raise InputError(f"rotated, row {row}: {bad_coordinates(flat[row])}")
+    return corners
+
+
 def first_bad_row(boxes: Array) -> int | None:
     """Find a box with a coordinate that is NaN, infinite or past the limit."""
     if boxes.min(initial=0) >= -LARGEST_COORDINATE and boxes.max(initial=0) <= LARGEST_COORDINATE:

@@ -1,7 +1,7 @@
 """Columns of ids of any type, as small integers."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any, Self
 
@@ -79,6 +79,11 @@ class Ids:
     def take(self, rows: Array) -> "Ids":
         """Return these rows; row -1 is missing."""
         return Ids(np.append(self.codes, np.int32(MISSING)).take(rows), self.names)
+
+    def renamed(self, spellings: Mapping[Any, Any]) -> "Ids":
+        """Return this column with some of its names replaced."""
+        names = [spellings.get(name, name) for name in self.names.tolist()]
+        return Ids.of(names, "ids").take(self.codes)
 
     def values(self) -> Array:
         """Return the id in each row, or None."""

@@ -38,7 +38,7 @@ class Groups(Columns):
 
     boxes: Array  #: (N, 4) fused boxes
     images: Array  #: 0 where no image ids were given
-    labels: Array  #: the label with the most votes, or None
+    labels: Array  #: the label that won the vote, or None
     support: Array  #: the share of the image's viewers who drew it
     votes: Array  #: how many drew it
     agreement: Array  #: the mean IoU between their boxes; NaN for a lone box
@@ -80,16 +80,17 @@ class Annotators(Columns):
     """How each person did against the consensus: a row for each, best first."""
 
     annotator: Array
-    score: Array  #: F1 of their boxes, times the IoU to expect from their noise and bias
+    score: Array  #: their F1, times the IoU to expect of their boxes, times label accuracy
     precision: Array  #: 1 / the scatter of their edges, in object sizes; NaN if never compared
+    label_accuracy: Array  #: the estimated share of right labels; NaN if none were in conflict
     bias_x1: Array  #: the usual offset of each edge, as a share of the object's width or height
     bias_y1: Array
     bias_x2: Array
     bias_y2: Array
     images: Array  #: how many they saw
-    matched: Array  #: consensus boxes that they drew
+    matched: Array  #: consensus boxes that they drew, and someone else too
     missed: Array  #: consensus boxes, on images they saw, that they did not draw
-    extra: Array  #: their boxes in dropped groups
+    extra: Array  #: their other boxes, on images that someone else saw
 
     def tables(self) -> list[Table]:
         """Return the ranking; of a long one, its two ends."""
@@ -109,7 +110,7 @@ class Review(Columns):
     """How much the crowd disagreed on each image: a row for each, most disputed first."""
 
     image: Array
-    dispute: Array  #: a viewer's boxes, less the IoU they share with another viewer's, on average
+    dispute: Array  #: the share of one viewer's boxes that another lacks, from 0 to 1
     viewers: Array
     kept: Array  #: consensus boxes
     dropped: Array  #: dropped groups
@@ -149,10 +150,13 @@ class Consensus(Groups):
     review: Review = field(repr=False)
     gold: GoldScore | None = field(repr=False)
     left_out: int  #: marks without area, or that were no usable box
+    stand_ins: int  #: of those, the boxes that stood for "nothing here"
     repeats: int  #: boxes that a person had already drawn; they have a group but no vote
     grouping: str
     fusion: str
     min_support: float | None
+    iou: float
+    per_class: bool
 
     def to_dict(self) -> dict[str, Any]:
         """Return every field as strict JSON, with the boxes once more as the flat `table`.
@@ -171,14 +175,17 @@ class Consensus(Groups):
             "repeats": self.repeats,
             "left out": self.left_out,
         }
-        title = f"Consensus ({self.grouping} grouping, {self.fusion} fusion)"
-        note = ""
+        within = " within each class" if self.per_class else ""
+        title = f"Consensus ({self.grouping} grouping{within}, {self.fusion} fusion)"
+        notes = []
+        if self.stand_ins:
+            notes.append(f'{self.stand_ins:,} boxes stood for "nothing here" (see --empty-label).')
         if self.annotators is None:
-            note = "No annotators are named, so each box is a vote."
+            notes.append("No annotators are named, so each box is a vote.")
         elif self.review.viewers.max(initial=0) == 1:
-            note = "No two people share an image, so no boxes were merged. Are the ids right?"
+            notes.append("No two people share an image, so none were merged. Are the ids right?")
         parts = (part for part in (self.gold, self.annotators, self.review) if part is not None)
-        summary = Table(title, list(counts), [list(counts.values())], note)
+        summary = Table(title, list(counts), [list(counts.values())], " ".join(notes))
         return [summary, *(table for part in parts for table in part.tables())]
 
 

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -21,13 +22,27 @@ HEAD_BYTES, HEAD_LINES = 1 << 16, 100
 ROWS_AT_ONCE = 4096
 
 
+class Coded(NamedTuple):
+    """A column of text: row i holds `values[codes[i]]`."""
+
+    codes: Array
+    values: list[str]
+
+
 class Cells(NamedTuple):
     """The columns of a table that have a role."""
 
+    header: list[str]
+    roles: Roles
     rows: Array  # each row's number in the file
     texts: dict[str, Ids]
     numbers: Array  # NaN where a cell is empty
-    number_roles: tuple[str, ...]
+    read_others: Callable[[list[int]], dict[int, Coded]]  # reads more columns, by position
+
+    @property
+    def number_roles(self) -> tuple[str, ...]:
+        """The role of each column of `numbers`."""
+        return tuple(role for role in self.roles if role in NUMBER_ROLES)
 
     def filled(self, role: str) -> Ids:
         """Return a text column that must have no empty cell."""
@@ -42,14 +57,22 @@ def read_delimited(path: Path, find_roles: Callable[[list[str]], Roles | None]) 
     content = read_text(path)
     for row, body_start, separator, header in _possible_headers(content[: HEAD_BYTES + 1].encode()):
         if roles := find_roles(header):
-            texts = {role: at for role, at in roles.items() if role not in NUMBER_ROLES}
-            numbers = {role: at for role, at in roles.items() if role in NUMBER_ROLES}
-            rows, coded, matrix = core.read_table(
-                content, body_start, separator, header, row, [*texts.values()], [*numbers.values()]
-            )
-            columns = dict(zip(texts, (_ids(*column) for column in coded), strict=True))
-            return Cells(rows, columns, matrix, tuple(numbers))
+            read = partial(core.read_table, content, body_start, separator, header, row)
+            return _read_cells(read, header, roles)
     return None
+
+
+def _read_cells(read: Callable[..., Any], header: list[str], roles: Roles) -> Cells:
+    texts = {role: at for role, at in roles.items() if role not in NUMBER_ROLES}
+    numbers = [at for role, at in roles.items() if role in NUMBER_ROLES]
+    rows, coded, matrix = read([*texts.values()], numbers)
+
+    def read_others(positions: list[int]) -> dict[int, Coded]:
+        columns = read(positions, [])[1] if positions else []
+        return dict(zip(positions, map(Coded._make, columns), strict=True))
+
+    ids = dict(zip(texts, (_ids(*column) for column in coded), strict=True))
+    return Cells(header, roles, rows, ids, matrix, read_others)
 
 
 def write_delimited(

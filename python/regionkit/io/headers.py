@@ -20,6 +20,7 @@ ID_SPELLINGS = {
     "completedby",
     "label": "label labelname classname class categoryname category labelid classid categoryid "
     "labels cls species",
+    "frame": "",  # only where the user names it
 }
 BOX_FORMS = {
     ("x1", "y1", "x2", "y2"): [
@@ -29,12 +30,15 @@ BOX_FORMS = {
         "left top right bottom",
         "xtl ytl xbr ybr",
         "x0 y0 x1 y1",
+        "x y x2 y2",
+        "x y xmax ymax",
     ],
     ("x", "y", "width", "height"): ["x y", "left top", "xmin ymin", "x1 y1", "x0 y0"],
     ("cx", "cy", "width", "height"): ["cx cy", "xc yc", "xcenter ycenter", "centerx centery"],
 }
 BOX_ROLES = dict.fromkeys(role for form in BOX_FORMS for role in form).keys()
-NUMBER_ROLES = {*BOX_ROLES, "score"}
+IMAGE_SIZE_ROLES = {"image_width": "width", "image_height": "height"}
+NUMBER_ROLES = {*BOX_ROLES, *IMAGE_SIZE_ROLES, "score"}
 
 
 class Header:
@@ -43,8 +47,6 @@ class Header:
     def __init__(self, cells: Sequence[str], named: Mapping[str, str]) -> None:
         self.cells, self.named = list(cells), named
         self._keys = [plain_name(cell) for cell in cells]
-        for role in named:
-            one_of(role, "a column's role", [*ID_SPELLINGS, *BOX_ROLES])
 
     def find(self, *spellings: str) -> int | None:
         """Return the position of the first of `spellings` that is here."""
@@ -67,11 +69,23 @@ class Header:
             for spelling in spellings if asked <= set(form) else ():
                 # Beside a box's own width, a plain `width` is the image's.
                 choices = [[f"bbox{word}", f"box{word}", word] for word in spelling.split()]
-                choices += [[f"bbox{s}", f"box{s}", f"bbox{s[0]}", s[0], s] for s in form[2:]]
+                choices += [
+                    [f"bbox{s}", f"box{s}", f"bbox{s[0]}", f"box{s[0]}", s[0], s] for s in form[2:]
+                ]
                 found = {r: self._find(r, names) for r, names in zip(form, choices, strict=False)}
                 if None not in found.values():
                     return {role: at for role, at in found.items() if at is not None}
         return None
+
+    def image_size_roles(self, box: Roles) -> Roles:
+        """Find the columns of the image's width and height, among those that `box` leaves."""
+        found = {}
+        for role, side in IMAGE_SIZE_ROLES.items():
+            owners = "image", "img", "original", "orig", "natural", "frame", ""
+            spellings = [owner + word for owner in owners for word in (side, side[0])]
+            taken = {self._keys[at] for at in box.values()}
+            found[role] = self._find(role, [name for name in spellings if name not in taken])
+        return {r: at for r, at in found.items() if at is not None and None not in found.values()}
 
     def _find(self, role: str, spellings: Sequence[str]) -> int | None:
         if role not in self.named:
@@ -79,6 +93,14 @@ class Header:
         if not (name := self.named[role]):
             return None
         return self.cells.index(name) if self.cells.count(name) == 1 else self.find(name)
+
+
+def check_roles(named: Mapping[str, str]) -> None:
+    """Refuse a role that no column can have."""
+    for role in named:
+        one_of(role, "a column's role", [*ID_SPELLINGS, *BOX_ROLES, *IMAGE_SIZE_ROLES, "score"])
+    if named.get("score"):
+        raise InputError("consensus makes no use of scores: --columns score= leaves them out")
 
 
 def make_corners(numbers: Array, roles: Collection[str]) -> None:

@@ -1,33 +1,18 @@
 """The default consensus of a crowd whose people are known: group, learn, fuse and vote."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
-from statistics import fmean, median_high
-from typing import Any, NamedTuple, TypeAlias
+from statistics import median_high
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from regionkit.reference.consensus import iou, linked_sets
+from regionkit.reference.voting import PRIOR, Group, Mark, confidences, elect, label_chances
 
 Floats: TypeAlias = NDArray[np.float64]
-PRIOR = 5  # everyone starts with this many imagined boxes, like the crowd's
-
-
-class Mark(NamedTuple):
-    """A box with an area and its corners in order. Ids are numbers from 0."""
-
-    x1: float
-    y1: float
-    x2: float
-    y2: float
-    image: int
-    person: int
-    label: int = 0
-
-
-Group: TypeAlias = list[Mark]
 
 
 def aggregate_crowd(
@@ -44,16 +29,18 @@ def aggregate_crowd(
     people = 1 + max(map(max, viewers.values()))
     bias, variance = learn_habits([group for group in groups if len(group) > 1], people)
     described = []
-    for group, confidence in zip(groups, confidences(groups, viewers, people), strict=True):
+    votes = zip(label_chances(groups, people), confidences(groups, viewers, people), strict=True)
+    for group, (chances, confidence) in zip(groups, votes, strict=True):
         support = len(group) / len(viewers[group[0].image])
         described.append(
             {
                 "marks": group,
                 "box": fuse(group, bias, variance, drawn[group[0].image]),
-                "label": elect(group, variance),
+                "label": elect(group, chances, len(viewers[group[0].image])),
+                "label_chances": chances,
                 "support": support,
                 "confidence": confidence,
-                "kept": support >= 1 / 2 or confidence >= 1 / 3,
+                "kept": (support >= 1 / 2 and len(group) > 1) or confidence >= 1 / 3,
             }
         )
     return described
@@ -67,7 +54,7 @@ def link(linked: Sequence[Mark]) -> list[Group]:
     if len(pairs) == len(marks) * (len(marks) - 1) / 2:
         return [marks]
     group_of = {mark: [mark] for mark in marks}
-    for a, b in sorted(pairs, key=lambda p: -iou(*p) * (1 if p[0].label == p[1].label else 0.8)):
+    for a, b in sorted(pairs, key=lambda p: (p[0].label != p[1].label, -iou(*p))):
         both = group_of[a] + group_of[b]
         if len({mark.person for mark in both}) == len(both):  # noqa: SIM102
             if iou(_mean(group_of[a]).tolist(), _mean(group_of[b]).tolist()) > 0.3:
@@ -124,40 +111,6 @@ def fuse(group: Group, bias: Floats, variance: Floats, on_image: Sequence[Mark])
     mean, drawn = _mean(group), np.array(on_image)
     box = mean + np.array(medians) * np.tile(mean[2:] - mean[:2], 2)
     return [*np.maximum(box[:2], drawn[:, :2].min(0)), *np.minimum(box[2:], drawn[:, 2:4].max(0))]
-
-
-def elect(group: Group, variance: Floats) -> int:
-    """Return the label with the most votes; between equals, that of the more precise people."""
-
-    def tally(label: int) -> tuple[int, float]:
-        voters = [mark.person for mark in group if mark.label == label]
-        return len(voters), (1 / variance[voters]).sum()
-
-    return max((mark.label for mark in group), key=tally)
-
-
-def confidences(groups: Sequence[Group], viewers: dict[int, set[int]], people: int) -> list[float]:
-    """Weigh those who drew each group against those who did not, by their records."""
-    outcomes: Counter[tuple[int, bool, bool]] = Counter()
-    for group in groups:
-        saw, drew = viewers[group[0].image], {mark.person for mark in group}
-        outcomes.update((person, person in drew, len(drew) / len(saw) >= 0.4) for person in saw)
-    matched, extra, missed = (
-        np.array([outcomes[person, drew, is_object] for person in range(people)])
-        for drew, is_object in ((True, True), (True, False), (False, True))
-    )
-    is_right, finds = (
-        (matched + PRIOR * (matched.sum() + 1) / (tries.sum() + 2)) / (tries + PRIOR)
-        for tries in (matched + extra, matched + missed)
-    )
-    agreements = [fmean(iou(*p) for p in combinations(g, 2)) if g[1:] else None for g in groups]
-    usual = fmean([value for value in agreements if value is not None] or [1])
-    shares = []
-    for group, agreement in zip(groups, agreements, strict=True):
-        drew = {mark.person for mark in group}
-        yes = is_right[[*drew]].sum() * (0.5 if agreement is None else (agreement / usual) ** 2)
-        shares.append(yes / (yes + finds[[*viewers[group[0].image] - drew]].sum()))
-    return shares
 
 
 def _is_repeat(a: Mark, b: Mark) -> bool:

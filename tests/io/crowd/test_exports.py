@@ -1,67 +1,13 @@
-"""The exports of labelling tools, and COCO output."""
+"""COCO and CVAT, and real exports of each tool."""
 
-import csv
 import json
 import zipfile
 
-import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from regionkit.io.crowd import read_crowd, write_table
 from regionkit.io.files import FileError
-
-
-@pytest.fixture
-def read_json(tmp_path):
-    def read(content):
-        (tmp_path / "export.json").write_text(json.dumps(content))
-        return read_crowd(tmp_path / "export.json")
-
-    return read
-
-
-def region(kind="rectanglelabels", key="r", **value):
-    value = {"x": 10, "y": 20, "width": 30, "height": 40, kind: ["cat"], **value}
-    return {"id": key, "type": kind, "original_width": 200, "original_height": 100, "value": value}
-
-
-def task(*annotations):
-    return {"id": 1, "data": {"note": "hi", "img": "/a.jpg"}, "annotations": list(annotations)}
-
-
-def test_label_studio(read_json):
-    crowd = read_json(
-        [
-            task(
-                {"completed_by": 1, "result": [region(), {"type": "choices", "value": {}}]},
-                {
-                    "completed_by": {"id": 2},
-                    "result": [region("rectangle", rectangle=None), region("labels")],
-                },
-                {"completed_by": 3, "result": [region("polygonlabels")]},
-                {"completed_by": 4, "result": []},
-                {"completed_by": 5, "result": [region()], "was_cancelled": True},
-            )
-        ]
-    )
-    result = crowd.aggregate()
-    assert (result.boxes.tolist(), result.images.tolist()) == ([[20, 20, 80, 60]], ["/a.jpg"])
-    assert (result.support.tolist(), result.left_out) == ([0.5], 1)
-    assert np.asarray(crowd.labels).tolist() == ["cat", "cat", None]
-
-
-def test_label_studio_turns_boxes_about_their_corner_in_pixels(read_json):
-    crowd = read_json(task({"completed_by": 1, "result": [region(rotation=90)]}))
-    assert crowd.boxes.tolist() == [[-20, 20, 20, 80]]
-
-
-def test_a_later_submission_replaces_an_earlier_one(read_json):
-    later = {"completed_by": 1, "updated_at": "2024-02", "result": [region(x=50)]}
-    earlier = {"completed_by": 1, "updated_at": "2024-01", "result": [region()]}
-    result = read_json([task(later, earlier)]).aggregate()
-    assert (result.boxes.tolist(), result.left_out) == ([[100, 20, 160, 60]], 1)
-
 
 COCO = {
     "images": [
@@ -112,13 +58,6 @@ def test_coco_with_an_image_entry_for_each_annotator(read_json):
         (with_annotation(image_id=8), "annotation 2: annotates image 8"),
         (with_annotation(rater_id=None), "annotation 2: has no rater_id"),
         ({"images": 3}, "does not hold COCO annotations"),
-        ([task({"completed_by": 1, "result": [region(x="left")]})], "task 1: .*'left'"),
-        (
-            [task({"result": [region() | {"original_width": None}]})],
-            "task 1: has no original_width",
-        ),
-        ([{"image": "a.jpg", "label": []}], "task 1: .*JSON-MIN"),
-        (7, "task 1: does not hold"),
     ],
 )
 def test_bad_json(read_json, content, message):
@@ -155,10 +94,10 @@ def test_each_cvat_file_is_one_annotator(tmp_path):
     ("name", "text", "message"),
     [
         ("a.xml", cvat('<box xtl="nan" ytl="1" xbr="2" ybr="3"/>'), "image a.jpg: coordinates"),
-        ("a.xml", cvat()[:-5], "does not hold CVAT annotations"),
+        ("a.xml", cvat()[:-5], "unclosed token: line 3"),
         ("a.xml", "<annotation/>", "does not hold CVAT annotations"),
         ("a.xml", "<annotations><track/></annotations>", "CVAT for images"),
-        ("a.zip", cvat(), "is not a ZIP file from CVAT"),
+        ("a.zip", cvat(), "not a zip file"),
     ],
     ids=range(5),
 )
@@ -166,28 +105,6 @@ def test_bad_cvat(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
     with pytest.raises(FileError, match=message):
         read_crowd(tmp_path / name)
-
-
-def test_zooniverse(tmp_path):
-    size = {"width": 20, "height": 10}
-    old = {"tool": 0, "tool_label": "Neck", "x": 10, "y": 20, **size}
-    new = {"toolIndex": 0, "x_center": 20, "y_center": 25, "width": 10, "height": 20, "angle": 90}
-    answers = {
-        ("p", 1): [{"task": "T0", "value": ["Yes"]}, {"task": "T1", "value": [old]}],
-        ("q", 1): [{"task": "T2", "value": [{"task": "T1", "value": [new, old | {"frame": 1}]}]}],
-        ("r", 1): [{"task": "T1", "value": [{"tool": 0, "x": 5, "y": 5}]}],
-        ("s", 1): [{"task": "T0", "value": "No"}],
-        ("t", 2): [{"task": "T0", "value": "A workflow without drawing"}],
-    }
-    with (tmp_path / "export.csv").open("w", newline="") as file:
-        rows = ([*who, json.dumps(answer), "0042"] for who, answer in answers.items())
-        csv.writer(file).writerows(
-            [["user_name", "workflow_id", "annotations", "subject_ids"], *rows]
-        )
-    result = read_crowd(tmp_path / "export.csv").aggregate(min_support=0)
-    assert result.boxes.tolist() == [[10, 20, 30, 30]] * 2
-    assert (result.images.tolist(), result.support.tolist()) == (["0042", "0042#1"], [0.5, 0.25])
-    assert result.left_out == 1
 
 
 @pytest.mark.parametrize(
@@ -206,17 +123,32 @@ def test_real_exports(real_data, name, marks, left_out, first):
     assert_allclose(crowd.boxes[0], first, atol=0.02)
 
 
-def test_people_with_a_label_studio_each_do_not_share_a_vote(tmp_path):
-    paths = [tmp_path / "ann.json", tmp_path / "bob.json"]
+@pytest.mark.parametrize("field", ["annotator_id", "user", "created_by"])
+def test_coco_with_another_name_for_the_rater(read_json, field):
+    boxes = [{"image_id": 1, "bbox": [1, 2, 3, 4], field: person} for person in "pq"]
+    coco = {"images": [{"id": 1}], "annotations": boxes}
+    named = {}
+    if field == "created_by":
+        with pytest.raises(FileError, match="created_by the annotator"):
+            read_json(coco)
+        named = {"annotator": field}
+    assert read_json(coco, columns=named).annotators.values().tolist() == ["p", "q"]
+
+
+def test_coco_scores_are_not_ignored(read_json):
+    with pytest.raises(FileError, match="has scores in score"):
+        read_json(with_annotation(score=0.1))
+    assert len(read_json(with_annotation(score=0.1), columns={"score": ""}).boxes) == 2
+
+
+def test_coco_from_cvat_turns_a_box_by_its_attribute(read_json):
+    crowd = read_json(with_annotation(attributes={"rotation": 90}))
+    assert crowd.boxes[1].tolist() == [-4, 7, 16, 17]
+
+
+def test_crossing_rotated_boxes_are_two_objects(tmp_path):
+    box = '<box label="pen" xtl="0" ytl="22" xbr="48" ybr="26" rotation="{}"/>'
+    paths = [tmp_path / "p.xml", tmp_path / "q.xml"]
     for path in paths:
-        path.write_text(json.dumps([task({"completed_by": 1, "result": [region()]})]))
-    with pytest.raises(FileError, match=r"bob\.json: has annotator 1's work on /a\.jpg, and so"):
-        read_crowd(*paths)
-    result = read_crowd(*paths, columns={"annotator": ""}).aggregate()
-    assert (result.votes.tolist(), sorted(result.annotators.annotator)) == ([2], ["ann", "bob"])
-
-
-def test_one_export_keeps_the_labels_that_its_tool_told_apart(read_json):
-    regions = [region(key=name, rectanglelabels=[name]) for name in ("A", "a")]
-    crowd = read_json(task({"completed_by": 1, "result": regions}))
-    assert crowd.labels.values().tolist() == ["A", "a"]
+        path.write_text(cvat(box.format(30) + box.format(330)))
+    assert read_crowd(*paths).aggregate().votes.tolist() == [2, 2]

@@ -193,7 +193,11 @@ def test_seen_file(read, tmp_path):
     with pytest.raises(FileError, match=r"seen\.csv: .*do not say who drew them"):
         read(CLEAN, seen=seen, columns={"annotator": ""})
     seen.write_text("image,annotator\n007.jpg,dee\n")
-    with pytest.raises(FileError, match=r"seen\.csv: names images such as 007\.jpg"):
+    with pytest.raises(FileError, match=r"seen\.csv: the images '007', '007\.jpg'"):
+        read(CLEAN, seen=seen)
+    assert read(CLEAN, seen=seen, lookalikes="merge")[4] == ["7", "007"]
+    seen.write_text("image,annotator\nphoto 7,dee\n")
+    with pytest.raises(FileError, match=r"seen\.csv: names images such as photo 7"):
         read(CLEAN, seen=seen)
 
 
@@ -222,15 +226,7 @@ def test_parquet(tmp_path):
         read_crowd(path)
 
 
-@pytest.mark.parametrize("names", ["video,frame", "filename,Frame No", "image,slice"])
-def test_frames_of_one_file_are_not_mixed_up(read, names):
-    text = f"{names},x1,y1,x2,y2\na,1,0,0,9,9\n"
-    with pytest.raises(FileError, match="Name the one that tells images apart"):
-        read(text)
-    assert read(text, columns={"image": names.split(",")[0]})[1] == ["a"]
-
-
 def test_viewings_under_other_names_would_halve_the_support(read, tmp_path):
-    (tmp_path / "seen.csv").write_text("image,annotator\n007,Ann\n007,Bob\n007,Cy\n")
-    with pytest.raises(FileError, match=r"seen\.csv: names annotators such as Ann, Bob"):
+    (tmp_path / "seen.csv").write_text("image,annotator\n007,A1\n007,B2\n007,C3\n")
+    with pytest.raises(FileError, match=r"seen\.csv: names annotators such as A1, B2"):
         read(CLEAN, seen=tmp_path / "seen.csv")

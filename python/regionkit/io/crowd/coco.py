@@ -1,6 +1,7 @@
 """COCO JSON, with `rater_id` on annotations and `rater_list` on images."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 from regionkit._errors import InputError
@@ -8,14 +9,25 @@ from regionkit._results import plain
 from regionkit.consensus.results import Groups
 from regionkit.io.coco import CocoIndex, file_name, is_ignored
 from regionkit.io.crowd.crowd import Crowd, Details
-from regionkit.io.crowd.submissions import UNUSABLE, Mark, Submissions, coordinates
+from regionkit.io.crowd.submissions import (
+    UNUSABLE,
+    Mark,
+    Size,
+    Submissions,
+    coordinates,
+    rectangle,
+    size_of,
+)
+from regionkit.io.crowd.unused_columns import check_no_people, check_scores, is_score
 from regionkit.io.documents import expecting, reading
+from regionkit.io.headers import ID_SPELLINGS, plain_name
 
 # COCO gives every box a category.
 UNLABELLED = "object"
+DESCRIPTION = "Consensus boxes from regionkit"
 
 
-def parse_coco(coco: dict[str, Any]) -> Crowd:
+def parse_coco(coco: dict[str, Any], named: Mapping[str, str]) -> Crowd:
     """Read the boxes. An image may instead be listed once for each person, as its `annotator`."""
     with expecting("COCO annotations"):
         index = CocoIndex(coco)
@@ -25,19 +37,25 @@ def parse_coco(coco: dict[str, Any]) -> Crowd:
         for key, image in images.items():
             for person in image.get("rater_list") or [image.get("annotator")]:
                 drawn[names[key], _text(person)] = []
+        sizes = {key: size_of(im.get("width"), im.get("height")) for key, im in images.items()}
         annotations = list(coco["annotations"])
+        fields = sorted({field for item in annotations for field in item.keys()})  # noqa: SIM118
+        if "score" not in named and "label_share" not in fields:  # unless it is a consensus
+            for field in filter(is_score, fields):
+                check_scores(field, {item.get(field) for item in annotations})
+        rater = _rater_field(fields, named, is_needed=not any(person for _, person in drawn))
 
     first_unnamed = None
     for number, item in enumerate(annotations, 1):
         with reading(f"annotation {number}", "a COCO annotation"):
             key = index.image_of(item)
-            person = _text(item.get("rater_id", images[key].get("annotator")))
-            drawn[names[key], person].append(_mark(item, index.categories))
+            person = _text(item.get(rater, images[key].get("annotator")))
+            drawn[names[key], person].append(_mark(item, index.categories, sizes[key]))
         if person is None:
             first_unnamed = first_unnamed or number
     any_named = any(person is not None for _, person in drawn)
     if any_named and first_unnamed:
-        raise InputError(f"annotation {first_unnamed}: has no rater_id, though the file has raters")
+        raise InputError(f"annotation {first_unnamed}: has no {rater}, though the file has raters")
 
     work = Submissions()
     for (name, person), marks in drawn.items():
@@ -80,7 +98,7 @@ def as_coco(groups: Groups, source: Crowd | None) -> dict[str, Any]:
             }
         )
     return {
-        "info": {"description": "Consensus boxes from regionkit"},
+        "info": {"description": DESCRIPTION},
         "images": [{**images[n], "id": key, "file_name": n} for n, key in image_ids.items()],
         "categories": [{"id": key, "name": name} for name, key in category_ids.items()],
         "annotations": annotations,
@@ -95,15 +113,30 @@ def _numbered(details: Details) -> dict[str, Any]:
     return dict(zip(names, ids if usable else range(1, len(names) + 1), strict=True))
 
 
+def _rater_field(fields: list[str], named: Mapping[str, str], is_needed: bool) -> str:
+    """Find the field of an annotation that names its author."""
+    if named.get("annotator") in fields:
+        return named["annotator"]
+    usual = [field for field in fields if plain_name(field) in ID_SPELLINGS["annotator"].split()]
+    if "rater_id" in fields or "annotator" in named:
+        return "rater_id"
+    if is_needed and not usual:
+        check_no_people(fields)
+    return usual[0] if usual else "rater_id"
+
+
 def _text(value: object) -> str | None:
     return None if value is None or value == "" else str(value)
 
 
-def _mark(item: dict[str, Any], categories: dict[Any, str]) -> Mark:
+def _mark(item: dict[str, Any], categories: dict[Any, str], size: Size) -> Mark:
     if is_ignored(item) or not item.get("bbox"):
         return UNUSABLE
     if len(item["bbox"]) != 4:
         raise InputError("has a bbox that is not four numbers")
-    x, y, width, height = coordinates(item["bbox"])
+    attributes = item.get("attributes")  # CVAT's export turns a box about its centre here
+    rotation = attributes.get("rotation") if isinstance(attributes, dict) else None
+    x, y, width, height, degrees = coordinates([*item["bbox"], rotation or 0])
     category = item.get("category_id")
-    return (x, y, x + width, y + height), categories.get(category, _text(category))
+    label = categories.get(category, _text(category))
+    return rectangle((x, y, x + width, y + height), degrees, label, size)

@@ -1,6 +1,7 @@
 """A crowd's work, as every reader returns it."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
@@ -9,10 +10,18 @@ import numpy as np
 from regionkit._arrays import Array
 from regionkit.consensus import Consensus, aggregate_boxes
 from regionkit.consensus.ids import MISSING, Ids, concatenated
-from regionkit.io.names import photo_name
+from regionkit.io.crowd.image_names import folders_and_stems
 
 # What a file says of each image or label, by name, under COCO's keys.
 Details: TypeAlias = dict[str, dict[str, Any]]
+# The columns that hold each kind of id.
+ID_FIELDS = {
+    "images": ("images", "seen_images"),
+    "annotators": ("annotators", "seen_annotators"),
+    "labels": ("labels",),
+}
+# The columns that a crowd may lack, and the shape of a row. NaN stands for a row that has none.
+_OPTIONAL = {"rotated": (4, 2), "image_sizes": (2,)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +39,8 @@ class Crowd:
     seen_annotators: Ids
     image_details: Details = field(default_factory=dict)
     label_details: Details = field(default_factory=dict)
+    rotated: Array | None = None  # the corners of the rectangle that each box was put around
+    image_sizes: Array | None = None  # the width and height at which each box was drawn
 
     @property
     def anonymous(self) -> bool:
@@ -46,18 +57,32 @@ class Crowd:
         if not self.anonymous:
             options["annotators"] = self.annotators
             options["seen"] = self.seen_images, self.seen_annotators
-        return aggregate_boxes(self.boxes, self.images, labels=self.labels, **options)
+        options |= {"labels": self.labels, "rotated": self.rotated}
+        return aggregate_boxes(self.boxes, self.images, **options)
 
     def _in_our_names(self, images: Ids) -> Ids:
-        """Bridge two tools of which one writes an image's extension and the other does not."""
-        ours = {*self.images.names, *self.seen_images.names}
-        if not ours.isdisjoint(images.names):
-            return images
-        by_stem = {photo_name(name): name for name in ours}
-        if len(by_stem) < len(ours):
-            return images
-        renamed = [by_stem.get(photo_name(name), name) for name in images.names]
-        return Ids.of(renamed, "gold_images").take(images.codes)
+        """Bridge two tools that write an image's folders, extension or upload differently."""
+        ours = sorted({*self.images.names, *self.seen_images.names})
+        theirs = sorted(set(images.names).difference(ours))
+        stems = folders_and_stems(ours + theirs)[1]
+        our_stems, their_stems = stems[: len(ours)], stems[len(ours) :]
+        uses = Counter(our_stems) + Counter(folders_and_stems(images.names.tolist())[1])
+        by_stem = dict(zip(our_stems, ours, strict=True))
+        pairs = zip(theirs, their_stems, strict=True)
+        return images.renamed({n: by_stem[s] for n, s in pairs if s in by_stem and uses[s] == 2})
+
+    def take(self, rows: Array) -> "Crowd":
+        """Return only these boxes."""
+        columns = {n: getattr(self, n) for n in ("boxes", *_OPTIONAL)}
+        arrays = {n: column.take(rows, 0) for n, column in columns.items() if column is not None}
+        return replace(self, **arrays, **{n: getattr(self, n).take(rows) for n in ID_FIELDS})
+
+    def renamed(self, kind: str, spellings: Mapping[str, str]) -> "Crowd":
+        """Respell ids of one kind of `ID_FIELDS`."""
+        changed = {name: getattr(self, name).renamed(spellings) for name in ID_FIELDS[kind]}
+        if details := {"images": "image_details", "labels": "label_details"}.get(kind):
+            changed[details] = {spellings.get(n, n): d for n, d in getattr(self, details).items()}
+        return replace(self, **changed)
 
     def signed(self, annotator: str) -> "Crowd":
         """Return this work as one person's."""
@@ -74,12 +99,24 @@ def repeated(name: str | None, rows: int) -> Ids:
     return Ids(np.full(rows, 0 if name else MISSING, np.int32), names)
 
 
+def size_details(sizes: Iterable[tuple[str, Sequence[float]]]) -> Details:
+    """Describe images by their widths and heights."""
+    return {name: {"width": round(w), "height": round(h)} for name, (w, h) in sizes}
+
+
 def combined(crowds: Sequence[Crowd]) -> Crowd:
     """Put several files' work in one table."""
-    columns = "images", "annotators", "labels", "seen_images", "seen_annotators"
-    return Crowd(
-        boxes=np.vstack([crowd.boxes for crowd in crowds]),
-        **{name: concatenated([getattr(crowd, name) for crowd in crowds]) for name in columns},
-        image_details={k: v for crowd in crowds for k, v in crowd.image_details.items()},
-        label_details={k: v for crowd in crowds for k, v in crowd.label_details.items()},
-    )
+    if len(crowds) == 1:
+        return crowds[0]
+    columns: dict[str, Any] = {"boxes": np.vstack([crowd.boxes for crowd in crowds])}
+    for name in (name for fields in ID_FIELDS.values() for name in fields):
+        columns[name] = concatenated([getattr(crowd, name) for crowd in crowds])
+    for name, shape in _OPTIONAL.items():
+        parts = [(getattr(crowd, name), (len(crowd.boxes), *shape)) for crowd in crowds]
+        if any(part is not None for part, _ in parts):
+            columns[name] = np.vstack([np.full(s, np.nan) if p is None else p for p, s in parts])
+    for name in "image_details", "label_details":
+        columns[name] = {}
+        for key, details in (item for crowd in crowds for item in getattr(crowd, name).items()):
+            columns[name][key] = columns[name].get(key, {}) | details
+    return Crowd(**columns)

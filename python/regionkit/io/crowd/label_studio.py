@@ -1,42 +1,69 @@
 """Label Studio's JSON export: tasks, each with the annotations of several people."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from regionkit._errors import InputError
-from regionkit.io.crowd.crowd import Crowd
-from regionkit.io.crowd.submissions import UNUSABLE, Box, Mark, Submissions, coordinates, turned
+from regionkit.io.crowd.crowd import Crowd, size_details
+from regionkit.io.crowd.label_studio_images import ImageNamer, Target, target_of
+from regionkit.io.crowd.submissions import (
+    NO_SIZE,
+    UNUSABLE,
+    Mark,
+    Size,
+    Submissions,
+    coordinates,
+    rectangle,
+    size_of,
+)
 from regionkit.io.documents import reading
-from regionkit.io.images import PHOTO_SUFFIXES
 
-# Results of the second kind are regions but not boxes. All others, such as choices, are not marks.
 RECTANGLES = ("rectangle", "rectanglelabels")
 OTHER_SHAPES = ("polygon", "ellipse", "keypoint", "brush", "bitmask", "vector", "videorectangle")
+TASK = "a Label Studio task (export as JSON, not JSON-MIN)"
 
 
-def parse_label_studio(tasks: list[Any]) -> Crowd:
+def parse_label_studio(tasks: list[Any], named: Mapping[str, str]) -> Crowd:
     """Read each person's last annotation of each task. A skipped task does not count as seen."""
-    work, details = Submissions(), {}
+    namer = ImageNamer(named.get("image"))
     for number, task in enumerate(tasks, 1):
-        with reading(f"task {number}", "a Label Studio task (export as JSON, not JSON-MIN)"):
-            image = _image_name(task)
-            annotations = task["completions" if "completions" in task else "annotations"]
-            done = [a for a in annotations if not (a.get("was_cancelled") or a.get("skipped"))]
-            sized = (r for a in done for r in a["result"] if r.get("original_width"))
-            if first := next(sized, None):
-                width, height = first["original_width"], first["original_height"]
-                details[image] = {"width": width, "height": height}
-            for annotation in sorted(done, key=lambda a: a.get("updated_at") or ""):
-                marks = _marks(annotation["result"], first)
-                work.add(image, _person(annotation), marks)
-    return work.crowd(image_details=details)
+        with reading(f"task {number}", TASK):
+            namer.survey(task["data"], map(target_of, _regions(_finished(task))))
+
+    work = Submissions()
+    known_sizes: dict[str, Size] = {}
+    for number, task in enumerate(tasks, 1):
+        with reading(f"task {number}", TASK):
+            annotations = _finished(task)
+            regions = list(_regions(annotations))
+            images = namer.names(task, set(map(target_of, regions)))
+            sizes = {target_of(r): size for r in regions if (size := _size(r)) is not NO_SIZE}
+            known_sizes |= {images[target]: size for target, size in sizes.items()}
+            for annotation in annotations:
+                drawn: dict[str, list[Mark]] = {image: [] for image in images.values()}
+                for target, mark in _marks(annotation, sizes):
+                    drawn[images[target]].append(mark)
+                for image, marks in drawn.items():
+                    work.add(image, _person(annotation), marks)
+    return work.crowd(image_details=size_details(known_sizes.items()))
 
 
-def _image_name(task: dict[str, Any]) -> str:
-    """Find the image among the task's data, whose keys each project chooses."""
-    data = task["data"]
-    texts = (value for value in data.values() if isinstance(value, str))
-    photos = (text for text in texts if text.lower().endswith(PHOTO_SUFFIXES))
-    return str(data.get("image") or next(photos, None) or task["id"])
+def _finished(task: dict[str, Any]) -> list[Any]:
+    annotations = task["completions" if "completions" in task else "annotations"]
+    done = (a for a in annotations if not (a.get("was_cancelled") or a.get("skipped")))
+    return sorted(done, key=lambda annotation: annotation.get("updated_at") or "")
+
+
+def _regions(annotations: list[Any]) -> Iterator[dict[str, Any]]:
+    """Yield the results that are shapes; others, such as choices, only describe something."""
+    for annotation in annotations:
+        for result in annotation["result"]:
+            if (
+                result["type"] in RECTANGLES
+                or result["type"].removesuffix("labels") in OTHER_SHAPES
+            ):
+                yield result
 
 
 def _person(annotation: dict[str, Any]) -> str:
@@ -47,32 +74,38 @@ def _person(annotation: dict[str, Any]) -> str:
     return f"annotation {annotation['id']}" if person is None else str(person)
 
 
-def _marks(results: list[Any], sized: dict[str, Any] | None) -> list[Mark]:
-    # A Rectangle tag's labels come in a second result, which has the same id.
-    labels = {r.get("id"): r["value"]["labels"] for r in results if r["type"] == "labels"}
-    marks = []
-    for result in results:
-        if "item_index" in result:
-            raise InputError("has several images, which cannot be told apart")
-        if result["type"] in RECTANGLES:
-            source = result if result.get("original_width") else sized
-            if source is None:
-                raise InputError("has no original_width, to turn its percentages into pixels")
-            names = result["value"].get("rectanglelabels") or labels.get(result.get("id"))
-            marks.append((_box(result["value"], source), str(names[0]) if names else None))
-        elif result["type"].removesuffix("labels") in OTHER_SHAPES:
-            marks.append(UNUSABLE)
-    return marks
+def _marks(annotation: dict[str, Any], sizes: dict[Target, Size]) -> Iterator[tuple[Target, Mark]]:
+    """Yield a mark for each label of each region."""
+    # A Rectangle tag's labels come in further results, which have the same id.
+    described: dict[tuple[Any, str], list[Any]] = defaultdict(list)
+    for result in annotation["result"]:
+        if result["type"] in ("labels", "choices", "taxonomy") and "id" in result:
+            described[result["id"], result["type"]] += result["value"].get(result["type"]) or []
+    for region in _regions([annotation]):
+        target, key = target_of(region), region.get("id")
+        if region["type"] not in RECTANGLES:
+            yield target, UNUSABLE
+            continue
+        if target not in sizes:
+            raise InputError("has no original_width, to turn its percentages into pixels")
+        size = _size(region)
+        mark = _rectangle(region["value"], sizes[target] if size is NO_SIZE else size)
+        labels = [*(region["value"].get("rectanglelabels") or ()), *described[key, "labels"]]
+        # Beside a label, choices are attributes, such as "occluded".
+        labels = labels or [*described[key, "choices"], *map("/".join, described[key, "taxonomy"])]
+        for label in dict.fromkeys(map(str, labels)) or [None]:
+            yield target, mark._replace(label=label)
 
 
-def _box(value: dict[str, Any], sized: dict[str, Any]) -> Box:
+def _size(region: dict[str, Any]) -> Size:
+    return size_of(region.get("original_width"), region.get("original_height"))
+
+
+def _rectangle(value: dict[str, Any], size: Size) -> Mark:
     """Convert from percentages. The rotation is about the upper-left corner."""
     percentages = [value.get(key) for key in ("x", "y", "width", "height")]
     if None in percentages:
-        return UNUSABLE[0]
-    *size, degrees = coordinates(
-        [sized["original_width"], sized["original_height"], value.get("rotation") or 0]
-    )
-    shares = zip(coordinates(percentages), size * 2, strict=True)
-    x, y, width, height = (percent * whole / 100 for percent, whole in shares)
-    return turned((x, y, x + width, y + height), degrees, (x, y))
+        return UNUSABLE
+    *shares, degrees = coordinates([*percentages, value.get("rotation") or 0])
+    x, y, width, height = (share * side / 100 for share, side in zip(shares, size * 2, strict=True))
+    return rectangle((x, y, x + width, y + height), degrees, None, size, pivot=(x, y))

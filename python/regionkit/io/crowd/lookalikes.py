@@ -1,63 +1,102 @@
-"""Ids that may be one id typed in two ways, such as `Ann` and `ann`."""
+"""Ids that may be one id written in two ways, such as `Ann` and `ann`, or `a` and `a.jpg`."""
 
 import unicodedata
-from collections import defaultdict
-from dataclasses import replace
-from typing import Any, Literal, TypeAlias
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from regionkit._checks import listing, one_of
 from regionkit._errors import InputError
-from regionkit.consensus.ids import MISSING, Ids, concatenated
-from regionkit.io.crowd.crowd import Crowd
+from regionkit.consensus.ids import MISSING, Ids
+from regionkit.io.crowd.crowd import ID_FIELDS, Crowd
+from regionkit.io.crowd.image_names import before_upload, folders_and_stems
 
 Lookalikes: TypeAlias = Literal["merge", "keep"]
+Group: TypeAlias = list[str]
 
 
-def settle_lookalikes(crowd: Crowd, choice: Lookalikes | None) -> Crowd:
-    """Refuse such ids, or give each its commonest spelling. Case can also be meant: `A`, `a`."""
+def settle_lookalikes(
+    crowds: list[Crowd], choice: Lookalikes | None, were_typed: bool
+) -> list[Crowd]:
+    """Refuse such ids in the files' crowds, or give each one spelling. Case can be meant: A, a."""
     if one_of(choice, "lookalikes", (None, "merge", "keep")) == "keep":
-        return crowd
-    changed: dict[str, Any] = {}
-    for fields in ("images", "seen_images"), ("annotators", "seen_annotators"), ("labels",):
-        columns: list[Ids] = [getattr(crowd, field) for field in fields]
-        if not (groups := _alike({name for column in columns for name in column.names.tolist()})):
-            continue
+        return crowds
+    for kind, fields in ID_FIELDS.items():
+        columns: list[list[Ids]] = [[getattr(crowd, f) for f in fields] for crowd in crowds]
+        files = [{name for column in file for name in column.names.tolist()} for file in columns]
+        names = list(set().union(*files))
+        groups = _alike_images(names, files) if kind == "images" else _sharing(names, _plain(names))
+        groups = sorted(map(sorted, groups))
         if choice is None:
-            _refuse_doubtful(groups, fields[0])
-        usual = _usual_spellings(groups, concatenated(columns))
-        for field, column in zip(fields, columns, strict=True):
-            names = [usual.get(name, name) for name in column.names]
-            changed[field] = Ids.of(names, field).take(column.codes)
-    return replace(crowd, **changed)
+            if not were_typed:  # a tool tells its ids apart, but not two uploads of one photo
+                groups = [g for g in groups if kind == "images" and _differ_by_upload(g)]
+            _refuse_doubtful(groups, kind, files)
+        if groups:
+            spellings = _usual_spellings(groups, (column for file in columns for column in file))
+            crowds = [crowd.renamed(kind, spellings) for crowd in crowds]
+    return crowds
 
 
-def _alike(names: set[str]) -> list[list[str]]:
-    """Group the names that differ only by case, Unicode form, outer spaces, a full stop or `.0`."""
-    keys = [
+def _plain(names: Iterable[str]) -> list[str]:
+    """Drop case, Unicode form, outer spaces, and a final full stop or `.0`."""
+    return [
         unicodedata.normalize("NFKC", name).casefold().strip().removesuffix(".0").removesuffix(".")
         for name in names
     ]
+
+
+def _sharing(names: Sequence[str], keys: Sequence[Hashable]) -> list[Group]:
+    """Return the groups of several names with one key."""
     if len(set(keys)) == len(keys):
         return []
     groups = defaultdict(list)
     for key, name in zip(keys, names, strict=True):
         groups[key].append(name)
-    return sorted(sorted(group) for group in groups.values() if len(group) > 1)
+    return [group for group in groups.values() if len(group) > 1]
 
 
-def _refuse_doubtful(groups: list[list[str]], what: str) -> None:
+def _alike_images(names: list[str], files: list[set[str]]) -> Iterator[Group]:
+    folders, stems = folders_and_stems(_plain(names))
+    if groups := _sharing(names, _plain(stems)):
+        folder_of = dict(zip(names, folders, strict=True))
     for group in groups:
-        # Two ways to store one accent are the same text.
-        if len({unicodedata.normalize("NFC", name) for name in group}) > 1:
+        places = [folder_of[name] for name in group]
+        # Folders tell images apart, unless each file has its own, or one name merely lacks them.
+        if _one_in_each(group, files) or ("" in places and len(set(places)) == 2):
+            yield group
+        else:
+            yield from _sharing(group, places)
+
+
+def _one_in_each(group: Group, files: list[set[str]]) -> bool:
+    return all(len(file.intersection(group)) < 2 for file in files)
+
+
+def _differ_by_upload(group: Group) -> bool:
+    return len(set(before_upload(group))) == 1
+
+
+def _refuse_doubtful(groups: list[Group], kind: str, files: list[set[str]]) -> None:
+    for group in groups:
+        is_one_text = len({unicodedata.normalize("NFC", name) for name in group}) == 1
+        # Within one file, two uploads may be two photos that had the same name.
+        is_one_photo = kind == "images" and _differ_by_upload(group) and _one_in_each(group, files)
+        if not (is_one_text or is_one_photo):
             raise InputError(
-                f"the {what} {listing([*map(repr, group)])} differ only in spelling. Say whether "
-                "such ids are the same, with --lookalikes merge or --lookalikes keep (lookalikes)"
+                f"the {kind} {listing([*map(repr, group)])} may be one, written in several ways: "
+                "say which with --lookalikes merge or --lookalikes keep (lookalikes)"
             )
 
 
-def _usual_spellings(groups: list[list[str]], column: Ids) -> dict[str, str]:
-    counts = np.bincount(column.codes[column.codes != MISSING], minlength=len(column.names))
-    rows = dict(zip(column.names, counts.tolist(), strict=True))
-    return {name: max(group, key=rows.__getitem__) for group in groups for name in group}
+def _usual_spellings(groups: list[Group], columns: Iterable[Ids]) -> dict[str, str]:
+    rows: Counter[str] = Counter()
+    for column in columns:
+        counts = np.bincount(column.codes[column.codes != MISSING], minlength=len(column.names))
+        rows.update(dict(zip(column.names.tolist(), counts.tolist(), strict=True)))
+    spellings: dict[str, str] = {}
+    for group in groups:
+        usual = max(group, key=rows.__getitem__)
+        spellings |= dict.fromkeys(group, before_upload([usual])[0])
+    return spellings

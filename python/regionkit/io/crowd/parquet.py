@@ -1,6 +1,7 @@
 """Parquet, through the pyarrow extra."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -10,7 +11,8 @@ from regionkit._arrays import Array
 from regionkit._errors import InputError
 from regionkit._lazy import needs_extra
 from regionkit.consensus.ids import Ids
-from regionkit.io.delimited import Cells
+from regionkit.io.delimited import Cells, Coded
+from regionkit.io.files import decoding
 from regionkit.io.headers import NUMBER_ROLES, Roles
 
 with needs_extra("parquet", "Parquet"):
@@ -21,22 +23,26 @@ with needs_extra("parquet", "Parquet"):
 
 def read_parquet(path: Path, find_roles: Callable[[list[str]], Roles | None]) -> Cells | None:
     """Read the columns that `find_roles` recognises. A null is an empty cell."""
-    try:
-        with path.open("rb") as file:
-            source = pq.ParquetFile(file)
-            header = source.schema_arrow.names
-            if not (roles := find_roles(header)):
-                return None
-            table = source.read([header[at] for at in roles.values()], use_threads=False)
+    with decoding():
+        header = pq.read_schema(path).names
+    if not (roles := find_roles(header)):
+        return None
+    with decoding():
+        table = _read_columns(path, [header[at] for at in roles.values()])
         columns = {role: table[header[at]] for role, at in roles.items()}
         texts = {role: _ids(column) for role, column in columns.items() if role not in NUMBER_ROLES}
-        number_roles = tuple(role for role in roles if role in NUMBER_ROLES)
+        number_roles = [role for role in roles if role in NUMBER_ROLES]
         numbers = np.empty((len(table), len(number_roles)))
         for at, role in enumerate(number_roles):
             numbers[:, at] = _numbers(columns[role], header[roles[role]])
-    except pa.ArrowException as error:
-        raise InputError(error) from error
-    return Cells(np.arange(1, len(table) + 1), texts, numbers, number_roles)
+    rows = np.arange(1, len(table) + 1)
+    return Cells(header, roles, rows, texts, numbers, partial(_read_others, path))
+
+
+def column_names(file: BinaryIO) -> list[str]:
+    """Read a file's header."""
+    with decoding():
+        return list(pq.read_schema(file).names)
 
 
 def write_parquet(file: BinaryIO, columns: Mapping[str, Array | list[Any]]) -> None:
@@ -44,9 +50,32 @@ def write_parquet(file: BinaryIO, columns: Mapping[str, Array | list[Any]]) -> N
     pq.write_table(pa.table(dict(columns)), file)
 
 
+def _read_columns(path: Path, names: list[str]) -> Any:
+    with path.open("rb") as file:
+        return pq.ParquetFile(file).read(names, use_threads=False)
+
+
+def _read_others(path: Path, positions: list[int]) -> dict[int, Coded]:
+    """Lists, records and bytes are left out: they are no text."""
+    with decoding():
+        schema = pq.read_schema(path)
+        names = {at: schema.names[at] for at in positions if _is_simple(schema.types[at])}
+        table = _read_columns(path, list(names.values()))
+        return {at: _coded(table[name]) for at, name in names.items()}
+
+
+def _is_simple(kind: Any) -> bool:
+    return not (pa.types.is_nested(kind) or "binary" in str(kind) or "extension" in str(kind))
+
+
+def _coded(column: Any) -> Coded:
+    coded = column.cast(pa.large_string()).fill_null("").combine_chunks().dictionary_encode()
+    return Coded(coded.indices.to_numpy(), coded.dictionary.to_pylist())
+
+
 def _ids(column: Any) -> Ids:
-    coded = column.cast(pa.large_string()).combine_chunks().dictionary_encode()
-    return Ids.of(coded.dictionary.to_pylist(), "ids").take(coded.indices.fill_null(-1).to_numpy())
+    codes, names = _coded(column)
+    return Ids.of(names, "ids").take(codes)
 
 
 def _numbers(column: Any, name: str) -> Any:

@@ -1,23 +1,21 @@
 """`read_crowd`: picks each file's reader, and puts their work together."""
 
-import json
 import os
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from regionkit._checks import listing
 from regionkit._errors import InputError
-from regionkit.consensus.ids import concatenated
 from regionkit.io.crowd.coco import parse_coco
 from regionkit.io.crowd.crowd import Crowd, combined
 from regionkit.io.crowd.cvat import read_cvat
+from regionkit.io.crowd.image_sizes import settle_sizes
 from regionkit.io.crowd.label_studio import parse_label_studio
 from regionkit.io.crowd.lookalikes import Lookalikes, settle_lookalikes
 from regionkit.io.crowd.tables import read_box_table, read_viewings
-from regionkit.io.documents import expecting
+from regionkit.io.documents import read_json
 from regionkit.io.files import PathLike, blaming
-from regionkit.io.text import read_text
+from regionkit.io.headers import check_roles
 
 CVAT_SUFFIXES = (".xml", ".zip")
 
@@ -27,37 +25,53 @@ def read_crowd(
     seen: PathLike | None = None,
     columns: Mapping[str, str] | None = None,
     lookalikes: Lookalikes | None = None,
+    rescale: bool = False,
 ) -> Crowd:
     """Read CSV, TSV, Parquet, COCO, Label Studio, CVAT or Zooniverse files.
 
-    A CVAT file is one person's work, and so is each of several files that name nobody. `seen` is
-    a table of images and annotators. `columns` maps roles, such as "image" or "x1", to the names
-    of a table's columns. In a table or among several files, ids that differ only in case or the
-    like are an error, unless `lookalikes` says to "merge" or "keep" them.
+    Parameters
+    ----------
+    paths
+        A CVAT file is one person's work, and so is each of several files that name nobody.
+    seen
+        A table of images and annotators, with the viewings that left no box.
+    columns
+        Maps roles, such as "image" or "x1", to the names of columns, or to "" for none.
+    lookalikes
+        Whether to "merge" or "keep" ids that differ only in case, an extension or the like.
+        By default they are an error.
+    rescale
+        Scale boxes that were drawn at several sizes of one image to the largest, and do not refuse.
     """
     if not paths:
         raise InputError("read_crowd needs a file")
-    columns = columns or {}
+    check_roles(columns := columns or {})
     crowds = []
-    exported: dict[tuple[str, str], Path] = {}
     for path, author in zip(map(Path, paths), _authors(paths), strict=True):
         with blaming(path):
             crowd = _read_file(path, columns)
-            if len(paths) > 1 or path.suffix.lower() in CVAT_SUFFIXES:
-                if crowd.anonymous or columns.get("annotator") == "":
-                    crowd = crowd.signed(author)
-                elif path.suffix.lower() == ".json":
-                    _check_viewings_are_new(crowd, path, exported)
+        is_one_person = len(paths) > 1 or path.suffix.lower() in CVAT_SUFFIXES
+        if is_one_person and (crowd.anonymous or columns.get("annotator") == ""):
+            crowd = crowd.signed(author)
         crowds.append(crowd)
-    crowd = crowds[0] if len(crowds) == 1 else combined(crowds)
-    if seen is not None:
+    files = [*paths, seen] if seen else [*paths]
+    if seen:
         with blaming(seen):
-            crowd = _with_viewings(crowd, Path(seen), columns)
-    files = [*paths, seen] if seen else paths
-    if len(files) == 1 and Path(files[0]).suffix.lower() in (".json", *CVAT_SUFFIXES):
-        lookalikes = lookalikes or "keep"  # within one tool's export, nobody typed the ids
+            crowds.append(read_viewings(Path(seen), columns))
+
+    is_one_export = len(files) == 1 and Path(files[0]).suffix.lower() in (".json", *CVAT_SUFFIXES)
     with blaming(listing(files)):
-        return settle_lookalikes(crowd, lookalikes)
+        crowds = settle_lookalikes(crowds, lookalikes, were_typed=not is_one_export)
+    if len(paths) > 1:
+        _check_viewings_are_new(paths, crowds)
+    crowd = combined(crowds[: len(paths)])
+    if seen:
+        with blaming(seen):
+            _check_viewings_fit(crowd, crowds[-1])
+        crowd = combined([crowd, crowds[-1]])
+    with blaming(listing(paths)):
+        _check_any_box(crowd)
+        return settle_sizes(crowd, rescale)
 
 
 def _read_file(path: Path, columns: Mapping[str, str]) -> Crowd:
@@ -65,11 +79,10 @@ def _read_file(path: Path, columns: Mapping[str, str]) -> Crowd:
         return read_cvat(path)
     if path.suffix.lower() != ".json":
         return read_box_table(path, columns)
-    with expecting("COCO or Label Studio JSON"):
-        content = json.loads(read_text(path))
+    content = read_json(path)
     if isinstance(content, dict) and "data" not in content:
-        return parse_coco(content)
-    return parse_label_studio(content if isinstance(content, list) else [content])
+        return parse_coco(content, columns)
+    return parse_label_studio(content if isinstance(content, list) else [content], columns)
 
 
 def _authors(paths: tuple[PathLike, ...]) -> list[str]:
@@ -82,37 +95,41 @@ def _authors(paths: tuple[PathLike, ...]) -> list[str]:
     return [os.path.relpath(path, shared) for path in whole]
 
 
-def _check_viewings_are_new(
-    crowd: Crowd, path: Path, exported: dict[tuple[str, str], Path]
-) -> None:
+def _check_viewings_are_new(paths: Sequence[PathLike], crowds: Sequence[Crowd]) -> None:
     """People who each run their own Label Studio are all user 1, and would share one vote."""
-    for image, person in zip(
-        crowd.seen_images.values(), crowd.seen_annotators.values(), strict=True
-    ):
-        if (other := exported.setdefault((image, person), path)) != path:
-            raise InputError(
-                f"has annotator {person}'s work on {image}, and so has {other}. If each file is "
-                "another person's, say so with --columns annotator="
-            )
+    exported: dict[tuple[str, str], PathLike] = {}
+    for path, crowd in zip(paths, crowds, strict=False):
+        if Path(path).suffix.lower() != ".json":
+            continue
+        viewings = zip(crowd.seen_images.values(), crowd.seen_annotators.values(), strict=True)
+        with blaming(path):
+            for image, person in viewings:
+                if (other := exported.setdefault((image, person), path)) != path:
+                    raise InputError(
+                        f"has annotator {person}'s work on {image}, and so has {other}. If each "
+                        "file is another person's, say so with --columns annotator="
+                    )
 
 
-def _with_viewings(crowd: Crowd, path: Path, columns: Mapping[str, str]) -> Crowd:
-    images, people = read_viewings(path, columns)
+def _check_viewings_fit(crowd: Crowd, viewings: Crowd) -> None:
+    images, people = viewings.seen_images.names, viewings.seen_annotators.names
     if crowd.anonymous and len(crowd.boxes):
         raise InputError("says who saw each image, but the boxes do not say who drew them")
-    if len(images) and len(crowd.boxes) and set(images.names).isdisjoint(crowd.images.names):
+    if len(images) and len(crowd.boxes) and set(images).isdisjoint(crowd.images.names):
         raise InputError(
-            f"names images such as {listing(images.names, 2)}, "
+            f"names images such as {listing(images, 2)}, "
             f"but the boxes are on others, such as {listing(crowd.images.names, 2)}"
         )
     drew = crowd.annotators.names
-    if 1 < len(drew) <= len(people.names) and set(people.names).isdisjoint(drew):
+    if 1 < len(drew) <= len(people) and set(people).isdisjoint(drew):
         raise InputError(
-            f"names annotators such as {listing(people.names, 2)}, "
+            f"names annotators such as {listing(people, 2)}, "
             f"but the boxes are by others, such as {listing(drew, 2)}"
         )
-    return replace(
-        crowd,
-        seen_images=concatenated([crowd.seen_images, images]),
-        seen_annotators=concatenated([crowd.seen_annotators, people]),
-    )
+
+
+def _check_any_box(crowd: Crowd) -> None:
+    x1, y1, x2, y2 = crowd.boxes.T
+    if not ((x1 != x2) & (y1 != y2)).any():
+        others = f", only {len(x1):,} other shapes or marks without area" if len(x1) else ""
+        raise InputError(f"holds no box{others}")

@@ -2,18 +2,31 @@
 
 import math
 from collections.abc import Hashable, Iterable
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from regionkit._errors import InputError
 from regionkit.consensus.columns import LARGEST_COORDINATE, bad_coordinates
 from regionkit.consensus.ids import Ids
-from regionkit.io.crowd.crowd import Crowd
+from regionkit.io.crowd.crowd import Crowd, Details
 
 Box: TypeAlias = tuple[float, float, float, float]
-Mark: TypeAlias = tuple[Box, str | None]  # with its label
-UNUSABLE: Mark = (0, 0, 0, 0), None
+Point: TypeAlias = tuple[float, float]
+Size: TypeAlias = tuple[float, float]  # width and height
+NO_SIZE = math.nan, math.nan
+
+
+class Mark(NamedTuple):
+    """Something that a person drew."""
+
+    box: Box
+    label: str | None = None
+    rotated: list[Point] | None = None  # the corners of the rectangle that `box` was put around
+    image_size: Size = NO_SIZE  # as the tool showed it to this person
+
+
+UNUSABLE = Mark((0, 0, 0, 0))
 
 
 class Submissions:
@@ -30,16 +43,28 @@ class Submissions:
             self._replaced.append((key, [UNUSABLE] * len(earlier)))
         self._latest[key] = marks
 
-    def crowd(self, **details: Any) -> Crowd:
+    def crowd(self, **details: Details) -> Crowd:
         """Return all the work as flat columns."""
         viewings = [*self._latest.items(), *self._replaced]
         images = Ids.of([key[0] for key, _ in viewings], "images")
         people = Ids.of([key[1] for key, _ in viewings], "annotators")
         owners = np.repeat(np.arange(len(viewings)), [len(marks) for _, marks in viewings])
-        boxes = np.array([box for _, marks in viewings for box, _ in marks], np.float64)
-        labels = Ids.of([label for _, marks in viewings for _, label in marks], "labels")
-        columns = images.take(owners), people.take(owners), labels, images, people
-        return Crowd(boxes.reshape(-1, 4), *columns, **details)
+        marks = [mark for _, drawn in viewings for mark in drawn]
+        rotated = None
+        if rows := [row for row, mark in enumerate(marks) if mark.rotated]:
+            rotated = np.full((len(marks), 4, 2), np.nan)
+            rotated[rows] = [marks[row].rotated for row in rows]
+        return Crowd(
+            np.array([mark.box for mark in marks], np.float64).reshape(-1, 4),
+            images.take(owners),
+            people.take(owners),
+            Ids.of([mark.label for mark in marks], "labels"),
+            images,
+            people,
+            rotated=rotated,
+            image_sizes=np.array([mark.image_size for mark in marks], np.float64).reshape(-1, 2),
+            **details,
+        )
 
 
 def coordinates(values: Iterable[Any]) -> list[float]:
@@ -50,15 +75,23 @@ def coordinates(values: Iterable[Any]) -> list[float]:
     return numbers
 
 
-def turned(box: Box, degrees: float, pivot: tuple[float, float] | None = None) -> Box:
-    """Return the upright box around `box` turned clockwise about `pivot`, by default its centre."""
+def size_of(width: Any, height: Any) -> Size:
+    """Read an image's size. Tools write nothing, 0 or 1 for one that they do not know."""
+    width, height = coordinates([width or 0, height or 0])
+    return (width, height) if max(width, height) > 1 and min(width, height) > 0 else NO_SIZE
+
+
+def rectangle(
+    box: Box, degrees: float, label: str | None, size: Size = NO_SIZE, pivot: Point | None = None
+) -> Mark:
+    """Mark the upright box around `box` turned clockwise about `pivot`, by default its centre."""
     x1, y1, x2, y2 = box
     if not degrees or x1 == x2 or y1 == y2:
-        return box
+        return Mark(box, label, None, size)
     x0, y0 = pivot or ((x1 + x2) / 2, (y1 + y2) / 2)
     # Rounding makes right angles exact, and hides the last bit, which differs between CPUs.
     cos, sin = (round(wave(math.radians(degrees)), 12) for wave in (math.cos, math.sin))
-    corners = [(x - x0, y - y0) for x in (x1, x2) for y in (y1, y2)]
-    xs = [x0 + x * cos - y * sin for x, y in corners]
-    ys = [y0 + x * sin + y * cos for x, y in corners]
-    return min(xs), min(ys), max(xs), max(ys)
+    offsets = [(x - x0, y - y0) for x, y in ((x1, y1), (x2, y1), (x2, y2), (x1, y2))]
+    corners = [(x0 + x * cos - y * sin, y0 + x * sin + y * cos) for x, y in offsets]
+    xs, ys = zip(*corners, strict=True)
+    return Mark((min(xs), min(ys), max(xs), max(ys)), label, corners, size)

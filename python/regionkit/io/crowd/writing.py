@@ -3,15 +3,18 @@
 import json
 from importlib import import_module
 from pathlib import Path
+from typing import BinaryIO
 
 from regionkit.consensus.results import Columns, Groups
-from regionkit.io.crowd.coco import as_coco
+from regionkit.io.crowd.coco import DESCRIPTION, as_coco
 from regionkit.io.crowd.crowd import Crowd
 from regionkit.io.crowd.tables import PARQUET_SUFFIXES
 from regionkit.io.delimited import write_delimited
-from regionkit.io.files import FileError, PathLike, writing
+from regionkit.io.files import FileError, PathLike, check_kind, starts_like, writing
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
+# Each table that we write has one of these columns, and no one else's does.
+OWN_COLUMNS = ("label_share", "bias_x1", "dispute")
 
 
 def check_format(path: PathLike) -> None:
@@ -21,6 +24,21 @@ def check_format(path: PathLike) -> None:
         import_module("regionkit.io.crowd.parquet")
     elif suffix not in (*SEPARATORS, ".json"):
         raise FileError(f"{path}: needs the extension .csv, .tsv, .parquet or .json")
+
+
+def check_replaceable(path: PathLike) -> None:
+    """Refuse to replace anything but an earlier output, such as the annotations."""
+
+    def is_our_parquet(file: BinaryIO) -> bool:
+        from regionkit.io.crowd.parquet import column_names
+
+        return not set(column_names(file)).isdisjoint(OWN_COLUMNS)
+
+    header = rf"[^\n]*\b({'|'.join(OWN_COLUMNS)})\b"
+    document = rf'{{("info": {{"description": "{DESCRIPTION}"|"(annotator|image)": \[)'
+    tests = {".json": starts_like(document.encode())}
+    tests |= dict.fromkeys(SEPARATORS, starts_like(header.encode()))
+    check_kind(path, "a consensus table", tests.get(Path(path).suffix.lower(), is_our_parquet))
 
 
 def write_table(path: PathLike, result: Columns, source: Crowd | None = None) -> None:

@@ -1,65 +1,154 @@
 """Zooniverse's classification export: a table with a volunteer's answers, as JSON, in each row."""
 
-import json
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Any, NamedTuple
 
+from regionkit._errors import InputError
 from regionkit.io.crowd.crowd import Crowd
-from regionkit.io.crowd.submissions import UNUSABLE, Mark, Submissions, coordinates, turned
+from regionkit.io.crowd.submissions import UNUSABLE, Mark, Submissions, coordinates, rectangle
 from regionkit.io.delimited import Cells
-from regionkit.io.documents import reading
+from regionkit.io.documents import parse_json, reading
 
 COLUMNS = ("subject_ids", "user_name", "workflow_id", "annotations")
+METADATA = "metadata"
+VISITOR = "not-logged-in-"  # followed by a hash of the network address
+TIME = "displayTime"  # how far into a video a shape was drawn
 
 
-def parse_zooniverse(cells: Cells) -> Crowd:
+class Tool(NamedTuple):
+    """Each task of a workflow numbers its own tools from 0."""
+
+    workflow: str
+    task: str
+    name: str
+    is_named: bool  # by the project, and not by its number
+
+
+class Shape(NamedTuple):
+    """A mark, and where it belongs."""
+
+    mark: Mark
+    tool: Tool
+    frame: int
+    time: float | None
+
+
+class Classification(NamedTuple):
+    """One row."""
+
+    subject: str
+    person: str
+    workflow: str
+    shapes: list[Shape]
+
+
+def parse_zooniverse(cells: Cells, named: Mapping[str, str]) -> Crowd:
     """Read the rectangles of each volunteer's last classification of each subject.
 
     An image is named by its subject id; later frames of a subject are `id#1`, `id#2` and so on.
     """
-    columns = [cells.filled(name).values().tolist() for name in COLUMNS]
-    classifications = []
-    frames: dict[str, set[int]] = defaultdict(lambda: {0})
-    drawing = set()
-    for row, subject, person, workflow, answers in zip(cells.rows.tolist(), *columns, strict=True):
-        marks = defaultdict(list)
-        with reading(f"row {row}", "Zooniverse annotations"):
-            for shape in _shapes(json.loads(answers)):
-                marks[int(shape.get("frame") or 0)].append(mark := _mark(shape))
-                if mark is not UNUSABLE:
-                    drawing.add(workflow)
-        frames[subject].update(marks)
-        classifications.append((subject, person, workflow, marks))
+    classifications = list(_classifications(cells))
+    if "frame" not in named:
+        _check_one_moment(classifications)
+    labels = _labels(classifications)
+    drawing = {tool.workflow for tool in labels}
 
+    def image_of(subject: str, shape: Shape) -> str:
+        frame = f"#{shape.frame}" if shape.frame else ""
+        return subject + frame + (f"@{shape.time}" if named.get("frame") and shape.time else "")
+
+    images: dict[str, set[str]] = defaultdict(set)
+    for subject, _, _, shapes in classifications:
+        images[subject].update([subject], (image_of(subject, shape) for shape in shapes))
     work = Submissions()
-    for subject, person, workflow, marks in classifications:
+    for subject, person, workflow, shapes in classifications:
         # Answering a workflow that asks for no rectangles is no vote against a box.
         if workflow in drawing or not drawing:
-            for frame in frames[subject]:
-                work.add(f"{subject}#{frame}" if frame else subject, person, marks[frame], workflow)
+            drawn: dict[str, list[Mark]] = {image: [] for image in sorted(images[subject])}
+            for shape in shapes:
+                mark = shape.mark._replace(label=labels.get(shape.tool))
+                drawn[image_of(subject, shape)].append(mark)
+            for image, marks in drawn.items():
+                work.add(image, person, marks, workflow)
     return work.crowd()
 
 
-def _shapes(answers: list[Any]) -> Iterator[dict[str, Any]]:
+def _classifications(cells: Cells) -> Iterator[Classification]:
+    columns = [cells.filled(name).values().tolist() for name in COLUMNS]
+    notes = cells.texts[METADATA].values() if METADATA in cells.texts else [None] * len(cells.rows)
+    visits: dict[tuple[str, str, str], dict[Hashable, int]] = defaultdict(dict)
+    rows = zip(cells.rows.tolist(), *columns, notes, strict=True)
+    for row, subject, person, workflow, answers, metadata in rows:
+        with reading(f"row {row}", "Zooniverse annotations"):
+            shapes = list(_shapes(parse_json(answers), workflow, ""))
+            if person.startswith(VISITOR):
+                # A whole classroom shares one address, so only one session is one person.
+                sessions = visits[person, subject, workflow]
+                session = parse_json(metadata or "{}").get("session") or row
+                if earlier := sessions.setdefault(session, len(sessions)):
+                    person = f"{person}#{earlier + 1}"
+        yield Classification(subject, person, workflow, shapes)
+
+
+def _shapes(answers: list[Any], workflow: str, task: str) -> Iterator[Shape]:
     """Find the drawn shapes among the answers. A combo task holds further tasks."""
     for answer in answers:
         if not isinstance(answer, dict):
             continue
+        value = answer.get("value")
         if "tool" in answer or "toolIndex" in answer:
-            yield answer
-        elif isinstance(answer.get("value"), list):
-            yield from _shapes(answer["value"])
+            name = answer.get("tool_label")
+            number = answer.get("tool", answer.get("toolIndex"))
+            yield _shape(answer, Tool(workflow, task, str(name or f"tool {number}"), bool(name)))
+        elif isinstance(value, list):
+            yield from _shapes(value, workflow, str(answer.get("task", task)))
+        elif isinstance(value, dict) and {"x", "y", "width", "height"} <= value.keys():
+            yield _shape(value, Tool(workflow, str(answer.get("task", task)), "crop", False))
 
 
-def _mark(shape: dict[str, Any]) -> Mark:
-    centred = "x_center" in shape
+def _shape(drawn: dict[str, Any], tool: Tool) -> Shape:
+    centred = "x_center" in drawn
     keys = ("x_center", "y_center") if centred else ("x", "y")
-    values = [shape.get(key) for key in (*keys, "width", "height")]
+    values = [drawn.get(key) for key in (*keys, "width", "height")]
+    frame = int(drawn.get("frame") or 0)
     if None in values:  # another shape, or a click that never became a rectangle
-        return UNUSABLE
-    x, y, width, height, degrees = coordinates([*values, shape.get("angle") or 0])
+        return Shape(UNUSABLE, tool, frame, None)
+    x, y, width, height, degrees = coordinates([*values, drawn.get("angle") or 0])
     if centred:
         x, y = x - width / 2, y - height / 2
-    label = shape.get("tool_label") or f"tool {shape.get('tool', shape.get('toolIndex'))}"
-    return turned((x, y, x + width, y + height), degrees), str(label)
+    time = None if drawn.get(TIME) is None else float(drawn[TIME])
+    return Shape(rectangle((x, y, x + width, y + height), degrees, None), tool, frame, time)
+
+
+def _check_one_moment(classifications: list[Classification]) -> None:
+    times: dict[str, float] = {}
+    for subject, _, _, shapes in classifications:
+        for time in (shape.time for shape in shapes if shape.time is not None):
+            if times.setdefault(subject, time) != time:
+                raise InputError(
+                    f"subject {subject} is a video with boxes at several times. Give --columns "
+                    f"frame={TIME} to make each time an image, or frame= to merge across times"
+                )
+
+
+def _labels(classifications: list[Classification]) -> dict[Tool, str]:
+    """Label each tool that drew rectangles, with its task where its name does not tell it apart."""
+    tools, shared_names = set(), set()
+    for classification in classifications:
+        used = {shape.tool for shape in classification.shapes if shape.mark is not UNUSABLE}
+        tools |= used
+        shared_names |= {
+            a.name for a in used for b in used if a.name == b.name and a.task != b.task
+        }
+    numbered = [tool for tool in tools if not tool.is_named]
+    several_tasks = len({tool.task for tool in numbered}) > 1
+    several_workflows = len({tool.workflow for tool in numbered}) > 1
+
+    def label(tool: Tool) -> str:
+        if tool.is_named:
+            return f"{tool.task} {tool.name}" if tool.name in shared_names else tool.name
+        name = f"{tool.task} {tool.name}" if several_tasks else tool.name
+        return f"workflow {tool.workflow} {name}" if several_workflows else name
+
+    return {tool: label(tool) for tool in tools}

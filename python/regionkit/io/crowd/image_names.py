@@ -1,0 +1,45 @@
+"""What tools add to an image's name: folders, an extension, and the marks of an upload."""
+
+import re
+from collections.abc import Sequence
+
+from regionkit.io.images import PHOTO_SUFFIXES
+
+_EXTENSIONS = {suffix[1:] for suffix in PHOTO_SUFFIXES} | {"dcm", "dicom"}
+_EXTENSION = "|".join(sorted(_EXTENSIONS))
+_UPLOAD_MARKS = {
+    # Each has a text that its names must hold, which is much quicker to look for.
+    "upload/": (r"^(?:.*/)?upload/(?:[0-9]+/)?[0-9a-f]{8}-", ""),  # Label Studio
+    ".rf.": (rf"(?i)_({_EXTENSION})\.rf\.[0-9a-z]{{20,}}\.\w+$", r".\1"),  # Roboflow
+    "?": (rf"(?i)(\.(?:{_EXTENSION}))\?.*", r"\1"),  # a signed address
+}
+_BARE_PREFIX = re.compile(r"^[0-9a-f]{8}-")
+
+
+def before_upload(names: Sequence[str]) -> Sequence[str]:
+    """Return each name as it was before a tool took the image in."""
+    everything = "".join(names)
+    for sign, (pattern, replacement) in _UPLOAD_MARKS.items():
+        if sign in everything:
+            names = [re.sub(pattern, replacement, name) for name in names]
+    return names
+
+
+def folders_and_stems(names: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
+    """Split names into folders and file names, less an extension and all that an upload adds."""
+    names, folders = before_upload(names), [""] * len(names)
+    everything = "".join(names)
+    if "/" in everything or "\\" in everything:
+        parts = (name.replace("\\", "/").rpartition("/") for name in names)
+        folders, _, names = map(list, zip(*parts, strict=True))
+    # Label Studio's prefix, without its folder. If no such prefix has a letter, they are dates.
+    if "-" in everything and any(_BARE_PREFIX.match(n) and not n[:8].isdecimal() for n in names):
+        names = [_BARE_PREFIX.sub("", name) for name in names]
+    if "." in everything:
+        names = list(map(_stem, names))
+    return folders, names
+
+
+def _stem(name: str) -> str:
+    stem, _, extension = name.rpartition(".")
+    return stem if stem and extension.lower() in _EXTENSIONS else name

@@ -1,0 +1,41 @@
+"""Boxes on one image that were drawn at different sizes of it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from regionkit._errors import InputError
+from regionkit.io.crowd.crowd import Crowd, size_details
+
+
+def settle_sizes(crowd: Crowd, rescale: bool) -> Crowd:
+    """Refuse an image with two sizes, or scale its boxes to the largest."""
+    if (sizes := crowd.image_sizes) is None:
+        return crowd
+    rows = np.flatnonzero((sizes[:, 0] > 0) & (sizes[:, 1] > 0))
+    images, given = crowd.images.codes[rows], sizes[rows]
+    chosen = np.full((len(crowd.images.names), 2), np.nan)
+    chosen[images] = given
+    if np.array_equal(chosen[images], given):
+        return crowd
+    order = np.lexsort((given[:, 0], given.prod(axis=1)))
+    chosen[images[order]] = given[order]  # the last, and so the largest, stays
+    differs = (chosen[images] != given).any(axis=1)
+    if not rescale:
+        image = images[differs][0]
+        one, other = ("{:g}x{:g}".format(*size) for size in (given[differs][0], chosen[image]))
+        raise InputError(
+            f"image {crowd.images.names[image]} is {one} for some boxes, and {other} for others. "
+            "If it is one picture, --rescale (rescale) scales every box to the larger size"
+        )
+    scales = np.ones_like(sizes)
+    scales[rows] = chosen[images] / given
+    changed = np.unique(images[differs])
+    details = size_details(zip(crowd.images.names[changed], chosen[changed].tolist(), strict=True))
+    return replace(
+        crowd,
+        boxes=crowd.boxes * np.tile(scales, 2),
+        rotated=None if crowd.rotated is None else crowd.rotated * scales[:, None],
+        image_sizes=chosen[crowd.images.codes],
+        image_details={n: d | details.get(n, {}) for n, d in crowd.image_details.items()},
+    )

@@ -1,0 +1,114 @@
+"""No column of a table is ignored if it could change the consensus."""
+
+import json
+
+import pytest
+
+from regionkit.io.crowd import read_crowd, write_table
+from regionkit.io.files import FileError
+
+
+@pytest.fixture(params=[".csv", ".parquet"])
+def read(request, tmp_path):
+    def read(*lines, **columns):
+        (path := tmp_path / "crowd.csv").write_text("\n".join(lines))
+        if request.param == ".parquet":
+            table = pytest.importorskip("pyarrow.csv").read_csv(path)
+            table = table.append_column("extras", [[[1]] * len(table)])
+            pytest.importorskip("pyarrow.parquet").write_table(
+                table, path := tmp_path / "a.parquet"
+            )
+        return read_crowd(path, columns=columns)
+
+    return read
+
+
+@pytest.mark.parametrize("others", ["x_end,y_end", "xRight,yBottom", "bw,bh", "brx,bry", "dx,dy"])
+def test_coordinates_that_are_left_over(read, others):
+    lines = f"image,width,height,x,y,{others}", "a,640,480,10,10,30,40"
+    with pytest.raises(FileError, match=f"has the columns {others.replace(',', ', ')} beside"):
+        read(*lines)
+    x2, y2 = others.split(",")
+    crowd = read(*lines, x1="x", y1="y", x2=x2, y2=y2)
+    assert crowd.boxes.tolist() == [[10, 10, 30, 40]]
+    assert crowd.image_details == {"a": {"width": 640, "height": 480}}
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "size"),
+    [
+        ("x,y,x2,y2,width,height", "1,2,11,22,640,480", 640),
+        ("x,y,box_w,box_h,width,height", "1,2,10,20,640,480", 640),
+        ("x,y,width,height,img_w,img_h", "1,2,10,20,640,480", 640),
+        ("x1,y1,x2,y2,width,height", "1,2,11,22,10,20", None),
+        ("x1,y1,x2,y2,x_center,y_center", "1,2,11,22,6,12", None),
+    ],
+)
+def test_coco_output_keeps_the_images_sizes(read, tmp_path, header, row, size):
+    crowd = read(f"image,{header}", f"a,{row}")
+    write_table(tmp_path / "out.json", crowd.aggregate(), crowd)
+    written = json.loads((tmp_path / "out.json").read_text())
+    assert written["annotations"][0]["bbox"] == [1, 2, 10, 20]
+    assert written["images"][0].get("width") == size
+
+
+def test_an_image_without_boxes_keeps_its_size(read):
+    crowd = read("image,x1,y1,x2,y2,width,height", "a,1,2,3,4,64,48", "b,,,,,32,24")
+    assert crowd.image_details["b"] == {"width": 32, "height": 24}
+
+
+def test_a_width_that_changes_within_an_image(read):
+    lines = "image,x,y,w,h,width,height", "a,0,0,640,480,10,10", "a,5,5,640,480,20,20"
+    with pytest.raises(FileError, match="column width is neither"):
+        read(*lines)
+    assert read(*lines, width="width", height="height").boxes[1].tolist() == [5, 5, 25, 25]
+
+
+@pytest.mark.parametrize("name", ["score", "Conf", "detection_probability"])
+def test_scores(read, name):
+    lines = f"image,x1,y1,x2,y2,{name}", "a,0,0,9,9,1.0"
+    assert len(read(*lines).boxes) == 1
+    with pytest.raises(FileError, match=f"has scores in {name}.*--columns score="):
+        read(*lines, "a,0,0,9,9,0.2")
+    assert len(read(*lines, "a,0,0,9,9,0.2", score="").boxes) == 2
+
+
+@pytest.mark.parametrize(
+    ("known", "role", "name", "values"),
+    [
+        ("annotator", "label", "Tierart", ["cat", "dog"]),
+        ("annotator", "label", "name", ["cat", "cat"]),
+        ("annotator", "label", "class_index", ["0", "1"]),
+        ("label", "annotator", "Arzt", ["ann", "bob"]),
+        ("label", "annotator", "radiologist_no", ["1", "2"]),
+    ],
+)
+def test_columns_that_look_like_labels_or_people(read, known, role, name, values):
+    lines = f"image,{known},x1,y1,x2,y2,{name}", *(f"a,k,0,0,9,9,{value}" for value in values)
+    with pytest.raises(FileError, match=f"is one of its columns {name} the {role}"):
+        read(*lines)
+    assert getattr(read(*lines, **{role: name}), role + "s").values().tolist() == values
+    assert getattr(read(*lines, **{role: ""}), role + "s").values().tolist() == [None, None]
+
+
+def test_bookkeeping_needs_no_answer(read):
+    rows = (
+        f"r{i},{i // 3},0,0,9,9,{i / 7},2020-01-0{i % 3 + 1},v1,{i // 3}.web" for i in range(90)
+    )
+    assert len(read("key,image,x1,y1,x2,y2,seconds,created_at,batch,origin", *rows).boxes) == 90
+
+
+@pytest.mark.parametrize("names", ["filename,Frame No", "image,slice", "video,frame"])
+def test_frames_of_one_file_are_not_mixed_up(read, names):
+    image, frame = names.split(",")
+    lines = f"{names},x1,y1,x2,y2", "a,1,0,0,9,9", "a,2,0,0,9,9", "b,1,0,0,9,9"
+    for named in {}, {"image": image}:
+        with pytest.raises(FileError, match=r"changes within one image.*frame="):
+            read(*lines, **named)
+    assert read(*lines, image=image, frame=frame).images.values().tolist() == ["a#1", "a#2", "b#1"]
+    assert read(*lines, image=image, frame="").images.values().tolist() == ["a", "a", "b"]
+
+
+def test_a_table_without_a_box_is_an_error(read):
+    with pytest.raises(FileError, match="holds no box, only 1 other shapes or marks without area"):
+        read("image,x1,y1,x2,y2", "a,5,5,5,5")
