@@ -82,6 +82,7 @@ auto without_gil_if_long(std::size_t items, Work work) {
 void bind_arrays(py::module_ module);
 void bind_simd(py::module_ module);
 void bind_png(py::module_ module);
+void bind_tiff(py::module_ module);
 void bind_semantic(py::module_ module);
 void bind_foreground(py::module_ module);
 void bind_proposals(py::module_ module);

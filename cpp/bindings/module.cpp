@@ -22,6 +22,7 @@ PYBIND11_MODULE(_core, module) {
   bind_arrays(module.def_submodule("arrays"));
   bind_simd(module.def_submodule("simd"));
   bind_png(module.def_submodule("png"));
+  bind_tiff(module.def_submodule("tiff"));
   bind_semantic(module.def_submodule("semantic"));
   bind_foreground(module.def_submodule("foreground"));
   bind_proposals(module.def_submodule("proposals"));

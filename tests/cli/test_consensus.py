@@ -119,3 +119,10 @@ def test_options_for_labels_and_sizes(command, samples):
     assert command.json(*line)["votes"] == [2]
     assert command.json(*line, "--per-class")["votes"] == [1, 1]
     assert command.json(*line, "--iou", 0.9)["votes"] == [1, 1]
+
+
+def test_a_report_replaces_only_a_report(command, samples):
+    line = "consensus", "crowd.csv", "--out", "a.csv", "--report", "index.html"
+    assert command(*line) == command(*line)
+    (samples / "index.html").write_text("<!doctype html><title>Our lab</title>")
+    assert "index.html: exists, and is not a report" in command.error(*line)

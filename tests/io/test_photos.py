@@ -164,3 +164,20 @@ def test_a_jpeg_with_a_preview_is_one_photo(path):
     photo = Image.new("RGB", (32, 24))
     photo.save(path, "mpo", save_all=True, append_images=[photo.resize((8, 6))])
     assert read_photo(path).shape == (24, 32, 3)
+
+
+@pytest.mark.parametrize("pages", [1, 3])
+def test_lzw_damage_that_would_crash_the_decoder(tmp_path, pages):
+    path = tmp_path / "a.tif"
+    tifffile.imwrite(
+        path, np.ones((pages, 20, 30), "u1"), compression="lzw", photometric="minisblack"
+    )
+    assert read_photo(path, page=0).all()
+    with tifffile.TiffFile(path) as file:
+        start = file.pages[-1].dataoffsets[0]
+    with path.open("r+b") as file:
+        file.seek(start)
+        codes = "".join(f"{code:09b}" for code in (256, 2, 256, 323))
+        file.write(int(codes + "0000", 2).to_bytes(5))
+    with pytest.raises(FileError, match="is damaged: its LZW data"):
+        read_photo(path, page=0)

@@ -1,4 +1,4 @@
-from . import arrays, consensus, foreground, png, proposals, recall, semantic, simd, tables
+from . import arrays, consensus, foreground, png, proposals, recall, semantic, simd, tables, tiff
 
 __all__ = [
     "arrays",
@@ -10,4 +10,5 @@ __all__ = [
     "semantic",
     "simd",
     "tables",
+    "tiff",
 ]

@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeAlias
 from cyclopts import Parameter
 
 from regionkit._errors import InputError
-from regionkit.io.files import FileError, check_output
+from regionkit.io.files import FileError, check_kind, check_output, starts_like
 
 ReportPath: TypeAlias = Annotated[
     Path | None, Parameter(help="Also write an .html page with plots and the worst images.")
@@ -24,11 +24,13 @@ def check_report(report: Path | None, photos: Path | None = None) -> None:
     if photos and not (report and photos.is_dir()):
         raise InputError("--photos must be a folder, and goes with --report")
     if report:
+        from regionkit.report.page import REPORT_START
         from regionkit.report.plots import new_figure
 
         if report.suffix.lower() not in (".html", ".htm"):
             raise FileError(f"{report}: --report needs a name that ends in .html")
         check_output(report)
+        check_kind(report, "a report", starts_like(REPORT_START))
         new_figure(1, 1)  # says which extra is missing
 
 

@@ -1,6 +1,7 @@
 """Boxes that only say "nothing here", because a table or a tool demanded a box."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from regionkit.consensus.ids import Ids
 
 # No real object is the same single pixel on this many images.
 MIN_IMAGES = 3
+_NO_ROWS = np.zeros(0, np.intp)
 _NO_FINDING = re.compile(r"no[\W_]*(finding|object)s?|nothing[\W_]*(here|found)", re.IGNORECASE)
 # These can also name real things, such as an empty seat or a head with no helmet.
 _MAYBE_NOTHING = re.compile(
@@ -24,11 +26,14 @@ def find_stand_ins(
 ) -> Array:
     """Return the rows that have `empty_label` or, if that is None, the usual stand-ins."""
     if empty_label is None:
-        labelled = _labelled_as_nothing(boxes, images, people, labels)
-        return np.union1d(_single_pixels(boxes, images), labelled)
+        found = [
+            *_single_pixels(boxes, images),
+            *_labelled_as_nothing(boxes, images, people, labels),
+        ]
+        return np.unique(np.concatenate(found)) if found else _NO_ROWS
     names = labels.names.tolist()
     if empty_label == "":
-        return np.zeros(0, np.intp)
+        return _NO_ROWS
     if empty_label not in names:
         raise InputError(
             f"empty_label is {empty_label!r}, but the labels are {listing(names) or 'missing'}"
@@ -50,27 +55,27 @@ def emptied(boxes: Array, rows: Array) -> Array:
     return boxes
 
 
-def _single_pixels(boxes: Array, images: Ids) -> Array:
+def _single_pixels(boxes: Array, images: Ids) -> Iterator[Array]:
     """Find one pixel that recurs on many images, such as 0, 0, 1, 1."""
+    if len(images.names) < MIN_IMAGES:
+        return
     rows = np.flatnonzero(np.abs(boxes[:, 2] - boxes[:, 0]) == 1)
     rows = rows[np.abs(boxes[rows, 3] - boxes[rows, 1]) == 1]
     # Where no box is much larger, the unit is no pixel: 0, 0, 1, 1 may be the whole image.
     if len(rows) < MIN_IMAGES or np.abs(boxes[:, 2:] - boxes[:, :2]).max() < 4:
-        return np.zeros(0, np.intp)
+        return
     places = np.unique(boxes[rows, 0] + 1j * boxes[rows, 1], return_inverse=True)[1]
     viewings = np.unique(places * len(images.names) + images.codes[rows])
-    return np.asarray(rows[np.bincount(viewings // len(images.names))[places] >= MIN_IMAGES])
+    yield rows[np.bincount(viewings // len(images.names))[places] >= MIN_IMAGES]
 
 
-def _labelled_as_nothing(boxes: Array, images: Ids, people: Ids, labels: Ids) -> Array:
+def _labelled_as_nothing(boxes: Array, images: Ids, people: Ids, labels: Ids) -> Iterator[Array]:
     """Find "No finding", and vaguer labels whose boxes all stand alone in the image's corner."""
-    found = [np.zeros(0, np.intp)]
     for code, name in enumerate(map(str, labels.names.tolist())):
         if (is_sure := _NO_FINDING.fullmatch(name)) or _MAYBE_NOTHING.fullmatch(name):
             rows = np.flatnonzero(labels.codes == code)
             if is_sure or ((boxes[rows, :2] <= 1).all() and _are_alone(rows, images, people)):
-                found.append(rows)
-    return np.concatenate(found)
+                yield rows
 
 
 def _are_alone(rows: Array, images: Ids, people: Ids) -> bool:

@@ -1,6 +1,7 @@
 """CSV and TSV, as programs and spreadsheets save them."""
 
 import csv
+import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -20,6 +21,7 @@ SEPARATORS = ",;\t|"
 # Titles and notes may come before the header, within this many bytes and lines.
 HEAD_BYTES, HEAD_LINES = 1 << 16, 100
 ROWS_AT_ONCE = 4096
+NUMBER = re.compile(r"[-+]?[.,\d]+(e[-+]?\d+)?", re.IGNORECASE)
 
 
 class Coded(NamedTuple):
@@ -37,6 +39,7 @@ class Cells(NamedTuple):
     rows: Array  # each row's number in the file
     texts: dict[str, Ids]
     numbers: Array  # NaN where a cell is empty
+    numeric: set[int]  # the positions of all columns that start with a number
     read_others: Callable[[list[int]], dict[int, Coded]]  # reads more columns, by position
 
     @property
@@ -55,14 +58,19 @@ class Cells(NamedTuple):
 def read_delimited(path: Path, find_roles: Callable[[list[str]], Roles | None]) -> Cells | None:
     """Read the table under the first line in which `find_roles` recognises a header."""
     content = read_text(path)
-    for row, body_start, separator, header in _possible_headers(content[: HEAD_BYTES + 1].encode()):
+    lines = _possible_headers(content[: HEAD_BYTES + 1].encode())
+    for row, body_start, separator, header in lines:
         if roles := find_roles(header):
             read = partial(core.read_table, content, body_start, separator, header, row)
-            return _read_cells(read, header, roles)
+            first = next((line[3] for line in lines if line[2] == separator and any(line[3])), [])
+            numeric = {at for at, cell in enumerate(first) if NUMBER.fullmatch(cell)}
+            return _read_cells(read, header, roles, numeric)
     return None
 
 
-def _read_cells(read: Callable[..., Any], header: list[str], roles: Roles) -> Cells:
+def _read_cells(
+    read: Callable[..., Any], header: list[str], roles: Roles, numeric: set[int]
+) -> Cells:
     texts = {role: at for role, at in roles.items() if role not in NUMBER_ROLES}
     numbers = [at for role, at in roles.items() if role in NUMBER_ROLES]
     rows, coded, matrix = read([*texts.values()], numbers)
@@ -72,7 +80,7 @@ def _read_cells(read: Callable[..., Any], header: list[str], roles: Roles) -> Ce
         return dict(zip(positions, map(Coded._make, columns), strict=True))
 
     ids = dict(zip(texts, (_ids(*column) for column in coded), strict=True))
-    return Cells(header, roles, rows, ids, matrix, read_others)
+    return Cells(header, roles, rows, ids, matrix, numeric, read_others)
 
 
 def write_delimited(

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from regionkit._arrays import Array
+from regionkit._core.tiff import lzw_refers_to_empty_table
 from regionkit._errors import InputError
 from regionkit.io.files import PathLike, decoding
 from regionkit.io.limits import check_pixels
@@ -17,6 +18,7 @@ from regionkit.io.mask_type import Mask
 SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 # The values of the PhotometricInterpretation tag.
 MIN_IS_WHITE, MIN_IS_BLACK, RGB, PALETTE, CMYK, YCBCR = 0, 1, 2, 3, 5, 6
+_LZW, _LOW_BIT_FIRST = 5, 2  # values of the tags Compression and FillOrder
 _JPEG_COMPRESSIONS = (6, 7, 33007, 34892)
 _ALPHA_SAMPLES = ((1,), (2,))
 
@@ -91,11 +93,22 @@ def _check(images: list[Any]) -> None:
     values = len(images) * math.prod(images[0].shape)
     # Up to four bands count as one pixel, as in other formats.
     check_pixels(page.imagewidth, values // max(page.imagewidth * min(page.samplesperpixel, 4), 1))
-    if (
-        max(map(sum, zip(page.dataoffsets, page.databytecounts, strict=True)))
-        > page.parent.filehandle.size
-    ):
+    for image in images:
+        for part in filter(None, image if hasattr(image, "levels") else [image]):
+            _check_strips(part)
+
+
+def _check_strips(page: Any) -> None:
+    file, tags = page.parent.filehandle, page.keyframe
+    if max(map(sum, zip(page.dataoffsets, page.databytecounts, strict=True))) > file.size:
         raise InputError("is cut short")
+    if tags.compression == _LZW:
+        from imagecodecs import bitorder_decode  # slow to import
+
+        for strip, _ in file.read_segments(page.dataoffsets, page.databytecounts):
+            data = bitorder_decode(strip) if strip and tags.fillorder == _LOW_BIT_FIRST else strip
+            if lzw_refers_to_empty_table(data or b""):
+                raise InputError("is damaged: its LZW data refers to nothing")
 
 
 def _band_axis(shape: tuple[int, ...], axes: str, page: Any) -> int | None:

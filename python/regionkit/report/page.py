@@ -21,6 +21,8 @@ MOST_BYTES = 4_800_000
 MOST_ROWS = 1000
 LONGEST_TEXT = 300
 PICTURE_BOUNDS = 1200, 420
+# How page.html begins, which tells a report from other pages.
+REPORT_START = rb"<!doctype html>.{,199}content=\"default-src 'none'; img-src data:;"
 
 
 def render_page(title: str, sections: Mapping[str, Iterable[str]]) -> bytes:

@@ -168,6 +168,7 @@ def _consensus(result: Consensus, boxes: ArrayLike, photo_of: PhotoFinder) -> _C
     )
     support = "by default rule" if result.min_support is None else result.min_support
     protocol = {"grouping": result.grouping, "fusion": result.fusion, "least support": support}
+    protocol |= {"linking IoU": result.iou, "per class": result.per_class}
     figures = [plot_block(plots.plot_support(result), "Groups by support")]
     return _Content("Crowd consensus", result.tables(), protocol, figures, pictures)
 

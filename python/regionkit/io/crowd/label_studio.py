@@ -89,23 +89,26 @@ def _marks(annotation: dict[str, Any], sizes: dict[Target, Size]) -> Iterator[tu
         if target not in sizes:
             raise InputError("has no original_width, to turn its percentages into pixels")
         size = _size(region)
-        mark = _rectangle(region["value"], sizes[target] if size is NO_SIZE else size)
-        labels = [*(region["value"].get("rectanglelabels") or ()), *described[key, "labels"]]
+        size = sizes[target] if size is NO_SIZE else size
+        labels = [
+            *(region["value"].get("rectanglelabels") or ()),
+            *described.get((key, "labels"), ()),
+        ]
         # Beside a label, choices are attributes, such as "occluded".
         labels = labels or [*described[key, "choices"], *map("/".join, described[key, "taxonomy"])]
         for label in dict.fromkeys(map(str, labels)) or [None]:
-            yield target, mark._replace(label=label)
+            yield target, _rectangle(region["value"], label, size)
 
 
 def _size(region: dict[str, Any]) -> Size:
     return size_of(region.get("original_width"), region.get("original_height"))
 
 
-def _rectangle(value: dict[str, Any], size: Size) -> Mark:
+def _rectangle(value: dict[str, Any], label: str | None, size: Size) -> Mark:
     """Convert from percentages. The rotation is about the upper-left corner."""
     percentages = [value.get(key) for key in ("x", "y", "width", "height")]
     if None in percentages:
         return UNUSABLE
     *shares, degrees = coordinates([*percentages, value.get("rotation") or 0])
     x, y, width, height = (share * side / 100 for share, side in zip(shares, size * 2, strict=True))
-    return rectangle((x, y, x + width, y + height), degrees, None, size, pivot=(x, y))
+    return rectangle((x, y, x + width, y + height), degrees, label, size, pivot=(x, y))

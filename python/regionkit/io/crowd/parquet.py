@@ -24,8 +24,8 @@ with needs_extra("parquet", "Parquet"):
 def read_parquet(path: Path, find_roles: Callable[[list[str]], Roles | None]) -> Cells | None:
     """Read the columns that `find_roles` recognises. A null is an empty cell."""
     with decoding():
-        header = pq.read_schema(path).names
-    if not (roles := find_roles(header)):
+        schema = pq.read_schema(path)
+    if not (roles := find_roles(header := schema.names)):
         return None
     with decoding():
         table = _read_columns(path, [header[at] for at in roles.values()])
@@ -36,7 +36,8 @@ def read_parquet(path: Path, find_roles: Callable[[list[str]], Roles | None]) ->
         for at, role in enumerate(number_roles):
             numbers[:, at] = _numbers(columns[role], header[roles[role]])
     rows = np.arange(1, len(table) + 1)
-    return Cells(header, roles, rows, texts, numbers, partial(_read_others, path))
+    numeric = {at for at, kind in enumerate(schema.types) if pa.types.is_primitive(kind)}
+    return Cells(header, roles, rows, texts, numbers, numeric, partial(_read_others, path))
 
 
 def column_names(file: BinaryIO) -> list[str]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -75,6 +76,7 @@ def coordinates(values: Iterable[Any]) -> list[float]:
     return numbers
 
 
+@lru_cache(1024)  # Label Studio gives it again for every box
 def size_of(width: Any, height: Any) -> Size:
     """Read an image's size. Tools write nothing, 0 or 1 for one that they do not know."""
     width, height = coordinates([width or 0, height or 0])

@@ -8,7 +8,7 @@ import numpy as np
 from regionkit._checks import listing
 from regionkit._errors import InputError
 from regionkit.consensus.ids import Ids
-from regionkit.io.delimited import Cells, Coded
+from regionkit.io.delimited import NUMBER, Cells, Coded
 from regionkit.io.headers import BOX_ROLES, Header, Roles, plain_name
 
 # These match a whole name, less its case and punctuation.
@@ -37,7 +37,7 @@ _HINTS = {
         "label|class(?!ificationid)|categor|^cat|finding|diagnos|^(name|type|tag)$"
     ),
 }
-_NUMBER = re.compile(r"[-+.,\d\s]*(e[-+]?\d+)?|nan?|null|none|true|false", re.IGNORECASE)
+_NO_TEXT = {"", "na", "nan", "null", "none", "true", "false"}
 
 
 def check_names(header: Header, roles: Roles) -> None:
@@ -75,7 +75,7 @@ def check_values(cells: Cells, named: Mapping[str, str], images: Ids) -> None:
         for role in lacking
     }
     texts = {at for at, name in others.items() if lacking and not _has_word(_BOOKKEEPING, name)}
-    texts -= scores | frames
+    texts -= scores | frames | cells.numeric.difference(*hinted.values())
     columns = cells.read_others(sorted({*scores, *frames, *texts}))
 
     for at in sorted(scores & columns.keys()) if "score" not in named else ():
@@ -147,7 +147,7 @@ def _looks_like(role: str, column: Coded, images: Ids) -> bool:
     distinct = len(column.values)
     if distinct < 2 or distinct > max(len(images) // 2, 20):
         return False
-    if all(map(_NUMBER.fullmatch, column.values[:1000])):
+    if all(value.lower() in _NO_TEXT or NUMBER.fullmatch(value) for value in column.values):
         return False
     return _varies_within(images, column) or (
         role == "label" and distinct <= max(len(images.names) // 2, 20)
