@@ -32,6 +32,12 @@ def imported_parts(folder):
                 yield from (part for name in names if name[0] == "regionkit" for part in name[1:2])
 
 
+def test_every_folder_has_a_layer():
+    package = ROOT / "python/regionkit"
+    folders = {path.relative_to(package).parts[0] for path in package.glob("*/**/*.py")}
+    assert folders == {*PYTHON_LAYERS, "reference"}
+
+
 @pytest.mark.parametrize("part", PYTHON_LAYERS)
 def test_python_imports_go_one_way(part):
     public = {name for name in imported_parts(part) if not name.startswith("_")}
