@@ -20,8 +20,8 @@ for library in "OMP", "OPENBLAS", "MKL", "NUMBA":
 os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
 
 from bench.harness import Case, Timing, measure  # noqa: E402
+from regionkit._base.tables import Table  # noqa: E402
 from regionkit._core import simd  # noqa: E402
-from regionkit._tables import Table  # noqa: E402
 
 COLUMNS = ["Work", "Input", "regionkit", "Fastest peer", "Ratio", "Other peers", "Reference ratio"]
 

@@ -8,8 +8,8 @@ from PIL import Image
 import regionkit as rk
 from bench.harness import installed, real_data
 from regionkit.datasets.synthetic import make_scene
-from regionkit.io.annotations import read_annotations
 from regionkit.io.images import read_photo
+from regionkit.proposals.formats.annotations import read_annotations
 
 FILES = {"voc": ("JPEGImages", "Annotations"), "coco": ("images", "instances_val2017.json")}
 PRESETS = {

@@ -12,7 +12,7 @@ import numpy as np
 
 import regionkit as rk
 from bench.harness import Case, Rival, installed, real_data
-from regionkit._tables import Table
+from regionkit._base.tables import Table
 from regionkit.consensus.gold import fit_gold
 from regionkit.datasets.synthetic import make_crowd
 from regionkit.io.crowd import read_crowd, write_table

@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any
 
 SHORTEST_SAMPLE = 0.01  # seconds; quicker calls are timed in a loop
-MOST_SAMPLES = 15
+MAX_SAMPLES = 15
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def measure(case: Case, clock: Callable[[], float], budget: float) -> Timing:
 
     # A first call pays for imports and compilation, so it counts only where it is very slow.
     samples = [[seconds] if seconds > 10 * budget else [] for seconds in first]
-    for _ in range(MOST_SAMPLES):
+    for _ in range(MAX_SAMPLES):
         for call, taken in zip(calls, samples, strict=True):
             if not taken or sum(taken) < (budget if len(taken) >= 3 else 3 * budget):
                 loops = int(SHORTEST_SAMPLE / max(taken[-1], 1e-7)) if taken else 1

@@ -21,7 +21,7 @@ from bench._photos import (
     source,
 )
 from bench.harness import Case, Rival, installed, real_data
-from regionkit._tables import Table
+from regionkit._base.tables import Table
 from regionkit.reference import proposals as reference_search
 from regionkit.reference import segmentation as reference
 

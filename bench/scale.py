@@ -11,7 +11,7 @@ from pathlib import Path
 
 import regionkit as rk
 from bench.semantic import CLASSES, DATA, masks, write_folder
-from regionkit._tables import Table
+from regionkit._base.tables import Table
 from regionkit.datasets.samples import write_samples
 
 FOLDERS = {

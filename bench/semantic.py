@@ -12,9 +12,9 @@ from PIL import Image
 import regionkit as rk
 from bench.harness import Case, Rival, installed, real_data
 from regionkit.datasets.synthetic import make_scene
-from regionkit.io.class_tables import read_colour_table
 from regionkit.reference import semantic as reference
 from regionkit.semantic.boundary import boundary_counts
+from regionkit.semantic.formats.class_tables import read_colour_table
 
 CLASSES = 32
 CAMVID = real_data("semantic/camvid32")

@@ -1,4 +1,4 @@
-# Compiles every simd/*.kernel.cpp once per CPU target, and links the copies into _core.
+# Compiles every *.kernel.cpp once per CPU target, and links the copies into _core.
 
 execute_process(
   COMMAND "${Python_EXECUTABLE}" -c
@@ -6,7 +6,7 @@ execute_process(
   OUTPUT_VARIABLE pythran_folder OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 find_path(XSIMD_INCLUDE_DIR xsimd/xsimd.hpp HINTS "${pythran_folder}" REQUIRED)
 
-file(GLOB kernels CONFIGURE_DEPENDS cpp/regionkit/simd/*.kernel.cpp)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS cpp/regionkit/*.kernel.cpp)
 
 function(add_simd_target name)
   add_library(simd_${name} OBJECT ${kernels})

@@ -12,13 +12,13 @@ import numpy as np
 from PIL import Image
 
 import regionkit as rk
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
 from regionkit._core import proposals as core
-from regionkit.io.annotations import read_annotations
 from regionkit.io.files import writing
 from regionkit.io.folders import Folder
 from regionkit.io.images import PHOTO_SUFFIXES, read_photo
 from regionkit.proposals import coefficients
+from regionkit.proposals.formats.annotations import read_annotations
 from regionkit.proposals.pixels import as_photo
 from regionkit.proposals.recipes import recipe_of
 from regionkit.proposals.search import USUAL_MIN_SIDE, WORKING_SIZE, prepared

@@ -9,49 +9,67 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+PACKAGE = ROOT / "python/regionkit"
 DOMAINS = {"semantic", "foreground", "proposals", "consensus"}
-# What each part may import besides itself and the private modules at the top of the package.
-PYTHON_LAYERS = {
-    **{domain: set() for domain in DOMAINS},
-    "foreground": {"semantic"},  # for Boundary IoU
-    "io": DOMAINS,
-    "datasets": {"io", *DOMAINS},
-    "report": {"io", *DOMAINS},
-    "dropin": DOMAINS,
-    "cli": {"report", "datasets", "io", *DOMAINS},
+BASE = {"_base", "_core"}
+FILES = {*BASE, "io"}
+RUNS = {*FILES, "_run"}
+# Every folder of the package, and the others that it may import.
+LAYERS = {
+    "_base": {"_core"},
+    "io": BASE,
+    "io.crowd": {*FILES, "consensus"},
+    "_run": FILES,
+    "semantic": {*BASE, "semantic.measures"},
+    "semantic.formats": {*FILES, "semantic"},
+    "semantic.folder": {*RUNS, "semantic", "semantic.formats", "semantic.measures"},
+    "foreground": {*BASE, "semantic", "foreground.measures"},
+    "foreground.folder": {*RUNS, "foreground"},
+    "proposals": BASE,
+    "proposals.formats": {*FILES, "proposals"},
+    "proposals.folder": {*RUNS, "proposals", "proposals.formats"},
+    "consensus": BASE,
+    "datasets": FILES,
+    "reference": set(),
+    "report": {*FILES, *DOMAINS},
+    "dropin": {*BASE, *DOMAINS},
+    "dropin.py_sod_metrics": {*BASE, "foreground"},
 }
+LAYERS["cli"] = {"_core", *LAYERS} - {"reference", "dropin"}
 
 
-def imported_parts(folder):
-    for path in (ROOT / "python/regionkit" / folder).rglob("*.py"):
+def folder_of(module):
+    """Return the deepest folder on the way to a module, or to a name in one."""
+    parts = module.split(".")[1:]
+    while not PACKAGE.joinpath(*parts).is_dir():
+        parts.pop()
+    return ".".join(parts)
+
+
+def imported_folders(folder):
+    for path in PACKAGE.joinpath(*folder.split(".")).glob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 assert not getattr(node, "level", 0), f"{path} has a relative import"
                 prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                names = ((prefix + alias.name).split(".") for alias in node.names)
-                yield from (part for name in names if name[0] == "regionkit" for part in name[1:2])
+                names = (prefix + alias.name for alias in node.names)
+                yield from (folder_of(name) for name in names if name.startswith("regionkit."))
 
 
 def test_every_folder_has_a_layer():
-    package = ROOT / "python/regionkit"
-    folders = {path.relative_to(package).parts[0] for path in package.glob("*/**/*.py")}
-    assert folders == {*PYTHON_LAYERS, "reference"}
+    folders = {path.parent.relative_to(PACKAGE).parts for path in PACKAGE.glob("*/**/*.py")}
+    assert set(map(".".join, folders)) == set(LAYERS)
 
 
-@pytest.mark.parametrize("part", PYTHON_LAYERS)
-def test_python_imports_go_one_way(part):
-    public = {name for name in imported_parts(part) if not name.startswith("_")}
-    assert public <= {part, *PYTHON_LAYERS[part]}
-
-
-def test_the_references_stand_alone():
-    assert set(imported_parts("reference")) <= {"reference"}
+@pytest.mark.parametrize("folder", LAYERS)
+def test_python_imports_go_one_way(folder):
+    assert set(imported_folders(folder)) <= {folder, *LAYERS[folder]}
 
 
 @pytest.mark.parametrize("part", sorted(path.name for path in (ROOT / "cpp/regionkit").iterdir()))
 def test_cpp_includes_go_one_way(part):
     source = "".join(
-        p.read_text(encoding="utf-8") for p in (ROOT / "cpp/regionkit" / part).iterdir()
+        p.read_text(encoding="utf-8") for p in (ROOT / "cpp/regionkit" / part).rglob("*.?pp")
     )
     allowed = {part, "base"} | (set() if part == "base" else {"simd"})
     assert set(re.findall(r'#include "regionkit/(\w+)/', source)) <= allowed

@@ -35,7 +35,7 @@ struct PreparedTruth {
 template <class T>
 ImageView<const T> map_view(const Array<T>& map) {
   require(map.ndim() == 2 && map.size() > 0, "a map has two axes and at least one pixel");
-  check_input(map.size() <= most_pixels && std::max(map.shape(0), map.shape(1)) <= longest_side,
+  check_input(map.size() <= max_pixels && std::max(map.shape(0), map.shape(1)) <= max_side,
               "a map may have at most 2,000,000,000 pixels, and 1,000,000 along a side");
   return image_view(map);
 }

@@ -10,7 +10,7 @@ void raise_input_error(std::exception_ptr thrown) {
   } catch (const std::invalid_argument& error) {
     // The message may quote a cell that was cut in the middle of a character.
     const auto message = py::bytes(error.what()).attr("decode")("utf-8", "replace");
-    py::set_error(py::module_::import("regionkit._errors").attr("InputError"), message);
+    py::set_error(py::module_::import("regionkit._base.errors").attr("InputError"), message);
   }
 }
 

@@ -15,8 +15,8 @@ using Bytes = Array<std::uint8_t>;
 template <class T>
 ImageView<const T> checked_view(const Array<T>& image) {
   const auto view = image_view(image);
-  check_input(image.size() > 0 && view.pixels() <= most_pixels &&
-                  std::max(view.height, view.width) <= longest_side,
+  check_input(image.size() > 0 && view.pixels() <= max_pixels &&
+                  std::max(view.height, view.width) <= max_side,
               "the image is empty or too large");
   return view;
 }
@@ -52,7 +52,7 @@ Array<int32_t> segmented(const py::array& pixels, double gain, double sigma, int
                          bool repeats_edge, bool diagonals, float k, int32_t min_size,
                          bool strict) {
   const AnyImage image = any_image<std::uint8_t, float, double, std::uint16_t>(pixels);
-  require(radius == 0 || (radius > 0 && radius <= largest_radius && sigma > 0),
+  require(radius == 0 || (radius > 0 && radius <= max_radius && sigma > 0),
           "the blur is not valid");
   return labels_of(without_gil([&] {
     const PixelGraph graph(image, {sigma, radius, repeats_edge, gain}, diagonals);
@@ -97,7 +97,7 @@ Search make_search(const Bytes& photo, std::vector<Strategy> strategies, int32_t
   const PictureView view = checked_view(photo);
   require(view.channels == 3, "the photo is not RGB");
   require(
-      view.height <= height && view.width <= width && std::int64_t{height} * width <= most_pixels,
+      view.height <= height && view.width <= width && std::int64_t{height} * width <= max_pixels,
       "the original shape is not valid");
   return {view, std::move(strategies), {{height, width}, min_side, max_aspect}, nullptr, [view] {
             allow_interrupt(view.pixels());
@@ -146,8 +146,8 @@ void bind_search(py::module_& module) {
 }  // namespace
 
 void bind_proposals(py::module_ module) {
-  module.attr("MOST_PIXELS") = most_pixels;
-  module.attr("LONGEST_SIDE") = longest_side;
+  module.attr("MAX_PIXELS") = max_pixels;
+  module.attr("MAX_SIDE") = max_side;
   module.attr("FEATURES") = feature_names;
   module.def("segment", &segmented);
   module.def("shrink", &shrunk);

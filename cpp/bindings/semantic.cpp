@@ -7,9 +7,9 @@
 #include "bindings/bindings.hpp"
 #include "regionkit/semantic/boundary.hpp"
 #include "regionkit/semantic/confusion.hpp"
+#include "regionkit/semantic/kernels/argmax.hpp"
 #include "regionkit/semantic/pairs.hpp"
 #include "regionkit/semantic/whole_numbers.hpp"
-#include "regionkit/simd/argmax.hpp"
 
 namespace regionkit::bindings {
 namespace {
@@ -147,7 +147,7 @@ std::vector<double> ious(Array<std::int64_t> cells, Void void_value) {
 bool add_bands(const py::array& pred, const py::array& truth, std::size_t reach, Void void_value,
                Array<std::int64_t> counts) {
   const auto labels = labels_of(pred, truth);
-  require(truth.ndim() == 2 && reach >= 1 && reach <= longest_reach, "an image, and a reach");
+  require(truth.ndim() == 2 && reach >= 1 && reach <= max_reach, "an image, and a reach");
   require(counts.ndim() == 2 && counts.shape(0) == 2, "counts is (2, C)");
   const Classes classes = classes_of(counts.shape(1), void_value);
   std::int64_t *in_both = counts.mutable_data(0), *in_either = counts.mutable_data(1);

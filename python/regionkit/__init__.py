@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from regionkit._lazy import lazy_exports
+from regionkit._base.lazy import lazy_exports
 from regionkit.consensus import Consensus, aggregate_boxes
 from regionkit.foreground import ForegroundComparison, ForegroundMeter, ForegroundResult, e_measure
 from regionkit.proposals import (
@@ -24,27 +24,27 @@ from regionkit.semantic import (
 
 # What reads files needs Pillow, so it is imported on first use.
 if TYPE_CHECKING:
-    from regionkit.datasets.foreground import evaluate_foreground
-    from regionkit.datasets.proposals import (
+    from regionkit.foreground.folder import evaluate_foreground
+    from regionkit.proposals.folder import (
         FailedPhotosError,
         evaluate_proposals,
         export_proposals,
         propose_regions,
     )
-    from regionkit.datasets.semantic import evaluate_semantic
-    from regionkit.io.annotations import read_annotations
-    from regionkit.io.proposals import read_proposals
+    from regionkit.proposals.formats import read_proposals
+    from regionkit.proposals.formats.annotations import read_annotations
+    from regionkit.semantic.folder import evaluate_semantic
 else:
     __getattr__, __dir__ = lazy_exports(
         globals(),
-        FailedPhotosError="regionkit.datasets.proposals",
-        evaluate_foreground="regionkit.datasets.foreground",
-        evaluate_proposals="regionkit.datasets.proposals",
-        evaluate_semantic="regionkit.datasets.semantic",
-        export_proposals="regionkit.datasets.proposals",
-        propose_regions="regionkit.datasets.proposals",
-        read_annotations="regionkit.io.annotations",
-        read_proposals="regionkit.io.proposals",
+        FailedPhotosError="regionkit.proposals.folder",
+        evaluate_foreground="regionkit.foreground.folder",
+        evaluate_proposals="regionkit.proposals.folder",
+        evaluate_semantic="regionkit.semantic.folder",
+        export_proposals="regionkit.proposals.folder",
+        propose_regions="regionkit.proposals.folder",
+        read_annotations="regionkit.proposals.formats.annotations",
+        read_proposals="regionkit.proposals.formats",
     )
 
 __all__ = [

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from regionkit.cli.app import main
-from regionkit.io.proposals import read_proposals
+from regionkit.proposals.formats import read_proposals
 
 
 @pytest.fixture(autouse=True)

@@ -12,14 +12,14 @@ import numpy as np
 import pytest
 
 from regionkit.io import limits
-from regionkit.io.annotations import read_annotations
 from regionkit.io.child import call_in_child
-from regionkit.io.class_tables import read_class_names
 from regionkit.io.documents import parse_json, read_xml
 from regionkit.io.files import FileError, blaming
-from regionkit.io.proposals import PhotoProposals, read_proposals
-from regionkit.io.proposals.formats import write_proposals
-from regionkit.io.proposals.shards import Entry, Shard, pack, write_shard
+from regionkit.proposals.formats import PhotoProposals, read_proposals
+from regionkit.proposals.formats.annotations import read_annotations
+from regionkit.proposals.formats.files import write_proposals
+from regionkit.proposals.formats.shards import Entry, Shard, pack, write_shard
+from regionkit.semantic.formats.class_tables import read_class_names
 
 ZEROS = np.zeros((100_000, 4))
 PHOTO = PhotoProposals("a", np.array([[0, 1, 2, 3]]), np.ones(1), (4, 4), "a")

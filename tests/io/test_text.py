@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import regionkit as rk
-from regionkit.io.annotations import read_image_list
-from regionkit.io.class_tables import read_class_names, read_colour_table
 from regionkit.io.crowd import read_crowd
 from regionkit.io.files import FileError
 from regionkit.io.text import read_text
+from regionkit.proposals.formats.annotations import read_image_list
+from regionkit.semantic.formats.class_tables import read_class_names, read_colour_table
 
 WESTERN = ["café", "Müller", "É", "2×2", "–", "€", "œuf", "½", "°C", "road", "0", "\r\n", ";"]  # noqa: RUF001
 OTHERS = ["东京", "собака", "😀"]

@@ -12,9 +12,9 @@ import regionkit as rk
 from regionkit._core import proposals as core
 from regionkit._core import simd
 from regionkit.datasets.synthetic import make_scene
-from regionkit.io.annotations import read_annotations
 from regionkit.io.images import read_photo
 from regionkit.proposals.coefficients import COEFFICIENTS
+from regionkit.proposals.formats.annotations import read_annotations
 from regionkit.proposals.recipes import MODES, recipe_of
 from regionkit.proposals.search import prepared
 

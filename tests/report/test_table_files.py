@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from regionkit._tables import Table
+from regionkit._base.tables import Table
 from regionkit.report.table_files import as_csv, as_latex, as_markdown
 
 ROWS = [("a", 0.9004, 0.4), ("b", 0.9, 0.3), ("c", 0.8, math.nan), ("d", 0.7, 0.2), ("e", 0.6, 0.1)]

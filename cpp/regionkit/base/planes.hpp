@@ -9,7 +9,7 @@
 namespace regionkit {
 
 using Shape = std::span<const std::ptrdiff_t>;
-constexpr std::size_t most_axes = 64;  // NumPy's limit
+constexpr std::size_t max_axes = 64;  // NumPy's limit
 
 // An array's first item, and the bytes from one item to the next along each axis.
 struct Strided {
@@ -31,7 +31,7 @@ template <class Visit>
 bool for_each_plane(Shape shape, Strided a, Strided b, Visit visit) {
   struct Axis {
     std::ptrdiff_t size, a, b;
-  } axes[most_axes];
+  } axes[max_axes];
   // Along a broadcast axis, the other array's step decides. If both are 0, it wraps to the largest.
   const auto sparseness = [](std::ptrdiff_t step, std::ptrdiff_t other) {
     return std::size_t(std::abs(step ? step : other)) - 1;

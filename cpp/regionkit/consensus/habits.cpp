@@ -12,7 +12,7 @@ constexpr float prior_boxes = 5;
 // ... and with this many in which their four edges differ in precision as the crowd's do.
 constexpr float prior_shape_boxes = 20;
 constexpr float few_people = 12;
-constexpr float first_variance = 0.05f * 0.05f, least_variance = 0.001f * 0.001f;
+constexpr float first_variance = 0.05f * 0.05f, min_variance = 0.001f * 0.001f;
 
 // The groups of two or more, packed so that a round reads little memory.
 struct Comparisons {
@@ -62,14 +62,14 @@ std::vector<Residuals> compare(Comparisons& groups, const std::vector<Habit>& ha
 void refit(std::vector<Habit>& habits, const std::vector<Residuals>& residuals, float boxes) {
   EdgeSum squares;
   for (const Residuals& sums : residuals) squares.add(sums.squares.value());
-  const Edges usual = at_least(squares.value() / boxes, least_variance);
+  const Edges usual = at_least(squares.value() / boxes, min_variance);
   for (std::size_t person = 0; person < habits.size(); ++person) {
     Habit& habit = habits[person];
     const auto evidence = static_cast<float>(habit.evidence);
     const Edges own = residuals[person].squares.value();
     const Edges expected = usual * (mean_of(own / usual) + prior_boxes) / (evidence + prior_boxes);
     const Edges variance = (own + prior_shape_boxes * expected) / (evidence + prior_shape_boxes);
-    habit.weight = 1 / at_least(variance, least_variance);
+    habit.weight = 1 / at_least(variance, min_variance);
     habit.bias = residuals[person].shifts.value() / (residuals[person].trust.value() + prior_boxes);
   }
 }

@@ -71,7 +71,7 @@ void OverlapLinkage::find_pairs(std::span<const Mark> marks, double least, doubl
         if (!is_wanted(i, j)) return;
         const double overlap = std::min(overlap_of(crowd_, marks[i], marks[j]), 1.0);
         if (overlap <= least || overlap > most) return;
-        if (pairs_.size() == most_pairs) {
+        if (pairs_.size() == max_pairs) {
           throw std::length_error("more than 10,000,000 pairs of boxes overlap in one cluster");
         }
         pairs_.push_back(packed(marks[i].label == marks[j].label, overlap, i, j));

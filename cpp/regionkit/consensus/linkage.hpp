@@ -16,7 +16,7 @@ namespace regionkit::consensus {
 // Its buffers serve many small problems in turn.
 class OverlapLinkage {
  public:
-  static constexpr std::size_t most_pairs = 10'000'000;
+  static constexpr std::size_t max_pairs = 10'000'000;
 
   OverlapLinkage(const Crowd& crowd, double min_iou)
       : crowd_(crowd), min_iou_(min_iou), seats_(crowd.person_count, none) {}

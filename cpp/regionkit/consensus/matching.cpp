@@ -6,7 +6,7 @@
 
 namespace regionkit::consensus {
 
-constexpr double least_overlap = 0.3;
+constexpr double min_overlap = 0.3;
 
 std::vector<Match> match_boxes(const Crowd& both, std::int32_t first_truth) {
   const CrowdIndex index(both);
@@ -16,11 +16,11 @@ std::vector<Match> match_boxes(const Crowd& both, std::int32_t first_truth) {
   for (std::int32_t image = 0; image < both.image_count; ++image) {
     index.read_marks(image, marks);
     candidates.clear();
-    for_each_neighbour(marks, least_overlap, [&](std::int32_t i, std::int32_t j) {
+    for_each_neighbour(marks, min_overlap, [&](std::int32_t i, std::int32_t j) {
       const auto [pred, truth] = std::minmax(marks[i].row, marks[j].row);
       if (pred >= first_truth || truth < first_truth) return;
       const double overlap = iou(marks[i].box, marks[j].box);
-      if (overlap > least_overlap) candidates.push_back({pred, truth, overlap});
+      if (overlap > min_overlap) candidates.push_back({pred, truth, overlap});
     });
     std::stable_sort(candidates.begin(), candidates.end(),
                      [](const Match& a, const Match& b) { return a.iou > b.iou; });

@@ -4,7 +4,7 @@
 #include <limits>
 #include <vector>
 
-#include "regionkit/simd/neighbours.hpp"
+#include "regionkit/consensus/kernels/neighbours.hpp"
 
 namespace regionkit::consensus {
 namespace {

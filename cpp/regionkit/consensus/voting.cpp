@@ -9,7 +9,7 @@ namespace {
 
 // Records are counted against the groups with this support.
 constexpr double provisional_support = 0.4;
-constexpr double sure_support = 0.5, least_confidence = 1.0 / 3;
+constexpr double sure_support = 0.5, min_confidence = 1.0 / 3;
 // Everyone starts with this many imagined boxes, right as often as the crowd's.
 constexpr double prior_boxes = 5;
 // Nobody confirms where a lone box lies, so its vote counts for less.
@@ -128,7 +128,7 @@ std::vector<Verdict> judge_groups(const Crowd& crowd, const Groups& groups,
     const bool is_sure = verdict.votes > 1 && verdict.support >= sure_support;
     verdict.kept = min_support
                        ? verdict.support >= *min_support
-                       : crowd.anonymous() || is_sure || verdict.confidence >= least_confidence;
+                       : crowd.anonymous() || is_sure || verdict.confidence >= min_confidence;
   }
   return verdicts;
 }

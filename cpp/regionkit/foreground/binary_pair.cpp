@@ -1,7 +1,7 @@
 #include "regionkit/foreground/binary_pair.hpp"
 
 #include "regionkit/base/buffer.hpp"
-#include "regionkit/simd/binary_maps.hpp"
+#include "regionkit/foreground/kernels/binary_maps.hpp"
 
 namespace regionkit::foreground {
 namespace {

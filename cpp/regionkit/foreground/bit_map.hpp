@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "regionkit/base/image_view.hpp"
-#include "regionkit/simd/byte_maps.hpp"
+#include "regionkit/foreground/kernels/byte_maps.hpp"
 
 namespace regionkit::foreground {
 

@@ -2,31 +2,30 @@
 
 #include <bit>
 
-#include "regionkit/simd/weighted_errors.hpp"
+#include "regionkit/foreground/kernels/weighted_errors.hpp"
 
 namespace regionkit::foreground {
 namespace {
 
 using simd::distance_reach, simd::out_of_reach, simd::tile_height, simd::tile_width;
 
-constexpr std::ptrdiff_t longest_gap = distance_reach - 1;
+constexpr std::ptrdiff_t max_gap = distance_reach - 1;
 
 // 255^2, ..., 1, 0, 1, ..., 255^2: the squared gaps on both sides of one foreground pixel.
 constexpr auto parabola = [] {
-  std::array<std::uint16_t, 2 * longest_gap + 1> squares{};
-  for (auto d = -longest_gap; d <= longest_gap; ++d) squares[d + longest_gap] = d * d;
+  std::array<std::uint16_t, 2 * max_gap + 1> squares{};
+  for (auto d = -max_gap; d <= max_gap; ++d) squares[d + max_gap] = d * d;
   return squares;
 }();
 
 // Writes a row's squared gaps over `out_of_reach`. Runs meet halfway between each other.
 void write_gaps(std::span<const Span> runs, std::ptrdiff_t width, std::uint16_t* row) {
-  const std::uint16_t* vertex = &parabola[longest_gap];
+  const std::uint16_t* vertex = &parabola[max_gap];
   std::ptrdiff_t from = 0;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const std::ptrdiff_t begin = runs[i].begin, end = runs[i].end;
     const std::ptrdiff_t to = i + 1 < runs.size() ? (end + runs[i + 1].begin) / 2 : width;
-    const auto before = std::min(begin - from, longest_gap),
-               after = std::min(to - end, longest_gap);
+    const auto before = std::min(begin - from, max_gap), after = std::min(to - end, max_gap);
     std::copy_n(vertex - before, before, row + begin - before);
     std::fill(row + begin, row + end, 0);
     std::copy_n(vertex + 1, after, row + end);

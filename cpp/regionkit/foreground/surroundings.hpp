@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
+#include "regionkit/foreground/kernels/distance_tiles.hpp"
 #include "regionkit/foreground/truth.hpp"
-#include "regionkit/simd/distance_tiles.hpp"
 
 namespace regionkit::foreground {
 

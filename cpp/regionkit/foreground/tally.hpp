@@ -5,9 +5,9 @@
 #include <array>
 
 #include "regionkit/foreground/count_scores.hpp"
+#include "regionkit/foreground/kernels/wide_maps.hpp"
 #include "regionkit/foreground/moments.hpp"
 #include "regionkit/foreground/truth.hpp"
-#include "regionkit/simd/wide_maps.hpp"
 
 namespace regionkit::foreground {
 

@@ -13,7 +13,7 @@ namespace regionkit::foreground {
 using simd::Span;
 
 // Pixel numbers stay within 32 bits, and what is kept for each row or column stays small.
-constexpr std::ptrdiff_t most_pixels = 2'000'000'000, longest_side = 1'000'000;
+constexpr std::ptrdiff_t max_pixels = 2'000'000'000, max_side = 1'000'000;
 
 // Something about the background and about the foreground.
 template <class T>

@@ -4,7 +4,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "regionkit/simd/weighted_errors.hpp"
+#include "regionkit/foreground/kernels/weighted_errors.hpp"
 
 namespace regionkit::foreground {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "regionkit/base/heap.hpp"
-#include "regionkit/simd/unfilter.hpp"
+#include "regionkit/png/kernels/unfilter.hpp"
 
 namespace regionkit::png {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "regionkit/simd/blur.hpp"
+#include "regionkit/proposals/kernels/blur.hpp"
 
 namespace regionkit::proposals {
 namespace {
@@ -43,7 +43,7 @@ ptrdiff_t mirrored(ptrdiff_t index, ptrdiff_t size, const Blur& blur) {
 
 // Blurs `size` values along the axis on which line(d) is d steps away.
 void convolve(const double* taps, int radius, auto line, double* out, ptrdiff_t size) {
-  const double* lines[2 * largest_radius + 1];
+  const double* lines[2 * max_radius + 1];
   for (int d = -radius; d <= radius; ++d) lines[radius + d] = line(d);
   simd::kernels<simd::BlurKernels>().convolve(&lines[radius], taps, radius, out, size);
 }

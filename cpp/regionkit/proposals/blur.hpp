@@ -22,7 +22,7 @@ inline ImageView<const void> shape_of(const AnyImage& image) {
       image);
 }
 
-constexpr int largest_radius = 400;
+constexpr int max_radius = 400;
 
 // Sigma is positive unless the radius is 0.
 struct Blur {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "regionkit/base/box.hpp"
-#include "regionkit/simd/coverage.hpp"
+#include "regionkit/proposals/kernels/coverage.hpp"
 
 namespace regionkit::proposals {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "regionkit/simd/blur.hpp"
+#include "regionkit/proposals/kernels/blur.hpp"
 
 namespace regionkit::proposals {
 namespace {

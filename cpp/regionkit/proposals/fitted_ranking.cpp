@@ -19,7 +19,7 @@ using std::uint64_t;
 
 constexpr size_t considered = 90000;  // less likely candidates would hardly ever be picked
 // The first two are multiples of the root of the number of candidates.
-constexpr double first_picks = 2.5, likely_objects = 32, largest_root = 180;
+constexpr double first_picks = 2.5, likely_objects = 32, max_root = 180;
 constexpr float overlap_penalty = 10;  // halvings of the odds, per unit of IoU above 1/2
 
 // An item and its value, which is not negative, as one number. The earlier item wins a tie.
@@ -82,7 +82,7 @@ Proposals rank_by_features(const CandidatePool& pool, const std::vector<Features
   }
   odds = highest(std::move(odds), considered);
   count = std::min(count, odds.size());
-  const double root = std::min(std::sqrt(odds.size()), largest_root);
+  const double root = std::min(std::sqrt(odds.size()), max_root);
   const std::vector<Entry> likely = highest(odds, likely_objects * root);
   Cover of_all = cover_of(odds, pool), of_likely = cover_of(likely, pool);
 

@@ -4,7 +4,7 @@
 
 #include "regionkit/base/buffer.hpp"
 #include "regionkit/base/image_view.hpp"
-#include "regionkit/simd/color.hpp"
+#include "regionkit/proposals/kernels/color.hpp"
 
 namespace regionkit::proposals {
 

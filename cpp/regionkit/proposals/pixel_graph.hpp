@@ -10,7 +10,7 @@
 
 namespace regionkit::proposals {
 
-constexpr std::ptrdiff_t most_pixels = 1 << 28;
+constexpr std::ptrdiff_t max_pixels = 1 << 28;
 
 // Pixels are numbered column by column within strips of a few rows, so that neighbours in any
 // direction tend to share a cache line.
@@ -26,7 +26,7 @@ struct Edge {
 
 class PixelGraph {
  public:
-  // The image is finite and has at most `most_pixels`.
+  // The image is finite and has at most `max_pixels`.
   PixelGraph(const AnyImage& image, const Blur& blur, bool diagonals);
 
   std::int32_t from(Edge edge) const { return edge.place / 4; }

@@ -10,7 +10,7 @@
 namespace regionkit::proposals {
 
 // Up to here, a float holds every coordinate and 32 bits hold the sum of a column of bytes.
-constexpr std::ptrdiff_t longest_side = 1 << 24;
+constexpr std::ptrdiff_t max_side = 1 << 24;
 
 struct Shape {
   std::int32_t height, width;

@@ -35,7 +35,7 @@ class BlockReader {
         truth_(truth),
         visit_(visit),
         widest_(std::max(pred.bytes(), truth.bytes())),
-        capacity_(std::min({pred.size(), block_size, most_bytes / widest_})) {}
+        capacity_(std::min({pred.size(), block_size, max_bytes / widest_})) {}
 
   bool read(Plane pred, Plane truth) {
     if (truth.columns < shortest_row && truth.rows > truth.columns) {
@@ -54,7 +54,7 @@ class BlockReader {
   }
 
  private:
-  static constexpr std::size_t most_bytes = 128 << 10, shortest_row_in_place = 4 << 10;
+  static constexpr std::size_t max_bytes = 128 << 10, shortest_row_in_place = 4 << 10;
   static constexpr std::ptrdiff_t shortest_row = 16;
   // Not a power of two, because rows that far apart would evict one another from the cache.
   static constexpr std::ptrdiff_t transposed_width = 208;

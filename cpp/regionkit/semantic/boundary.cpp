@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "regionkit/simd/tally.hpp"
+#include "regionkit/semantic/kernels/histogram.hpp"
 
 namespace regionkit::semantic {
 namespace {

@@ -9,10 +9,10 @@
 
 namespace regionkit::semantic {
 
-constexpr std::size_t longest_reach = 32767;
+constexpr std::size_t max_reach = 32767;
 
 // Adds each class's pixels in both bands, and in either, leaving out those of void truth. The
-// arrays have one size, in rows of `width`; reach is from 1 to longest_reach. Returns false,
+// arrays have one size, in rows of `width`; reach is from 1 to max_reach. Returns false,
 // part-way, at a value that is neither a class nor void.
 bool count_bands(Labels pred, Labels truth, std::size_t width, std::size_t reach, Classes classes,
                  std::int64_t* in_both, std::int64_t* in_either);

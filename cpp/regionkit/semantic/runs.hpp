@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "regionkit/simd/labels.hpp"
+#include "regionkit/semantic/kernels/labels.hpp"
 
 namespace regionkit::semantic {
 

@@ -12,7 +12,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t longest_respelled = 64;
+constexpr std::size_t max_respelled = 64;
 
 bool parse(std::string_view text, double& number) {
 #ifdef __cpp_lib_to_chars
@@ -51,7 +51,7 @@ double NumberReader::read(std::string_view cell, std::int64_t row) {
   }
   std::string_view text = cell.substr(0, cell.find_last_not_of(' ') + 1);
   text.remove_prefix(std::min(text.find_first_not_of(" +"), text.size()));
-  if (text.size() <= longest_respelled) {
+  if (text.size() <= max_respelled) {
     plain_ = text;
     if (parse_with_comma(number) || (ungroup(plain_), parse_with_comma(number))) {
       note_marks(plain_, row);
@@ -62,7 +62,7 @@ double NumberReader::read(std::string_view cell, std::int64_t row) {
 }
 
 bool NumberReader::parse_with_comma(double& number) const {
-  char text[longest_respelled];
+  char text[max_respelled];
   return parse({text, std::replace_copy(plain_.begin(), plain_.end(), text, ',', '.')}, number);
 }
 

@@ -1,3 +1,3 @@
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
 
 def packed(array: Array, /) -> Array: ...

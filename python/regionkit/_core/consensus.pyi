@@ -1,6 +1,6 @@
 from typing import ClassVar, TypeAlias
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
 
 _Columns: TypeAlias = tuple[Array, ...]
 

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from enum import Enum
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
 
 LEVELS: int
 ADAPTIVE_CUT: int

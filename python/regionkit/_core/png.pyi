@@ -1,4 +1,4 @@
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
 
 def read_scanlines(
     scanlines: Array, height: int, width: int, channels: int, bits: int, samples: Array, /

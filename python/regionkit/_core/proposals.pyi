@@ -9,8 +9,8 @@ _Ints: TypeAlias = NDArray[np.int32]
 # Boxes, scores, sources, and each tree's labels, children and boxes.
 _Ranked: TypeAlias = tuple[_Ints, NDArray[np.float32], _Ints, list[tuple[_Ints, _Ints, _Ints]]]
 
-MOST_PIXELS: int
-LONGEST_SIDE: int
+MAX_PIXELS: int
+MAX_SIDE: int
 FEATURES: list[str]
 
 def segment(

@@ -1,4 +1,4 @@
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
 
 def add_confusion(
     pred: object,

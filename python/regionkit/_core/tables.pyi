@@ -1,4 +1,4 @@
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
 
 def number_rows(rows: Array, /) -> tuple[Array, Array]: ...
 def read_table(

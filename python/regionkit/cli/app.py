@@ -11,8 +11,8 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from regionkit._errors import RefusalError
-from regionkit._tables import printable
+from regionkit._base.errors import RefusalError
+from regionkit._base.tables import printable
 
 # Each is imported only when it runs.
 COMMANDS = {

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from regionkit._errors import InputError
+from regionkit._base.errors import InputError
 from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.reporting import IgnoreExif, PhotosPath, ReportPath, check_report, save_report
-from regionkit.consensus.aggregate import Fusion, Grouping
+from regionkit.consensus.boxes import Fusion, Grouping
 from regionkit.io.crowd import Crowd, read_crowd, write_table
 from regionkit.io.crowd.lookalikes import Lookalikes
 from regionkit.io.crowd.writing import check_format, check_replaceable

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import regionkit as rk
 from regionkit import report
-from regionkit._results import Result
-from regionkit._tables import Table
+from regionkit._base.results import Result
+from regionkit._base.tables import Table
 from regionkit.cli.output import JsonFlag, show
 from regionkit.datasets.samples import SAMPLE_NAMES, write_samples
 from regionkit.datasets.synthetic import CLASS_NAMES, make_crowd, make_scene

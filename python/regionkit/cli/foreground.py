@@ -5,13 +5,13 @@ from typing import Annotated, TypeAlias
 
 from cyclopts import Parameter
 
-from regionkit._checks import one_of, whole_number
-from regionkit._errors import InputError
+from regionkit._base.checks import one_of, whole_number
+from regionkit._base.errors import InputError
 from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.reading import AlphaOption, PredPattern, TruthPattern
 from regionkit.cli.reporting import ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE, Running
-from regionkit.datasets.foreground import evaluate_foreground
+from regionkit.foreground.folder import evaluate_foreground
 from regionkit.foreground.protocol import Divisor, make_protocol
 from regionkit.foreground.scorer import Scorer
 from regionkit.io.files import check_kind, check_output, starts_like

@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias
 
 from cyclopts import Parameter
 
-from regionkit._results import Result
+from regionkit._base.results import Result
 
 JsonFlag: TypeAlias = Annotated[
     bool, Parameter(name="--json", help="Print the result as one JSON object.")

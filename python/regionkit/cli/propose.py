@@ -4,13 +4,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from regionkit._errors import InputError
-from regionkit._tables import Table
+from regionkit._base.errors import InputError
+from regionkit._base.tables import Table
 from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.photos import ChannelAxis, Page, ValueRange
 from regionkit.cli.running import ON_THIS_MACHINE, Running
-from regionkit.datasets.proposals import FailedPhotosError, export_proposals, propose_regions
-from regionkit.io.proposals.store import MANIFEST
+from regionkit.proposals.folder import FailedPhotosError, export_proposals, propose_regions
+from regionkit.proposals.formats.store import MANIFEST
 
 
 def propose(

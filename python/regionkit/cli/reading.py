@@ -4,7 +4,7 @@ from typing import Annotated, TypeAlias
 
 from cyclopts import Parameter
 
-from regionkit._alpha import AlphaRule
+from regionkit._base.alpha import AlphaRule
 
 PredPattern: TypeAlias = Annotated[
     list[str] | None,

@@ -9,8 +9,8 @@ from cyclopts import Parameter
 from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.reporting import IgnoreExif, PhotosPath, ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE
-from regionkit.datasets.proposals import evaluate_proposals
-from regionkit.datasets.proposals.matching import PairBy
+from regionkit.proposals.folder import evaluate_proposals
+from regionkit.proposals.folder.matching import PairBy
 from regionkit.proposals.recall import BUDGETS
 
 

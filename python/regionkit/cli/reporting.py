@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypeAlias
 
 from cyclopts import Parameter
 
-from regionkit._errors import InputError
+from regionkit._base.errors import InputError
 from regionkit.io.files import FileError, check_kind, check_output, starts_like
 
 ReportPath: TypeAlias = Annotated[

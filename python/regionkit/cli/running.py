@@ -9,7 +9,7 @@ from typing import TypedDict
 
 from cyclopts import Parameter
 
-from regionkit.datasets.runner import Progress
+from regionkit._run.runner import Progress
 from regionkit.io.images import lift_pillow_limit
 
 
@@ -44,7 +44,7 @@ class Running:
         with ExitStack() as stack:
             executor, workers = None, self.workers
             if self.scheduler:
-                from regionkit.datasets.cluster import dask_executor
+                from regionkit._run.cluster import dask_executor
 
                 executor, threads = stack.enter_context(dask_executor(self.scheduler))
                 workers = threads if workers is None else workers

@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from regionkit._arrays import Array
-from regionkit._results import Result
-from regionkit._tables import Table
+from regionkit._base.arrays import Array
+from regionkit._base.results import Result
+from regionkit._base.tables import Table
 from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.photos import ChannelAxis, Page, ValueRange
 from regionkit.io.files import FileError, blaming, check_output, writing

@@ -7,16 +7,16 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from regionkit._checks import whole_number
-from regionkit._errors import InputError
-from regionkit._tables import Table
+from regionkit._base.checks import whole_number
+from regionkit._base.errors import InputError
+from regionkit._base.tables import Table
 from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.reading import AlphaOption, PredPattern, TruthPattern
 from regionkit.cli.reporting import ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE, Running
-from regionkit.datasets.semantic import evaluate_semantic
-from regionkit.io.class_tables import CVAT_VOID, read_class_names, read_label_map
-from regionkit.semantic.bootstrap import MOST_RESAMPLES, RESAMPLES, miou_interval
+from regionkit.semantic.bootstrap import MAX_RESAMPLES, RESAMPLES, miou_interval
+from regionkit.semantic.folder import evaluate_semantic
+from regionkit.semantic.formats.class_tables import CVAT_VOID, read_class_names, read_label_map
 from regionkit.semantic.inputs import IgnoreIndex
 from regionkit.semantic.presets import Dataset, Ids
 from regionkit.semantic.scores import Absent
@@ -120,7 +120,7 @@ def semantic(
     if class_names and void == "auto" and CVAT_VOID in class_names:
         void = class_names.index(CVAT_VOID)
     resamples = RESAMPLES if bootstrap is None else bootstrap
-    whole_number(resamples, "--bootstrap", 1, MOST_RESAMPLES)
+    whole_number(resamples, "--bootstrap", 1, MAX_RESAMPLES)
     wants_interval = bootstrap is not None or baseline is not None
     check_report(report)
 

@@ -1,6 +1,6 @@
 """Consensus of crowd boxes."""
 
-from regionkit.consensus.aggregate import aggregate_boxes
-from regionkit.consensus.results import Consensus
+from regionkit.consensus.boxes import aggregate_boxes
+from regionkit.consensus.result import Consensus
 
 __all__ = ["Consensus", "aggregate_boxes"]

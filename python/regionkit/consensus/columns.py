@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
-from regionkit._checks import listing
-from regionkit._errors import InputError, InputTypeError
-from regionkit.consensus.ids import Ids
+from regionkit._base.arrays import Array, ArrayLike, as_array, as_buffer
+from regionkit._base.checks import listing
+from regionkit._base.errors import InputError, InputTypeError
+from regionkit._base.ids import Ids
 
-LARGEST_COORDINATE = 1e12
+MAX_COORDINATE = 1e12
 _SIZE = re.compile(r"width|height|(^|box|[\W_])[wh]$")
 _IMAGE = re.compile("image|img|file|photo", re.IGNORECASE)
 _ACROSS, _DOWN = re.compile(r"(?<!ma)(?<!bo)x|left|right"), re.compile("y|top|bottom")
@@ -54,14 +54,14 @@ def rotated_column(value: ArrayLike | None, rows: int) -> Array:
 
 def first_bad_row(boxes: Array) -> int | None:
     """Find a box with a coordinate that is NaN, infinite or past the limit."""
-    if boxes.min(initial=0) >= -LARGEST_COORDINATE and boxes.max(initial=0) <= LARGEST_COORDINATE:
+    if boxes.min(initial=0) >= -MAX_COORDINATE and boxes.max(initial=0) <= MAX_COORDINATE:
         return None
-    return int((np.abs(boxes) <= LARGEST_COORDINATE).all(axis=1).argmin())
+    return int((np.abs(boxes) <= MAX_COORDINATE).all(axis=1).argmin())
 
 
 def bad_coordinates(box: Array) -> str:
     """Say what is wrong with a box that `first_bad_row` found."""
-    return f"coordinates must be finite and within ±{LARGEST_COORDINATE:g}, not {box.tolist()}"
+    return f"coordinates must be finite and within ±{MAX_COORDINATE:g}, not {box.tolist()}"
 
 
 def id_column(value: ArrayLike, name: str, rows: int) -> Ids:

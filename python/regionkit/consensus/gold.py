@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
 from regionkit._core import consensus as core
-from regionkit._errors import InputError
-from regionkit.consensus.results import GoldScore
+from regionkit.consensus.result import GoldScore
 
 THRESHOLDS = np.arange(50, 100, 5) / 100
 # The correction starts from this many imagined matches that need none.
 PRIOR_MATCHES = 2
 # Opposite edges that each move less than half of the size cannot cross.
-LARGEST_OFFSET = 0.45
+MAX_OFFSET = 0.45
 
 
 def fit_gold(boxes: Array, images: Array, gold: Array, gold_images: Array) -> GoldScore:
@@ -37,7 +37,7 @@ def fit_gold(boxes: Array, images: Array, gold: Array, gold_images: Array) -> Go
     if len(rows):
         offsets = np.median((gold[gold_rows] - boxes[rows]) / _sizes(boxes[rows]), axis=0)
         offsets *= len(rows) / (len(rows) + PRIOR_MATCHES)
-        offsets = offsets.clip(-LARGEST_OFFSET, LARGEST_OFFSET)
+        offsets = offsets.clip(-MAX_OFFSET, MAX_OFFSET)
     before, after = f1(overlaps), f1(match(corrected(boxes, offsets))[2])
     scores = float(before.mean()), float(after.mean()), float(after[0])
     return GoldScore(gold_image_count, len(gold), offsets, *scores)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from regionkit._arrays import Array
-from regionkit._checks import listing
-from regionkit._errors import InputError
-from regionkit.consensus.ids import Ids
+from regionkit._base.arrays import Array
+from regionkit._base.checks import listing
+from regionkit._base.errors import InputError
+from regionkit._base.ids import Ids
 
 # No real object is the same single pixel on this many images.
 MIN_IMAGES = 3

@@ -1,1 +1,1 @@
-"""Whole-folder runs: the one runner, and the job that each domain gives it."""
+"""Generated scenes, and the samples that the demo writes."""

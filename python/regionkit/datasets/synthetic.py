@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
 
 CLASS_NAMES = ("sky", "ground", "ball", "crate", "tent")
 SKY, GROUND, BALL, CRATE, TENT = range(len(CLASS_NAMES))

@@ -1,8 +1,8 @@
 """What the semantic drop-ins share: their peers take looser label arrays than the cores do."""
 
-from regionkit._arrays import Array, ArrayLike
+from regionkit._base.arrays import Array, ArrayLike
+from regionkit._base.errors import InputError
 from regionkit._core import semantic as core
-from regionkit._errors import InputError
 from regionkit.semantic.cells import empty_cells
 from regionkit.semantic.encoding import plain_encoding
 from regionkit.semantic.inputs import each_pair, label_pair

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from regionkit._arrays import Array, ArrayLike
-from regionkit._checks import one_of
-from regionkit._errors import InputError
+from regionkit._base.arrays import Array, ArrayLike
+from regionkit._base.checks import one_of
+from regionkit._base.errors import InputError
 from regionkit.semantic.encoding import plain_encoding
 from regionkit.semantic.inputs import classes_and_void, label_pair
 from regionkit.semantic.logits import whole_labels
@@ -17,7 +17,7 @@ from regionkit.semantic.scores import mean, ratio
 __all__ = ["MeanIoU", "load", "mean_iou"]
 
 # Counts are merged this often, so that memory does not grow with the number of batches.
-MOST_WAITING = 256
+MAX_WAITING = 256
 
 
 def load(path: str) -> "MeanIoU":
@@ -39,7 +39,7 @@ class MeanIoU:
     def add_batch(self, *, predictions: ArrayLike, references: ArrayLike) -> None:
         """Add a batch or a list of images, whose sizes may vary."""
         self._counted += _count(predictions, references)
-        if len(self._counted) > MOST_WAITING:
+        if len(self._counted) > MAX_WAITING:
             self._counted = [merged(np.concatenate(self._counted))]
 
     def compute(

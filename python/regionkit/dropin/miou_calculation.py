@@ -1,6 +1,6 @@
 """The widely copied `miou_calculation.py`, for masks of any size."""
 
-from regionkit._arrays import ArrayLike
+from regionkit._base.arrays import ArrayLike
 from regionkit._core import semantic as core
 from regionkit.dropin._labels import count_cells
 from regionkit.semantic.scores import exact_mean

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from regionkit._arrays import ArrayLike
+from regionkit._base.arrays import ArrayLike
 from regionkit._core import semantic as core
 from regionkit.dropin._labels import lenient_cells
 from regionkit.semantic.inputs import classes_and_void
@@ -12,7 +12,7 @@ from regionkit.semantic.logits import whole_labels
 
 __all__ = ["intersect_and_union"]
 
-LARGEST_EXACT_FLOAT32 = 2**24
+MAX_EXACT_FLOAT32 = 2**24
 
 
 def intersect_and_union(
@@ -26,7 +26,7 @@ def intersect_and_union(
     count, void = classes_and_void(num_classes, ignore_index)
     pred, truth = whole_labels(pred_label, "pred_label"), whole_labels(label, "label")
     areas: Any = core.areas(lenient_cells(pred, truth, count, void))
-    dtype = np.float32 if truth.size <= LARGEST_EXACT_FLOAT32 else np.float64
+    dtype = np.float32 if truth.size <= MAX_EXACT_FLOAT32 else np.float64
     areas = areas.astype(dtype)
     if hasattr(pred_label, "detach"):
         import torch

@@ -6,9 +6,9 @@ from itertools import product
 from typing import Any, TypeVar
 
 from regionkit import proposals
-from regionkit._arrays import ArrayLike
-from regionkit._checks import one_of
-from regionkit._errors import InputError
+from regionkit._base.arrays import ArrayLike
+from regionkit._base.checks import one_of
+from regionkit._base.errors import InputError
 
 __all__ = ["box_filter", "selective_search"]
 

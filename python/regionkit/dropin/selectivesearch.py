@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from regionkit import proposals
-from regionkit._arrays import Array, ArrayLike, as_array
-from regionkit._checks import real_number
+from regionkit._base.arrays import Array, ArrayLike, as_array
+from regionkit._base.checks import real_number
 
 __all__ = ["selective_search"]
 

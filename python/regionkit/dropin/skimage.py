@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from regionkit._arrays import ArrayLike, as_array
-from regionkit._checks import real_number
-from regionkit._errors import InputError
+from regionkit._base.arrays import ArrayLike, as_array
+from regionkit._base.checks import real_number
+from regionkit._base.errors import InputError
 from regionkit.proposals.pixels import as_image, without_units
 from regionkit.proposals.ranges import scaled
 from regionkit.proposals.segmentation import segment

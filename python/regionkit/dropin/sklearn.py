@@ -8,9 +8,9 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from regionkit._arrays import Array, ArrayLike, as_array
-from regionkit._checks import one_of
-from regionkit._errors import InputError, InputTypeError
+from regionkit._base.arrays import Array, ArrayLike, as_array
+from regionkit._base.checks import one_of
+from regionkit._base.errors import InputError, InputTypeError
 from regionkit.semantic.inputs import label_pair
 from regionkit.semantic.logits import whole_labels
 from regionkit.semantic.pairs import count_pairs

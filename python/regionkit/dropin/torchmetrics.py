@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torchmetrics import classification
 
-from regionkit._arrays import Array, as_array
+from regionkit._base.arrays import Array, as_array
 from regionkit._core import semantic as core
 from regionkit.dropin._labels import lenient_cells
 from regionkit.semantic.inputs import classes_and_void

@@ -7,9 +7,9 @@ from typing import NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from regionkit._arrays import Array, ArrayLike
-from regionkit._checks import real_number, whole_number
-from regionkit._errors import InputError
+from regionkit._base.arrays import Array, ArrayLike
+from regionkit._base.checks import real_number, whole_number
+from regionkit._base.errors import InputError
 from regionkit.proposals import Strategy, selective_search
 from regionkit.proposals.pixels import as_image, as_photo, without_units
 from regionkit.proposals.segmentation import segment

@@ -2,6 +2,6 @@
 
 from regionkit.foreground.binary import e_measure
 from regionkit.foreground.meter import ForegroundMeter
-from regionkit.foreground.results import ForegroundComparison, ForegroundResult
+from regionkit.foreground.result import ForegroundComparison, ForegroundResult
 
 __all__ = ["ForegroundComparison", "ForegroundMeter", "ForegroundResult", "e_measure"]

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from regionkit._arrays import Array, ArrayLike, as_buffer
-from regionkit._checks import one_of
+from regionkit._base.arrays import Array, ArrayLike, as_buffer
+from regionkit._base.checks import one_of
+from regionkit._base.errors import InputError
 from regionkit._core import foreground as core
-from regionkit._errors import InputError
 from regionkit.foreground.inputs import as_floats, paired_maps
 from regionkit.foreground.protocol import DIVISORS, Divisor
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
+from regionkit._base.arrays import Array, ArrayLike, as_array, as_buffer
+from regionkit._base.errors import InputError
+from regionkit._base.grey import as_grey, is_grey
 from regionkit._core import foreground as core
-from regionkit._errors import InputError
-from regionkit.foreground.grey import as_grey, is_grey
 
 # An 8-bit map is foreground above this level.
 MID_GREY = 128

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Self
 
-from regionkit._arrays import ArrayLike
-from regionkit._meters import Meter
+from regionkit._base.arrays import ArrayLike
+from regionkit._base.meters import Meter
 from regionkit.foreground.inputs import each_map, prepare_truth
 from regionkit.foreground.protocol import Divisor, make_protocol
-from regionkit.foreground.results import ForegroundResult
+from regionkit.foreground.result import ForegroundResult
 from regionkit.foreground.scorer import Scorer
 from regionkit.foreground.totals import Totals
 

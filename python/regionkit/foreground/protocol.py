@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
-from regionkit._checks import one_of
+from regionkit._base.checks import one_of
+from regionkit._base.errors import InputError
 from regionkit._core import foreground as core
-from regionkit._errors import InputError
 
 Divisor: TypeAlias = Literal["n-1", "n"]
 DIVISORS: tuple[Divisor, ...] = ("n-1", "n")

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
 from regionkit._core import foreground as core
-from regionkit._errors import InputError
 from regionkit.foreground.inputs import soft_map
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
 from regionkit._core import foreground as core
 from regionkit.foreground.inputs import BinaryMap, SoftMap, above_mid_grey, binary_map, soft_map
 from regionkit.foreground.protocol import (

@@ -4,11 +4,11 @@ import copy
 
 import numpy as np
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
+from regionkit._base.worst import Worst
 from regionkit._core import foreground as core
-from regionkit._errors import InputError
-from regionkit._worst import Worst
-from regionkit.foreground.results import ForegroundResult
+from regionkit.foreground.result import ForegroundResult
 from regionkit.foreground.scorer import Scored, Scorer
 
 

@@ -1,1 +1,1 @@
-"""Reading and writing files: images, folders of them, annotations and proposals."""
+"""Reading and writing files: text, tables, documents and images."""

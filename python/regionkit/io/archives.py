@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from regionkit._errors import InputError
+from regionkit._base.errors import InputError
 from regionkit.io.files import PathLike, decoding
 from regionkit.io.limits import MAX_BYTES, check_expansion
 

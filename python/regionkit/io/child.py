@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from typing import IO, TypeVar, cast
 
-from regionkit._errors import InputError
+from regionkit._base.errors import InputError
 
 Value = TypeVar("Value")
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from regionkit._arrays import Array
-from regionkit._errors import InputError
-from regionkit.proposals.recall import as_boxes
+from regionkit._base.arrays import Array
+from regionkit._base.boxes import as_boxes
+from regionkit._base.errors import InputError
 
 
 class CocoIndex:

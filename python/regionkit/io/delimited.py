@@ -9,10 +9,10 @@ from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
+from regionkit._base.ids import MISSING, Ids
 from regionkit._core import tables as core
-from regionkit._errors import InputError
-from regionkit.consensus.ids import MISSING, Ids
 from regionkit.io.headers import NUMBER_ROLES, Roles
 from regionkit.io.spreadsheet import as_text, from_text
 from regionkit.io.text import read_text

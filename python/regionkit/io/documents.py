@@ -11,7 +11,7 @@ from xml.parsers import expat
 
 import numpy as np
 
-from regionkit._errors import InputError, RefusalError
+from regionkit._base.errors import InputError, RefusalError
 from regionkit.io.archives import opened_member
 from regionkit.io.files import PathLike, decoding
 from regionkit.io.limits import (

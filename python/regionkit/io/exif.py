@@ -4,7 +4,7 @@ import struct
 
 from PIL import ExifTags, Image
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
 
 # For each orientation: whether rows and columns swap, and then the direction of each.
 _TURNS = {

@@ -3,14 +3,15 @@
 import os
 import re
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO, TypeAlias, TypeVar
 
-from regionkit._errors import InputError, RefusalError
+from regionkit._base.errors import InputError, RefusalError
 
 PathLike: TypeAlias = str | os.PathLike[str]
+Format = TypeVar("Format")
 
 
 class FileError(InputError):
@@ -65,6 +66,15 @@ def writing(path: PathLike) -> Iterator[BinaryIO]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def by_suffix(
+    path: PathLike, formats: Mapping[str, Format], default: Format | None = None
+) -> Format:
+    """Choose a reader or a writer by a file's extension, in any letter case."""
+    if (chosen := formats.get(Path(path).suffix.lower(), default)) is None:
+        raise FileError(f"{path}: must end in {' or '.join(formats)}")
+    return chosen
 
 
 def check_output(path: PathLike, *inputs: PathLike | None) -> None:

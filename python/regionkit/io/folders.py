@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
 
-from regionkit._checks import listing
+from regionkit._base.checks import listing
 from regionkit.io.files import FileError, PathLike, blaming
 
 

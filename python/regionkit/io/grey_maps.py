@@ -4,10 +4,10 @@ import os
 
 import numpy as np
 
-from regionkit._alpha import AlphaRule, Found
-from regionkit._arrays import Array
-from regionkit._errors import InputError
-from regionkit.foreground.grey import as_grey, is_grey
+from regionkit._base.alpha import AlphaRule, Found
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
+from regionkit._base.grey import as_grey, is_grey
 from regionkit.io.exif import exif_orientation, upright
 from regionkit.io.files import PathLike, blaming
 from regionkit.io.images import PHOTO_SUFFIXES, opened_image

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import TypeAlias
 
-from regionkit._arrays import Array
-from regionkit._checks import one_of
-from regionkit._errors import InputError
+from regionkit._base.arrays import Array
+from regionkit._base.checks import one_of
+from regionkit._base.errors import InputError
 
 # Each role's position in the header. The four that give a box are in the order of BOX_FORMS.
 Roles: TypeAlias = dict[str, int]

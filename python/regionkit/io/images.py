@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
-from regionkit._arrays import Array
-from regionkit._errors import InputError
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
 from regionkit.io import exif, tiff
 from regionkit.io.deep_photos import JPEG2000_SIGNATURES, decode_deep, decode_jpeg2000
 from regionkit.io.files import PathLike, blaming, decoding, writing

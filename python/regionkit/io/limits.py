@@ -1,6 +1,6 @@
 """The sizes past which a file is refused before it is decoded."""
 
-from regionkit._errors import InputError
+from regionkit._base.errors import InputError
 
 MAX_PIXELS = 500_000_000
 MAX_DEPTH = 100

@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Callable, Mapping
 
-from regionkit._errors import InputError
+from regionkit._base.errors import InputError
 from regionkit.io.delimited import HEAD_LINES, SEPARATORS
 from regionkit.io.files import PathLike, blaming
 from regionkit.io.headers import Header, Roles

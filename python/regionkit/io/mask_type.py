@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
 
 
 class Mask(NamedTuple):

@@ -4,8 +4,8 @@ from tokenize import TokenError
 
 import numpy as np
 
-from regionkit._arrays import as_array
-from regionkit._errors import InputError
+from regionkit._base.arrays import as_array
+from regionkit._base.errors import InputError
 from regionkit.io import png, tiff
 from regionkit.io.files import PathLike, blaming, decoding
 from regionkit.io.images import opened_image

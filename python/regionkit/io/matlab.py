@@ -11,9 +11,9 @@ from types import ModuleType
 
 import deflate
 
-from regionkit._arrays import Array
-from regionkit._errors import InputError
-from regionkit._lazy import needs_extra
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
+from regionkit._base.lazy import needs_extra
 from regionkit.io.child import call_in_child
 from regionkit.io.files import PathLike, decoding
 from regionkit.io.limits import check_depth, check_expansion, check_parts

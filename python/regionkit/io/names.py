@@ -6,8 +6,8 @@ from itertools import chain
 from pathlib import PurePosixPath
 from typing import TypeAlias
 
-from regionkit._checks import listing
-from regionkit._errors import InputError
+from regionkit._base.checks import listing
+from regionkit._base.errors import InputError
 from regionkit.io.images import PHOTO_SUFFIXES
 
 # A name, or COCO's integer image id.

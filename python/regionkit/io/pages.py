@@ -1,7 +1,7 @@
 """Which page of a stack, or frame of an animation, is the photo."""
 
-from regionkit._checks import whole_number
-from regionkit._errors import InputError
+from regionkit._base.checks import whole_number
+from regionkit._base.errors import InputError
 from regionkit.io.files import FileError, PathLike
 
 

@@ -8,8 +8,8 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from regionkit._arrays import Array
-from regionkit._errors import InputError
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
 from regionkit.io.files import decoding
 from regionkit.io.limits import check_depth, check_expansion
 from regionkit.io.text import check_characters

@@ -5,7 +5,7 @@ import io
 import numpy as np
 from PIL import BmpImagePlugin, Image
 
-from regionkit._errors import InputError
+from regionkit._base.errors import InputError
 from regionkit.io.exif import exif_orientation
 from regionkit.io.files import decoding
 from regionkit.io.limits import check_pixels

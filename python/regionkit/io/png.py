@@ -9,8 +9,8 @@ import deflate
 import numpy as np
 
 from regionkit import _core
-from regionkit._arrays import Array
-from regionkit._errors import InputError
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
 from regionkit.io.exif import exif_orientation
 from regionkit.io.limits import check_pixels
 from regionkit.io.mask_type import Mask

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from regionkit._arrays import Array
-from regionkit._errors import InputError
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
 from regionkit.io.files import PathLike
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
 from regionkit._core.tiff import lzw_refers_to_empty_table
-from regionkit._errors import InputError
 from regionkit.io.files import PathLike, decoding
 from regionkit.io.limits import check_pixels
 from regionkit.io.mask_type import Mask

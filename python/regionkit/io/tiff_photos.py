@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from regionkit._arrays import Array
-from regionkit._errors import InputError
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
 from regionkit.io import tiff
 from regionkit.io.files import PathLike
 from regionkit.io.mask_type import Mask

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeAlias
 
-from regionkit._errors import InputError
+from regionkit._base.errors import InputError
 from regionkit.io.limits import check_depth, check_parts
 
 Step: TypeAlias = Callable[[Any], None]

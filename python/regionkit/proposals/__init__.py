@@ -1,7 +1,7 @@
 """Region proposals: graph segmentation and selective search."""
 
 from regionkit.proposals.recall import RecallResult, proposal_recall
-from regionkit.proposals.results import MergeTree, Proposals
+from regionkit.proposals.result import MergeTree, Proposals
 from regionkit.proposals.search import selective_search
 from regionkit.proposals.segmentation import felzenszwalb
 from regionkit.proposals.strategy import Strategy

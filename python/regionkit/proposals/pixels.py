@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
-from regionkit._checks import whole_number
+from regionkit._base.arrays import Array, ArrayLike, as_array, as_buffer
+from regionkit._base.checks import whole_number
+from regionkit._base.errors import InputError
 from regionkit._core import proposals as core
-from regionkit._errors import InputError
 from regionkit.proposals.ranges import Range, as_floats, extremes, scaled
 
 CODED_MODES = ("P", "PA", "CMYK", "YCbCr", "HSV", "LAB")  # Pillow images that are not RGB
-LARGEST_VALUE = 1e14  # squared distances must fit in a float32
+MAX_VALUE = 1e14  # squared distances must fit in a float32
 
 
 def as_image(value: ArrayLike, name: str = "image", channel_axis: int | None = -1) -> Array:
@@ -27,10 +27,10 @@ def as_image(value: ArrayLike, name: str = "image", channel_axis: int | None = -
     if channel_axis is not None and whole_number(channel_axis, "channel_axis", -3, 2) != -1:
         image = np.moveaxis(image, channel_axis, -1) if image.ndim == 3 else image
     height, width = image.shape[:2]
-    if height * width > core.MOST_PIXELS or height > core.LONGEST_SIDE or width > core.LONGEST_SIDE:
+    if height * width > core.MAX_PIXELS or height > core.MAX_SIDE or width > core.MAX_SIDE:
         raise InputError(
-            f"{name} is {width}x{height}, but the limit is {core.MOST_PIXELS:,} pixels, "
-            f"and {core.LONGEST_SIDE:,} on a side"
+            f"{name} is {width}x{height}, but the limit is {core.MAX_PIXELS:,} pixels, "
+            f"and {core.MAX_SIDE:,} on a side"
         )
     if channel_axis is None and image.ndim == 3 and not has_channels_last(*image.shape):
         raise InputError(
@@ -54,7 +54,7 @@ def without_units(image: Array) -> Array:
     low, high = extremes(image)
     if not (math.isfinite(low) and math.isfinite(high)):
         raise InputError("image has NaN or infinite values")
-    if max(-low, high) > LARGEST_VALUE:
+    if max(-low, high) > MAX_VALUE:
         raise InputError(f"image holds values from {low:g} to {high:g}, which is too large")
     return as_floats(image)
 

@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from regionkit._arrays import Array, as_buffer
-from regionkit._checks import real_number
-from regionkit._errors import InputError, InputTypeError
+from regionkit._base.arrays import Array, as_buffer
+from regionkit._base.checks import real_number
+from regionkit._base.errors import InputError, InputTypeError
 
 Range: TypeAlias = tuple[float, float]
 

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
-from regionkit._checks import listing, real_number, whole_number
+from regionkit._base.arrays import Array, ArrayLike
+from regionkit._base.boxes import as_boxes
+from regionkit._base.checks import listing, real_number, whole_number
+from regionkit._base.errors import InputError
+from regionkit._base.results import Result
+from regionkit._base.tables import Cell, Table
+from regionkit._base.worst import Worst
 from regionkit._core import recall as core
-from regionkit._errors import InputError
-from regionkit._results import Result
-from regionkit._tables import Cell, Table
-from regionkit._worst import Worst
 
 BUDGETS = (10, 100, 1000)
 CURVE_COUNTS = [step * 10**power for power in range(6) for step in (1, 2, 3, 5, 7)]
@@ -138,21 +139,6 @@ def score_attempts(attempts: Iterable[Attempt], budgets: Iterable[int], iou: flo
         class_abo=dict(sorted(zip(map(str, classes), class_abo[:, -1].tolist(), strict=True))),
         worst=list(worst),
     )
-
-
-def as_boxes(value: ArrayLike, name: str) -> Array:
-    """Return `value` as (N, 4) float64 corners, each box with x1 <= x2 and y1 <= y2."""
-    boxes = as_array(value, name)
-    if boxes.shape == (0,):
-        return np.empty((0, 4))
-    if boxes.ndim != 2 or boxes.shape[1] != 4:
-        raise InputError(f"{name} must be one image's boxes, of shape (N, 4), not {boxes.shape}")
-    boxes = as_buffer(boxes.astype(np.float64, copy=False))
-    if (row := core.first_invalid(boxes)) >= 0:
-        is_in_range = (np.abs(boxes[row]) <= 2**31).all()
-        fault = "ends before it starts" if is_in_range else "is NaN or beyond 2**31"
-        raise InputError(f"{name} has a box that {fault}: x1, y1, x2, y2 are {boxes[row].tolist()}")
-    return boxes
 
 
 def _attempts(

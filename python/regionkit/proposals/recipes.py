@@ -5,9 +5,9 @@ from functools import cache
 from itertools import cycle, islice, product
 from typing import Literal, NamedTuple
 
-from regionkit._checks import one_of
+from regionkit._base.checks import one_of
+from regionkit._base.errors import InputTypeError
 from regionkit._core import proposals as core
-from regionkit._errors import InputTypeError
 from regionkit.proposals.strategy import Strategy, compiled
 
 Ranking = Literal["fitted", "random"]
@@ -23,7 +23,7 @@ PAPER = {
     ),
 }
 MODES = ("single", "fast", "quality", *PAPER)
-MOST_BOXES = {"single": 1000, "fast": 4000, "quality": 20000}
+MAX_BOXES = {"single": 1000, "fast": 4000, "quality": 20000}
 
 # Variety finds more objects than resolution does, so most segmentations are of small copies.
 # Each row has a shrink, the values of k, a min_size and the colour spaces.
@@ -72,7 +72,7 @@ def recipe_of(mode: str | Iterable[Strategy]) -> Recipe:
     strategies = list(mode) if isinstance(mode, Iterable) else []
     if not strategies or not all(isinstance(strategy, Strategy) for strategy in strategies):
         raise InputTypeError(f"mode must be a name or a list of one or more Strategy, not {mode!r}")
-    return Recipe(strategies, list(map(compiled, strategies)), "fitted", MOST_BOXES["quality"])
+    return Recipe(strategies, list(map(compiled, strategies)), "fitted", MAX_BOXES["quality"])
 
 
 @cache
@@ -86,7 +86,7 @@ def _named_recipe(mode: str) -> Recipe:
         strategies = (
             _varied(FAST, FAST_MERGES) if mode == "fast" else _varied(QUALITY, QUALITY_MERGES)
         )
-    return recipe_of(strategies)._replace(most_boxes=MOST_BOXES[mode])
+    return recipe_of(strategies)._replace(most_boxes=MAX_BOXES[mode])
 
 
 def _varied(

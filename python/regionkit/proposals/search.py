@@ -3,14 +3,14 @@
 import math
 from collections.abc import Iterable
 
-from regionkit._arrays import Array, ArrayLike
-from regionkit._checks import one_of, real_number, whole_number
+from regionkit._base.arrays import Array, ArrayLike
+from regionkit._base.checks import one_of, real_number, whole_number
 from regionkit._core import proposals as core
 from regionkit.proposals.coefficients import COEFFICIENTS
 from regionkit.proposals.pixels import as_bytes, as_image, without_alpha
 from regionkit.proposals.ranges import Range
 from regionkit.proposals.recipes import Ranking, Recipe, recipe_of
-from regionkit.proposals.results import MergeTree, Proposals
+from regionkit.proposals.result import MergeTree, Proposals
 from regionkit.proposals.strategy import Strategy
 
 USUAL_MIN_SIDE: dict[Ranking, int] = {"fitted": 5, "random": 20}
@@ -79,7 +79,7 @@ def prepared(
 ) -> core.Search:
     """Return the search of a photo from `as_bytes`, ready to be ranked."""
     height, width = photo.shape[:2]
-    min_side = min(whole_number(min_side, "min_side"), core.LONGEST_SIDE + 1)
+    min_side = min(whole_number(min_side, "min_side"), core.MAX_SIDE + 1)
     max_aspect = math.inf if max_aspect is None else real_number(max_aspect, "max_aspect", 1)
     side = math.inf if working_size is None else whole_number(working_size, "working_size", 1)
     if height * width > side**2:

@@ -6,15 +6,15 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from regionkit._arrays import Array, ArrayLike
-from regionkit._checks import one_of, real_number, whole_number
+from regionkit._base.arrays import Array, ArrayLike
+from regionkit._base.checks import one_of, real_number, whole_number
 from regionkit._core import proposals as core
 from regionkit.proposals.pixels import as_image
 from regionkit.proposals.ranges import Range, scaled
 
 Convention = Literal["skimage", "opencv"]
-LARGEST_K = 1e30
-LARGEST_SIGMA = 100
+MAX_K = 1e30
+MAX_SIGMA = 100
 
 
 def felzenszwalb(
@@ -73,9 +73,9 @@ def checked_settings(
 ) -> tuple[float, float, int, int]:
     """Return the settings of a segmentation as plain numbers in their ranges."""
     return (
-        real_number(k, "k", 0, LARGEST_K),
-        real_number(sigma, "sigma", 0, LARGEST_SIGMA),
-        min(whole_number(min_size, "min_size"), core.MOST_PIXELS),
+        real_number(k, "k", 0, MAX_K),
+        real_number(sigma, "sigma", 0, MAX_SIGMA),
+        min(whole_number(min_size, "min_size"), core.MAX_PIXELS),
         int(one_of(connectivity, "connectivity", (4, 8))),
     )
 

@@ -4,9 +4,9 @@ import re
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
 
-from regionkit._checks import one_of, real_number
+from regionkit._base.checks import one_of, real_number
+from regionkit._base.errors import InputError
 from regionkit._core import proposals as core
-from regionkit._errors import InputError
 from regionkit.proposals.segmentation import checked_settings
 
 SIMILARITIES = "CTSFB"

@@ -6,9 +6,9 @@ from itertools import cycle
 import numpy as np
 from PIL import Image, ImageDraw
 
-from regionkit._arrays import Array, ArrayLike
-from regionkit._checks import whole_number
-from regionkit._errors import InputError
+from regionkit._base.arrays import Array, ArrayLike
+from regionkit._base.checks import whole_number
+from regionkit._base.errors import InputError
 from regionkit.consensus import Consensus
 from regionkit.consensus.columns import box_column
 from regionkit.report.canvas import (

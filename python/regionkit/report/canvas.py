@@ -6,8 +6,8 @@ from typing import TypeAlias
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from regionkit._arrays import Array, ArrayLike
-from regionkit._errors import InputError
+from regionkit._base.arrays import Array, ArrayLike
+from regionkit._base.errors import InputError
 from regionkit.proposals.pixels import as_bytes, as_image, has_channels_last, without_alpha
 from regionkit.proposals.ranges import Range, bulk_range, extremes
 

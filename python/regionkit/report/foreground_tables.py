@@ -5,12 +5,12 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from regionkit._checks import one_of, whole_number
-from regionkit._errors import InputError
-from regionkit._tables import Table
-from regionkit.foreground.results import ForegroundComparison, lower_is_better, score_label
+from regionkit._base.checks import one_of, whole_number
+from regionkit._base.errors import InputError
+from regionkit._base.tables import Table
+from regionkit.foreground.result import ForegroundComparison, lower_is_better, score_label
 from regionkit.io.files import FileError, PathLike, writing
-from regionkit.report.table_files import Ranking, as_csv, as_latex, as_markdown
+from regionkit.report.table_files import Directions, as_csv, as_latex, as_markdown
 
 SUFFIXES = (".csv", ".json", ".md", ".tex")
 _FACTS = ("method", "dataset", "images", "empty_truths", "resized", "unpaired")
@@ -44,10 +44,12 @@ def write_table(
         text = as_csv(Table("", [*_FACTS, *scores], rows))
     else:
         chosen = [one_of(name, "each of columns", scores) for name in columns or scores]
-        ranking: Ranking = {score_label(s): "low" if lower_is_better(s) else "high" for s in chosen}
+        directions: Directions = {
+            score_label(s): "low" if lower_is_better(s) else "high" for s in chosen
+        }
         digits = whole_number(digits, "digits", 1, 15)
         tables = [dataclasses.replace(table, digits=digits) for table in comparison.tables(chosen)]
-        text = (as_markdown if suffix == ".md" else as_latex)(tables, ranking)
+        text = (as_markdown if suffix == ".md" else as_latex)(tables, directions)
     _write(path, text)
 
 

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from regionkit._tables import Cell, Table, printable
+from regionkit._base.tables import Cell, Table, printable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MOST_BYTES = 4_800_000
-MOST_ROWS = 1000
-LONGEST_TEXT = 300
+MAX_BYTES = 4_800_000
+MAX_ROWS = 1000
+MAX_TEXT_LENGTH = 300
 PICTURE_BOUNDS = 1200, 420
 # How page.html begins, which tells a report from other pages.
 REPORT_START = rb"<!doctype html>.{,199}content=\"default-src 'none'; img-src data:;"
@@ -27,7 +27,7 @@ REPORT_START = rb"<!doctype html>.{,199}content=\"default-src 'none'; img-src da
 
 def render_page(title: str, sections: Mapping[str, Iterable[str]]) -> bytes:
     """Fill the template with headed sections of HTML blocks, each taking a share of the room."""
-    body, room = [], MOST_BYTES
+    body, room = [], MAX_BYTES
     for place, (heading, blocks) in enumerate(sections.items()):
         kept, share = [], room // (len(sections) - place)
         for block in blocks:
@@ -44,8 +44,8 @@ def render_page(title: str, sections: Mapping[str, Iterable[str]]) -> bytes:
 
 def table_block(table: Table) -> str:
     """Return a table, or the start of a very long one."""
-    rows = [list(map(_shortened, row)) for row in table.rows[:MOST_ROWS]]
-    cut = f"The first {MOST_ROWS:,} of {len(table.rows):,} rows. " * (len(table.rows) > MOST_ROWS)
+    rows = [list(map(_shortened, row)) for row in table.rows[:MAX_ROWS]]
+    cut = f"The first {MAX_ROWS:,} of {len(table.rows):,} rows. " * (len(table.rows) > MAX_ROWS)
     shown = dataclasses.replace(table, rows=rows, note=cut + table.note)
     return f'<div class="table">{shown._repr_html_()}</div>'
 
@@ -83,4 +83,8 @@ def _text(text: str) -> str:
 
 
 def _shortened(cell: Cell) -> Cell:
-    return f"{cell[:LONGEST_TEXT]}…" if isinstance(cell, str) and len(cell) > LONGEST_TEXT else cell
+    return (
+        f"{cell[:MAX_TEXT_LENGTH]}…"
+        if isinstance(cell, str) and len(cell) > MAX_TEXT_LENGTH
+        else cell
+    )

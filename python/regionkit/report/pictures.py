@@ -3,8 +3,8 @@
 import numpy as np
 from PIL import Image
 
-from regionkit._arrays import Array, ArrayLike, as_array, check_pair
-from regionkit._errors import InputError, InputTypeError
+from regionkit._base.arrays import Array, ArrayLike, as_array, check_pair
+from regionkit._base.errors import InputError, InputTypeError
 from regionkit.report.canvas import (
     BLACK,
     BLUE,

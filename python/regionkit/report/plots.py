@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from regionkit._arrays import Array
-from regionkit._checks import one_of
-from regionkit._errors import InputError
-from regionkit._lazy import needs_extra
-from regionkit._tables import printable
+from regionkit._base.arrays import Array
+from regionkit._base.checks import one_of
+from regionkit._base.errors import InputError
+from regionkit._base.lazy import needs_extra
+from regionkit._base.tables import printable
 from regionkit.consensus import Consensus
 from regionkit.foreground import ForegroundComparison, ForegroundResult
 from regionkit.proposals import RecallResult
@@ -20,9 +20,9 @@ from regionkit.semantic import SemanticResult
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MOST_CLASSES = 200
+MAX_CLASSES = 200
 BARS_IN_A_COLUMN = 50
-LONGEST_NAME = 28
+MAX_NAME_LENGTH = 28
 # For each plot of a foreground result: its title, and the curves along x and y.
 FOREGROUND_PANELS = {
     "Precision and recall": ("recall", "precision"),
@@ -153,8 +153,8 @@ def _row_of_axes(figure: "Figure", count: int) -> list[Any]:
 def _shown_classes(result: SemanticResult) -> tuple[Array, str]:
     """Choose the classes that occur, or the largest if there are too many, and say which."""
     pixels = result.true_pixels + result.confusion.sum(axis=0)
-    largest = np.sort(np.argsort(-pixels, kind="stable")[:MOST_CLASSES])
-    caveat = f", of the {MOST_CLASSES} largest" if np.count_nonzero(pixels) > MOST_CLASSES else ""
+    largest = np.sort(np.argsort(-pixels, kind="stable")[:MAX_CLASSES])
+    caveat = f", of the {MAX_CLASSES} largest" if np.count_nonzero(pixels) > MAX_CLASSES else ""
     return largest[pixels[largest] > 0], caveat
 
 
@@ -176,5 +176,5 @@ def _legend(figure: "Figure", names: Iterable[object], title: str = "") -> None:
 
 def _label(name: str) -> str:
     """Shorten a user's name, and keep matplotlib from reading it as mathematics."""
-    name = printable(name if len(name) <= LONGEST_NAME else f"{name[:16]}…{name[-11:]}")
+    name = printable(name if len(name) <= MAX_NAME_LENGTH else f"{name[:16]}…{name[-11:]}")
     return name.replace("$", r"\$")

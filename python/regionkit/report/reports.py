@@ -8,12 +8,12 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from PIL import Image
 
-from regionkit._arrays import Array, ArrayLike
-from regionkit._errors import InputTypeError
-from regionkit._tables import Cell, Table
+from regionkit._base.arrays import Array, ArrayLike
+from regionkit._base.errors import InputTypeError
+from regionkit._base.tables import Cell, Table
 from regionkit.consensus import Consensus
 from regionkit.foreground import ForegroundComparison, ForegroundResult
-from regionkit.foreground.results import score_label
+from regionkit.foreground.result import score_label
 from regionkit.io.files import PathLike, writing
 from regionkit.io.folders import Folder
 from regionkit.io.images import PHOTO_SUFFIXES, read_photo
@@ -28,7 +28,7 @@ from regionkit.report.pictures import draw_errors, draw_foreground_errors
 from regionkit.semantic import SemanticResult
 from regionkit.semantic.scores import ABSENT_RULES
 
-MOST_PICTURES = 8
+MAX_PICTURES = 8
 Reportable: TypeAlias = (
     SemanticResult | ForegroundComparison | ForegroundResult | RecallResult | Consensus
 )
@@ -83,7 +83,7 @@ def write_report(
             "Protocol": [table_block(Table("", ["Setting", "Value"], rows))],
             "Plots": content.plots,
             "Images to look at": (
-                picture_block(*p) for p in islice(content.pictures, MOST_PICTURES)
+                picture_block(*p) for p in islice(content.pictures, MAX_PICTURES)
             ),
         },
     )

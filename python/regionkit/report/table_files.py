@@ -8,11 +8,11 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, TypeAlias
 
-from regionkit._tables import Cell, Table
+from regionkit._base.tables import Cell, Table
 from regionkit.io.spreadsheet import as_text
 
 # The columns whose best three are to be marked, each with the end that is best.
-Ranking: TypeAlias = Mapping[str, Literal["high", "low"]]
+Directions: TypeAlias = Mapping[str, Literal["high", "low"]]
 
 _MARKDOWN_MARKS = ("**{}**", "<ins>{}</ins>", "*{}*")
 _LATEX_MARKS = (r"\textbf{{{}}}", r"\underline{{{}}}", r"\textit{{{}}}")
@@ -45,23 +45,23 @@ def as_csv(table: Table) -> str:
     return text.getvalue()
 
 
-def as_markdown(tables: Sequence[Table], ranking: Ranking | None = None) -> str:
+def as_markdown(tables: Sequence[Table], directions: Directions | None = None) -> str:
     """Write each table under its title."""
     blocks = []
     for table in tables:
         rule = [":---" if is_text else "---:" for is_text in table.text_columns()]
-        header, *rows = _grid(table, _markdown_text, _MARKDOWN_MARKS, ranking or {})
+        header, *rows = _grid(table, _markdown_text, _MARKDOWN_MARKS, directions or {})
         blocks += [
             f"### {_markdown_text(table.cell_text(table.title))}",
             "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows)),
             _markdown_text(table.cell_text(table.note)),
         ]
-    return "\n\n".join(filter(None, [*blocks, _LEGEND if ranking else ""])) + "\n"
+    return "\n\n".join(filter(None, [*blocks, _LEGEND if directions else ""])) + "\n"
 
 
-def as_latex(tables: Sequence[Table], ranking: Ranking | None = None) -> str:
+def as_latex(tables: Sequence[Table], directions: Directions | None = None) -> str:
     """Write one `tabular` that needs no package: the tables side by side, joined on column one."""
-    grids = [_grid(table, _latex_text, _LATEX_MARKS, ranking or {}) for table in tables]
+    grids = [_grid(table, _latex_text, _LATEX_MARKS, directions or {}) for table in tables]
     titles, header = [""], grids[0][0][:1]
     rows = {row[0]: [row[0]] for grid in grids for row in grid[1:]}
     for table, ((_, *columns), *body) in zip(tables, grids, strict=True):
@@ -79,7 +79,7 @@ def as_latex(tables: Sequence[Table], ranking: Ranking | None = None) -> str:
     comments = [table.cell_text(f"{table.title}: {table.note}") for table in tables if table.note]
     return "\n".join(
         [
-            *(f"% {comment}" for comment in [*comments, *([_LEGEND] if ranking else [])]),
+            *(f"% {comment}" for comment in [*comments, *([_LEGEND] if directions else [])]),
             rf"\begin{{tabular}}{{{layout}}}",
             r"\hline",
             *lines(titles, header),
@@ -105,14 +105,14 @@ def _latex_text(text: str) -> str:
 
 
 def _grid(
-    table: Table, escape: Callable[[str], str], marks: Sequence[str], ranking: Ranking
+    table: Table, escape: Callable[[str], str], marks: Sequence[str], directions: Directions
 ) -> list[list[str]]:
     """Return the header and rows as markup. Numbers that print alike share a place."""
     grid = [[escape(table.cell_text(cell)) for cell in row] for row in (table.columns, *table.rows)]
     for at, column in enumerate(table.columns):
-        if column in ranking and len(table.rows) > 1:
+        if column in directions and len(table.rows) > 1:
             shown = {row[at] for row in grid[1:]} - {table.cell_text(None)}
-            best = sorted(shown, key=float, reverse=ranking[column] == "high")
+            best = sorted(shown, key=float, reverse=directions[column] == "high")
             marked = {text: mark.format(text) for text, mark in zip(best, marks, strict=False)}
             for row in grid[1:]:
                 row[at] = marked.get(row[at], row[at])

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from regionkit._arrays import Array, ArrayLike
+from regionkit._base.arrays import Array, ArrayLike
+from regionkit._base.errors import InputError
 from regionkit._core import semantic as core
-from regionkit._errors import InputError
 from regionkit.semantic import black_and_white
 from regionkit.semantic.bands import Bands, image_bands
 from regionkit.semantic.black_and_white import WHITE, WhiteSides

@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
 from regionkit.semantic import black_and_white
 from regionkit.semantic.black_and_white import WhiteSides
 from regionkit.semantic.boundary import boundary_counts

@@ -8,9 +8,9 @@ from functools import cache
 from itertools import chain, combinations
 from typing import TypeAlias
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
 from regionkit._core import semantic as core
-from regionkit._errors import InputError
 from regionkit.semantic.cells import SIDES, Side
 from regionkit.semantic.protocol import Protocol
 

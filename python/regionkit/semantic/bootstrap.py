@@ -5,15 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from regionkit._arrays import Array
-from regionkit._checks import real_number, whole_number
-from regionkit._errors import InputError
+from regionkit._base.arrays import Array
+from regionkit._base.checks import real_number, whole_number
+from regionkit._base.errors import InputError
 from regionkit.semantic.images import ImageScore, joined_areas
 from regionkit.semantic.result import Interval, SemanticResult
 from regionkit.semantic.scores import class_mean, ratio
 
 RESAMPLES = 1000
-MOST_RESAMPLES = 1_000_000
+MAX_RESAMPLES = 1_000_000
 
 
 def miou_interval(
@@ -30,7 +30,7 @@ def miou_interval(
     It is paired: both models are scored on each resample.
     """
     confidence = real_number(confidence, "confidence", 0, 1)
-    resamples = whole_number(resamples, "resamples", 1, MOST_RESAMPLES)
+    resamples = whole_number(resamples, "resamples", 1, MAX_RESAMPLES)
     seed = whole_number(seed, "seed")
     count = len(_images(result, "result"))
     miou = _resampled_miou(result)

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from regionkit._arrays import Array, ArrayLike
-from regionkit._checks import real_number
+from regionkit._base.arrays import Array, ArrayLike
+from regionkit._base.checks import real_number
+from regionkit._base.errors import InputError
 from regionkit._core import semantic as core
-from regionkit._errors import InputError
 from regionkit.semantic.encoding import plain_encoding
 from regionkit.semantic.inputs import IgnoreIndex, classes_and_void, label_buffer, label_pair
 

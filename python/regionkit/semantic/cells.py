@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy import int64, zeros  # `np.zeros` would add a tenth to a small call
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
 
 Side: TypeAlias = Literal["pred", "truth"]
 SIDES: tuple[Side, ...] = ("truth", "pred")

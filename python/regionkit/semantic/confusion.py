@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from regionkit._arrays import Array, ArrayLike
+from regionkit._base.arrays import Array, ArrayLike
 from regionkit._core import semantic as core
 from regionkit.semantic.accumulator import Accumulator
 from regionkit.semantic.cells import VOID_PRED, empty_cells

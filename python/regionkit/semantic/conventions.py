@@ -5,20 +5,20 @@ The range of the values cannot settle it: Cityscapes' train ids are all valid la
 
 import numpy as np
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
 from regionkit.semantic.encoding import STRAY
 from regionkit.semantic.pairs import Pairs
 from regionkit.semantic.protocol import Protocol
 
 # A wrong reading gets a class right by accident now and then, but not this many at once.
-FEWEST_CLASSES = 3
+MIN_CLASSES = 3
 LEAD = 5
 
 
 def clearly_fits_better(pairs: Pairs, reading: Protocol, other: Protocol) -> Array:
     """Tell, for each image, whether `reading` alone gets most pixels right in several classes."""
     wins, losses = _wins_and_losses(pairs, reading, other)
-    return np.asarray((wins >= FEWEST_CLASSES) & (wins > LEAD * losses))
+    return np.asarray((wins >= MIN_CLASSES) & (wins > LEAD * losses))
 
 
 def fits_every_class(pairs: Pairs, reading: Protocol, other: Protocol) -> bool:

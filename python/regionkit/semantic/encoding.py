@@ -5,9 +5,9 @@ from typing import NoReturn, TypeAlias
 
 import numpy as np
 
-from regionkit._arrays import Array
-from regionkit._checks import listing, whole_number
-from regionkit._errors import InputError
+from regionkit._base.arrays import Array
+from regionkit._base.checks import listing, whole_number
+from regionkit._base.errors import InputError
 from regionkit.semantic.inputs import LABEL_RANGE
 
 # From a stored value to a class, or to None for void. A sequence maps its positions.

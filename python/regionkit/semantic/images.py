@@ -8,9 +8,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from regionkit._arrays import Array
-from regionkit._results import Result
-from regionkit._worst import Worst
+from regionkit._base.arrays import Array
+from regionkit._base.results import Result
+from regionkit._base.worst import Worst
 from regionkit.semantic.pairs import Pairs
 from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.scores import exact_mean, mean, ratio

@@ -6,14 +6,14 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from regionkit._alpha import split_alpha
-from regionkit._arrays import Array, ArrayLike, as_array, as_buffer, check_pair
-from regionkit._checks import whole_number
-from regionkit._errors import InputError
+from regionkit._base.alpha import split_alpha
+from regionkit._base.arrays import Array, ArrayLike, as_array, as_buffer, check_pair
+from regionkit._base.checks import whole_number
+from regionkit._base.errors import InputError
 from regionkit.semantic.logits import best_class, whole_labels
 from regionkit.semantic.one_hot import one_hot_labels
 
-MOST_CLASSES = 10_000
+MAX_CLASSES = 10_000
 LABEL_RANGE = (-(2**63), 2**63 - 1)
 
 # The void value. "auto" is 255, unless there are so many classes that 255 is one of them.
@@ -22,8 +22,8 @@ IgnoreIndex: TypeAlias = int | Literal["auto"] | None
 
 def classes_and_void(num_classes: object, ignore_index: IgnoreIndex) -> tuple[int, int | None]:
     """Return the number of classes and the void value, checked."""
-    if type(count := num_classes) is not int or not 0 < count <= MOST_CLASSES:
-        count = whole_number(num_classes, "num_classes", 1, MOST_CLASSES)
+    if type(count := num_classes) is not int or not 0 < count <= MAX_CLASSES:
+        count = whole_number(num_classes, "num_classes", 1, MAX_CLASSES)
     if ignore_index == "auto":
         return count, 255 if count <= 255 else None
     if ignore_index is None:

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from regionkit._arrays import Array
-from regionkit._errors import InputError
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
 from regionkit.semantic.pairs import Pairs
 from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.scores import mean, ratio

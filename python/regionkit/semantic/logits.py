@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from regionkit._arrays import Array, ArrayLike, as_array, as_buffer
-from regionkit._checks import whole_number
+from regionkit._base.arrays import Array, ArrayLike, as_array, as_buffer
+from regionkit._base.checks import whole_number
+from regionkit._base.errors import InputError
 from regionkit._core import semantic as core
-from regionkit._errors import InputError
 
 
 def best_class(scores: ArrayLike, class_axis: int, num_classes: int) -> Array:

@@ -4,10 +4,10 @@ import threading
 from collections.abc import Iterable
 from typing import Any, Self
 
-from regionkit._arrays import ArrayLike
-from regionkit._checks import whole_number
-from regionkit._errors import InputError
-from regionkit._meters import Meter
+from regionkit._base.arrays import ArrayLike
+from regionkit._base.checks import whole_number
+from regionkit._base.errors import InputError
+from regionkit._base.meters import Meter
 from regionkit.semantic.accumulator import Accumulator, Extras
 from regionkit.semantic.cells import VOID_TRUTH, empty_cells
 from regionkit.semantic.encoding import LabelMap

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from regionkit._arrays import Array
-from regionkit._errors import InputError
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
 from regionkit.semantic.conventions import LEAD, clearly_fits_better
 from regionkit.semantic.pairs import Pairs
 from regionkit.semantic.presets import AMBIGUOUS

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from regionkit._arrays import Array
-from regionkit._errors import InputError
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
 from regionkit.semantic.logits import best_class
 
 # Smaller arrays may be one-hot by chance. Two axes need more, since they are mostly one image.

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
 from regionkit._core import semantic as core
-from regionkit._errors import InputError
 from regionkit.semantic.inputs import label_buffer
 
 

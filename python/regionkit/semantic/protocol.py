@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from regionkit._arrays import Array
-from regionkit._checks import one_of, whole_number
-from regionkit._errors import InputError, InputTypeError
+from regionkit._base.arrays import Array
+from regionkit._base.checks import one_of, whole_number
+from regionkit._base.errors import InputError, InputTypeError
 from regionkit.semantic.cells import Side
 from regionkit.semantic.encoding import COLOUR, STRAY, Encoding, LabelMap, plain_encoding, remapped
 from regionkit.semantic.inputs import IgnoreIndex, classes_and_void
@@ -19,7 +19,7 @@ from regionkit.semantic.scores import ABSENT_RULES, Absent
 # In the order of the classes, or by their numbers. A number that is no class has None for a name.
 ClassNames: TypeAlias = Sequence[str | None] | Mapping[int, str] | Mapping[str, str]
 
-MOST_TABLE_ENTRIES = 60_000
+MAX_TABLE_ENTRIES = 60_000
 
 
 class Protocol(NamedTuple):
@@ -110,7 +110,7 @@ class Protocol(NamedTuple):
         encoding = self.encoding_of(side)
         if encoding.is_plain:
             return None
-        highest = max(value for value in encoding.table if value < MOST_TABLE_ENTRIES)
+        highest = max(value for value in encoding.table if value < MAX_TABLE_ENTRIES)
         codes = encoding.look_up(np.append(np.arange(highest + 1), self.void or 0))
         if side == "truth":
             codes[~self.is_counted(codes)] = self.num_classes

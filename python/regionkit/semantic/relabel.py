@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
 from regionkit._core import semantic as core
 from regionkit.semantic.inputs import label_buffer
 from regionkit.semantic.protocol import Protocol

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from regionkit._arrays import Array
-from regionkit._results import Result
-from regionkit._tables import Cell, Table
+from regionkit._base.arrays import Array
+from regionkit._base.results import Result
+from regionkit._base.tables import Cell, Table
 from regionkit.semantic.cells import MAX_DENSE_CLASSES, Side
 from regionkit.semantic.images import ImageScore
 from regionkit.semantic.offsets import shift_advice

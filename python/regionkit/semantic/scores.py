@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
 
 Absent: TypeAlias = Literal["skip", "truth-only", "zero"]
 ABSENT_RULES: dict[Absent, str] = {

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
 from regionkit._core import semantic as core
 from regionkit.semantic.cells import VOID_PRED, copy_matrix
 from regionkit.semantic.images import ImageSummary

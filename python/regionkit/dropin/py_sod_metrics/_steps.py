@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from regionkit._arrays import Array, ArrayLike, as_buffer
+from regionkit._base.arrays import Array, ArrayLike, as_buffer
+from regionkit._base.errors import InputError, InputTypeError
 from regionkit._core import foreground as core
 from regionkit._core.foreground import ADAPTIVE_CUT, LEVELS
-from regionkit._errors import InputError, InputTypeError
 from regionkit.foreground.inputs import MID_GREY, binary_map, paired_maps, soft_map
 
 CURVE = slice(LEVELS - 1, None, -1)

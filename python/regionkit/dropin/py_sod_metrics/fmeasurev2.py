@@ -4,10 +4,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from regionkit._arrays import Array, ArrayLike
-from regionkit._checks import real_number
+from regionkit._base.arrays import Array, ArrayLike
+from regionkit._base.checks import real_number
+from regionkit._base.errors import InputError
 from regionkit._core.foreground import ADAPTIVE_CUT, STRETCHED_HALF_CUT, CountScore
-from regionkit._errors import InputError
 from regionkit.dropin.py_sod_metrics._steps import CURVE, count_scores, mean_of, read_pair
 
 

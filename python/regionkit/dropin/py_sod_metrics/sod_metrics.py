@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from regionkit._arrays import Array, ArrayLike
-from regionkit._checks import real_number
+from regionkit._base.arrays import Array, ArrayLike
+from regionkit._base.checks import real_number
 from regionkit._core import foreground as core
 from regionkit._core.foreground import ADAPTIVE_CUT, CountScore
 from regionkit.dropin.py_sod_metrics._steps import CURVE, count_scores, mean_of, read_pair

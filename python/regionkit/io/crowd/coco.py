@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from regionkit._errors import InputError
-from regionkit._results import plain
-from regionkit.consensus.results import Groups
+from regionkit._base.errors import InputError
+from regionkit._base.results import plain
+from regionkit.consensus.result import Groups
 from regionkit.io.coco import CocoIndex, file_name, is_ignored
 from regionkit.io.crowd.crowd import Crowd, Details
 from regionkit.io.crowd.submissions import (

@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from regionkit._arrays import Array
+from regionkit._base.arrays import Array
+from regionkit._base.ids import MISSING, Ids, concatenated
 from regionkit.consensus import Consensus, aggregate_boxes
-from regionkit.consensus.ids import MISSING, Ids, concatenated
 from regionkit.io.crowd.image_names import folders_and_stems
 
 # What a file says of each image or label, by name, under COCO's keys.

@@ -3,7 +3,7 @@
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from regionkit._errors import InputError
+from regionkit._base.errors import InputError
 from regionkit.io.crowd.crowd import Crowd
 from regionkit.io.crowd.submissions import (
     UNUSABLE,

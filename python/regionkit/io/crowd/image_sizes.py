@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from regionkit._errors import InputError
+from regionkit._base.errors import InputError
 from regionkit.io.crowd.crowd import Crowd, size_details
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from regionkit._errors import InputError
+from regionkit._base.errors import InputError
 from regionkit.io.crowd.crowd import Crowd, size_details
 from regionkit.io.crowd.label_studio_images import ImageNamer, Target, target_of
 from regionkit.io.crowd.submissions import (

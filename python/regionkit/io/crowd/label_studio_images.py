@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from regionkit._checks import listing
-from regionkit._errors import InputError
+from regionkit._base.checks import listing
+from regionkit._base.errors import InputError
 from regionkit.io.images import PHOTO_SUFFIXES
 
 # The name of an Image tag and, if that shows a list of images, a place in the list.

@@ -7,9 +7,9 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from regionkit._checks import listing, one_of
-from regionkit._errors import InputError
-from regionkit.consensus.ids import MISSING, Ids
+from regionkit._base.checks import listing, one_of
+from regionkit._base.errors import InputError
+from regionkit._base.ids import MISSING, Ids
 from regionkit.io.crowd.crowd import ID_FIELDS, Crowd
 from regionkit.io.crowd.image_names import before_upload, folders_and_stems
 

@@ -7,10 +7,10 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from regionkit._arrays import Array
-from regionkit._errors import InputError
-from regionkit._lazy import needs_extra
-from regionkit.consensus.ids import Ids
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
+from regionkit._base.ids import Ids
+from regionkit._base.lazy import needs_extra
 from regionkit.io.delimited import Cells, Coded
 from regionkit.io.files import decoding
 from regionkit.io.headers import NUMBER_ROLES, Roles

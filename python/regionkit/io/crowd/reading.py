@@ -4,8 +4,8 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from regionkit._checks import listing
-from regionkit._errors import InputError
+from regionkit._base.checks import listing
+from regionkit._base.errors import InputError
 from regionkit.io.crowd.coco import parse_coco
 from regionkit.io.crowd.crowd import Crowd, combined
 from regionkit.io.crowd.cvat import read_cvat

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from regionkit._errors import InputError
-from regionkit.consensus.columns import LARGEST_COORDINATE, bad_coordinates
-from regionkit.consensus.ids import Ids
+from regionkit._base.errors import InputError
+from regionkit._base.ids import Ids
+from regionkit.consensus.columns import MAX_COORDINATE, bad_coordinates
 from regionkit.io.crowd.crowd import Crowd, Details
 
 Box: TypeAlias = tuple[float, float, float, float]
@@ -71,7 +71,7 @@ class Submissions:
 def coordinates(values: Iterable[Any]) -> list[float]:
     """Return numbers, or their text, as finite floats."""
     numbers = [float(value) for value in values]
-    if not all(abs(number) <= LARGEST_COORDINATE for number in numbers):
+    if not all(abs(number) <= MAX_COORDINATE for number in numbers):
         raise InputError(bad_coordinates(np.array(numbers)))
     return numbers
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from regionkit._arrays import Array
-from regionkit._errors import InputError
+from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
+from regionkit._base.ids import Ids
 from regionkit.consensus.columns import bad_coordinates, first_bad_row
-from regionkit.consensus.ids import Ids
 from regionkit.io.crowd import zooniverse
 from regionkit.io.crowd.crowd import Crowd, repeated, size_details
 from regionkit.io.crowd.unused_columns import check_names, check_values

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from regionkit._checks import listing
-from regionkit._errors import InputError
-from regionkit.consensus.ids import Ids
+from regionkit._base.checks import listing
+from regionkit._base.errors import InputError
+from regionkit._base.ids import Ids
 from regionkit.io.delimited import NUMBER, Cells, Coded
 from regionkit.io.headers import BOX_ROLES, Header, Roles, plain_name
 

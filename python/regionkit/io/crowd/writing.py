@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
-from regionkit.consensus.results import Columns, Groups
+from regionkit.consensus.result import Columns, Groups
 from regionkit.io.crowd.coco import DESCRIPTION, as_coco
 from regionkit.io.crowd.crowd import Crowd
 from regionkit.io.crowd.tables import PARQUET_SUFFIXES

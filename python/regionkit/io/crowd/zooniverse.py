@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from regionkit._errors import InputError
+from regionkit._base.errors import InputError
 from regionkit.io.crowd.crowd import Crowd
 from regionkit.io.crowd.submissions import UNUSABLE, Mark, Submissions, coordinates, rectangle
 from regionkit.io.delimited import Cells

@@ -1,0 +1,124 @@
+// Sub, Average and Paeth depend on the pixel to the left, so they cannot be computed a vector at a
+// time. They can be guessed, though: a mask mostly repeats the left pixel or the row above. A guess
+// is stored whole, and kept up to the first byte that may contradict it.
+#include "regionkit/png/kernels/unfilter.hpp"
+
+#include <cstring>
+
+#include "regionkit/simd/vectors.hpp"
+
+namespace regionkit::simd {
+namespace {
+
+using Byte = std::uint8_t;
+using Bytes = xsimd::batch<Byte>;
+using Index = std::ptrdiff_t;
+enum Filter { none, sub, up, average, paeth };
+
+Bytes load(const Byte* bytes) { return Bytes::load_unaligned(bytes); }
+int magnitude(int value) { return value < 0 ? -value : value; }
+
+template <Filter filter>
+int predict(int left, int above, int corner) {
+  if (filter == sub) return left;
+  if (filter == average) return (left + above) / 2;
+  const int from_left = magnitude(above - corner);
+  const int from_above = magnitude(left - corner);
+  const int from_corner = magnitude(left + above - 2 * corner);
+  const int nearer = from_above <= from_corner ? above : corner;
+  const int nearest = from_above <= from_corner ? from_above : from_corner;
+  return from_left <= nearest ? left : nearer;
+}
+
+// By the definition, from x until the next eight residuals are zero. Returns where it stopped.
+template <Filter filter, int step>
+Index reconstruct(FilteredRow row, Index x) {
+  Byte left[step];
+  std::memcpy(left, row.out + x - step, step);
+  std::uint64_t ahead;
+  do {
+    for (int c = 0; c < step; ++c, ++x) {
+      const int predicted = predict<filter>(left[c], row.above[x], row.above[x - step]);
+      row.out[x] = left[c] = static_cast<Byte>(row.residuals[x] + predicted);
+    }
+    std::memcpy(&ahead, row.residuals + x, sizeof ahead);
+  } while (ahead != 0 && x < row.size);
+  return x;
+}
+
+// Stores guess(x) from x on, while residuals are zero and nothing is doubted. Returns the end.
+template <int step>
+Index follow(FilteredRow row, Index x, auto guess, auto doubt) {
+  for (; x < row.size; x += Bytes::size / step * step) {
+    guess(x).store_unaligned(row.out + x);
+    const std::uint64_t stops = ((load(row.residuals + x) | doubt(x)) != Bytes(0)).mask();
+    if (stops) return x + __builtin_ctzll(stops) / step * step;
+  }
+  return x;
+}
+
+template <int step>
+Bytes repeated(const Byte* pixel) {
+  Byte channel_of_lane[Bytes::size];
+  for (std::size_t lane = 0; lane < Bytes::size; ++lane) channel_of_lane[lane] = lane % step;
+  Bytes pixels(pixel[0]);
+  for (Byte c = 1; c < step; ++c) {
+    pixels = xsimd::select(load(channel_of_lane) == Bytes(c), Bytes(pixel[c]), pixels);
+  }
+  return pixels;
+}
+
+template <Filter filter, int step>
+Index skip_flat(FilteredRow row, Index x) {
+  const auto above = [&](Index at) { return load(row.above + at); };
+  if (filter == paeth && std::memcmp(row.out + x - step, row.above + x - step, step) == 0) {
+    // Paeth picks the pixel above when left equals upper-left, which then stays true.
+    return follow<step>(row, x, above, [](Index) { return Bytes(0); });
+  }
+  // Sub always predicts left; Average does under an equal pixel, and Paeth under a flat row.
+  const Bytes left = repeated<step>(row.out + x - step);
+  const auto doubt = [&](Index at) {
+    return filter == sub ? Bytes(0) : above(at) ^ (filter == average ? left : above(at - step));
+  };
+  return follow<step>(row, x, [&](Index) { return left; }, doubt);
+}
+
+template <Filter filter, int step>
+void unfilter(FilteredRow row) {
+  for (Index x = 0; (x = skip_flat<filter, step>(row, x)) < row.size;) {
+    if ((x = reconstruct<filter, step>(row, x)) >= row.size) break;
+  }
+}
+
+template <int step>
+void unfilter_pixels(FilteredRow row, int filter) {
+  if (filter == sub) return unfilter<sub, step>(row);
+  if (filter == average) return unfilter<average, step>(row);
+  unfilter<paeth, step>(row);
+}
+
+void unfilter_row(FilteredRow row, int filter, int pixel_bytes) {
+  if (filter == none) {
+    std::memcpy(row.out, row.residuals, row.size);
+  } else if (filter == up) {
+    for (Index x = 0; x < row.size; x += Bytes::size) {
+      (load(row.residuals + x) + load(row.above + x)).store_unaligned(row.out + x);
+    }
+  } else {
+    static constexpr void (*by_pixel_bytes[])(FilteredRow, int) = {unfilter_pixels<1>,
+                                                                   unfilter_pixels<2>,
+                                                                   unfilter_pixels<3>,
+                                                                   unfilter_pixels<4>,
+                                                                   nullptr,
+                                                                   unfilter_pixels<6>,
+                                                                   nullptr,
+                                                                   unfilter_pixels<8>};
+    by_pixel_bytes[pixel_bytes - 1](row, filter);
+  }
+}
+
+}  // namespace
+
+REGIONKIT_PROVIDE(UnfilterKernels, {unfilter_row})
+
+}  // namespace regionkit::simd

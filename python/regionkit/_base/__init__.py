@@ -1,0 +1,1 @@
+"""What every domain stands on: arrays, checks, errors, ids, meters and results."""

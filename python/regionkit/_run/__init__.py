@@ -1,0 +1,1 @@
+"""What the folder runs share: the runner, clusters, and the pairing of files."""

@@ -1,5 +1,0 @@
-"""Foreground maps in folders."""
-
-from regionkit.datasets.foreground.evaluate import evaluate_foreground
-
-__all__ = ["evaluate_foreground"]

@@ -1,0 +1,87 @@
+"""Scoring a proposal file or store against annotation files."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from regionkit._base.boxes import as_boxes
+from regionkit._base.checks import listing, one_of
+from regionkit._run.runner import Progress
+from regionkit.io.files import FileError, PathLike, blaming
+from regionkit.proposals.folder.matching import PairBy, match_images
+from regionkit.proposals.folder.photos import Selection
+from regionkit.proposals.formats import PhotoProposals, read_proposals
+from regionkit.proposals.formats.annotations import Annotation, read_annotations
+from regionkit.proposals.formats.files import is_headed_by_names
+from regionkit.proposals.recall import BUDGETS, Attempt, RecallResult, score_attempts
+
+_ADVICE = "--skip-unmatched (skip_unmatched=True) scores only the other images"
+_NO_PAIRS = "It has {}. If those are ids, or names less their zeros, give --pair-by (pair_by=)"
+
+
+def evaluate_proposals(
+    pred: PathLike,
+    truth: PathLike,
+    *,
+    budgets: Iterable[int] = BUDGETS,
+    iou: float = 0.5,
+    image_list: PathLike | None = None,
+    skip_unmatched: bool = False,
+    pair_by: PairBy | None = None,
+    progress: Progress | None = None,
+) -> RecallResult:
+    """Score a proposal file or store against a folder of VOC XML, or COCO JSON.
+
+    `image_list` picks the annotated images to score. One that has objects but no proposals, or
+    whose size is not its photo's, is an error unless `skip_unmatched` leaves it out. `pair_by` says
+    whether the file calls images by "name" or by "id", where it could be either.
+    """
+    one_of(pair_by, "pair_by", (None, "name", "id"))
+    proposals, annotations = read_proposals(pred), read_annotations(truth)
+    chosen = sorted(Selection(annotations, image_list))
+    ids = {name: annotation.id for name, annotation in annotations.items()}
+    with blaming(pred):
+        keys = match_images(chosen, ids, proposals, pair_by, is_headed_by_names(pred))
+    skipped = [name for name in chosen if name not in keys and annotations[name].labels]
+    if skipped and not (skip_unmatched and keys):
+        advice = _ADVICE if keys else _NO_PAIRS.format(listing(proposals, 3) or "no images")
+        raise FileError(
+            f"{pred}: no proposals for {len(skipped):,} of the images: {listing(skipped)}. {advice}"
+        )
+
+    def attempts() -> Iterator[Attempt]:
+        for done, name in enumerate(sorted(keys), 1):
+            photo, annotation = proposals[keys[name]], annotations[name]
+            if not (mismatch := _size_mismatch(photo, annotation)):
+                yield Attempt(
+                    name, as_boxes(photo.boxes, name), annotation.boxes, annotation.labels
+                )
+            elif skip_unmatched:
+                skipped.append(name)
+            else:
+                raise FileError(f"{truth}: {name} {mismatch}. {_ADVICE}")
+            if progress:
+                progress(done, len(keys))
+
+    return replace(score_attempts(attempts(), budgets, iou), skipped=sorted(skipped))
+
+
+def _size_mismatch(photo: PhotoProposals, annotation: Annotation) -> str | None:
+    """Explain why the proposals and the objects are not in the same pixels, if they are not."""
+    if annotation.size is None or annotation.size == photo.size:
+        return None
+    width, height = annotation.size
+    if photo.size:
+        found = "its photo is {}x{}".format(*photo.size)
+        is_turned = photo.size == (height, width)
+    else:
+        right, bottom = photo.boxes[:, 2:].max(axis=0, initial=0).tolist()
+        if right <= width + 1 and bottom <= height + 1:
+            return None
+        found = f"its proposals reach x = {right:g} and y = {bottom:g}"
+        is_turned = right <= height and bottom <= width
+    cause = (
+        "One is turned by its EXIF tag and the other is not: see `propose --ignore-exif`"
+        if is_turned
+        else "One of them may have been resized"
+    )
+    return f"is annotated at {width}x{height}, but {found}. {cause}"

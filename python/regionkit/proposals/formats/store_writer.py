@@ -1,0 +1,119 @@
+"""Adding to a store, in steps that each leave it readable."""
+
+import fcntl
+import json
+import os
+import time
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from regionkit._base.errors import InputError
+from regionkit.io.files import FileError, PathLike, blaming, writing
+from regionkit.proposals.formats.shards import Entry, write_shard
+from regionkit.proposals.formats.store import FORMAT, MANIFEST, VERSION, Store
+
+# A shard is written on reaching any of these. They bound memory, and the work that a kill loses.
+SHARD_PHOTOS = 1000
+SHARD_BYTES = 16 * 2**20
+SHARD_SECONDS = 30
+
+_claims: dict[tuple[int, Path], object] = {}  # the stores being written, by process and folder
+
+
+@contextmanager
+def claim_store(folder: PathLike, settings: dict[str, Any]) -> Iterator[Store]:
+    """Open a store with these settings, or make one, and lock it against other writers."""
+    folder = Path(folder)
+    with blaming(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        if not (folder / MANIFEST).exists() and any(folder.glob("[!.]*")):
+            raise InputError("holds other files, but a new store needs an empty folder")
+    with _locked(folder):
+        if not (folder / MANIFEST).exists():
+            write_manifest(folder, settings)
+        store = Store(folder)
+        if differences := [
+            f"{key} is {store.settings.get(key)!r} there and {settings.get(key)!r} here"
+            for key in store.settings | settings
+            if store.settings.get(key) != settings.get(key)
+        ]:
+            raise FileError(f"{folder}: was made with other settings: {'; '.join(differences)}")
+        store.verify()
+        yield store
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Take a kind of lock that forked workers do not inherit, and keep other threads out too."""
+    busy = FileError(f"{folder}: another run is writing to this store")
+    key, claim = (os.getpid(), folder.resolve()), object()
+    if _claims.setdefault(key, claim) is not claim:
+        raise busy
+    with ExitStack() as stack:
+        stack.callback(_claims.pop, key)
+        with blaming(folder):
+            lock = stack.enter_context((folder / ".lock").open("ab"))
+        try:
+            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError) as error:
+            raise busy from error
+        yield
+
+
+def write_manifest(
+    folder: Path,
+    settings: dict[str, Any],
+    photos: int | None = None,
+    failures: dict[str, str] | None = None,
+) -> None:
+    """Write the manifest; `photos` is None until a run has finished."""
+    content = {"format": FORMAT, "version": VERSION, "settings": settings}
+    content |= {"photos": photos, "failures": failures or {}}
+    with writing(folder / MANIFEST) as file:
+        file.write(f"{json.dumps(content, indent=2)}\n".encode())
+
+
+def remove_photos(store: Store, names: Collection[str]) -> None:
+    """Rewrite, or delete, the shards that hold any of these photos."""
+    for shard in store.shards if names else ():
+        entries = {name: Entry(*row) for name, row in shard.index().items() if name not in names}
+        if not entries:
+            shard.path.unlink()
+        elif len(entries) < shard.photos:
+            kept = [(name, entry, shard.block(entry)) for name, entry in entries.items()]
+            write_shard(shard.path, kept, store.fingerprint)
+
+
+@dataclass
+class _Draft:
+    number: int
+    photos: list[tuple[str, Entry, bytes]] = field(default_factory=list)
+    size: int = 0
+    started: float = field(default_factory=time.monotonic)
+
+
+class ShardWriter:
+    """Gathers photos into new shards. Call `flush` at the end, and after an interruption."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._draft = _Draft(max((int(shard.path.stem) + 1 for shard in store.shards), default=0))
+
+    def add(self, name: str, entry: Entry, block: bytes) -> None:
+        """Add a photo that the store does not have."""
+        draft = self._draft
+        draft.photos.append((name, entry, block))
+        draft.size += len(block)
+        is_old = time.monotonic() - draft.started >= SHARD_SECONDS
+        if is_old or len(draft.photos) >= SHARD_PHOTOS or draft.size >= SHARD_BYTES:
+            self.flush()
+
+    def flush(self) -> None:
+        """Write what has been gathered. If Ctrl-C cuts this short, it can be repeated."""
+        if self._draft.photos:
+            path = self._store.folder / f"{self._draft.number:06}.shard"
+            write_shard(path, self._draft.photos, self._store.fingerprint)
+            self._draft = _Draft(self._draft.number + 1)

@@ -1,0 +1,77 @@
+"""CSV, with one row for each box."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from regionkit._base.errors import InputError
+from regionkit.io.delimited import Cells, read_delimited
+from regionkit.io.files import starts_like
+from regionkit.io.headers import Header, Roles, make_corners, plain_name
+from regionkit.io.spreadsheet import as_text
+from regionkit.proposals.formats.record import PhotoProposals, checked
+
+COLUMNS = ("image", "x1", "y1", "x2", "y2", "score")
+
+# A spreadsheet may have saved it since, with a byte-order mark or another separator.
+is_ours = starts_like(rb"\W*%b\W*([\r\n]|$)" % rb"\W+".join(map(str.encode, COLUMNS)))
+
+
+def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
+    """Write photo by photo."""
+    file.write(f"{','.join(COLUMNS)}\n".encode())
+    for photo in photos:
+        name = as_text(str(photo.name))
+        if re.search(r'[",\r\n]|^\s|\s$', name):  # unquoted, spaces around it would be dropped
+            name = '"{}"'.format(name.replace('"', '""'))
+        lines = (
+            f"{name},{x1},{y1},{x2},{y2},{score:.9g}\n" for x1, y1, x2, y2, score in photo.rows()
+        )
+        file.write("".join(lines).encode(errors="backslashreplace"))
+
+
+def read(file: BinaryIO) -> Iterator[PhotoProposals]:
+    """Read the boxes by image name, however a spreadsheet has saved them."""
+    if (cells := read_delimited(Path(file.name), _find_roles)) is None:
+        raise InputError(f"has no header with the columns {', '.join(COLUMNS)}")
+    if _ends_in_total(cells):
+        images = cells.texts["image"].take(np.arange(len(cells.rows) - 1))
+        cells = cells._replace(
+            rows=cells.rows[:-1], texts={"image": images}, numbers=cells.numbers[:-1]
+        )
+    if len(empty := np.flatnonzero(np.isnan(cells.numbers).any(axis=1))):
+        raise InputError(f"row {cells.rows[empty[0]]}: has an empty coordinate or score")
+    make_corners(cells.numbers, cells.number_roles)
+    images, has_scores = cells.filled("image"), "score" in cells.number_roles
+    order = np.argsort(images.codes, kind="stable")
+    ends = np.bincount(images.codes).cumsum()
+    for name, rows in zip(images.names, np.split(order, ends), strict=False):
+        if len(numbers := cells.numbers.take(rows, axis=0)):
+            yield checked(str(name), numbers[:, :4], numbers[:, 4] if has_scores else None)
+
+
+def _ends_in_total(cells: Cells) -> bool:
+    """Tell whether the last row says that it is a total, and holds no box or only the sums."""
+    images, last = cells.texts["image"], len(cells.rows) - 1
+    if last < 1 or images.codes[last] in images.codes[:last]:
+        return False
+    [label] = images.take(np.array([last])).values()
+    if plain_name(str(label)) not in ("total", "totals", "grandtotal", "sum"):
+        return False
+    foot, sums = cells.numbers[last, :4], cells.numbers[:last, :4].sum(axis=0)
+    return bool(np.isnan(foot).any() or np.allclose(foot, sums, rtol=1e-3, atol=0.01))
+
+
+def _find_roles(names: list[str]) -> Roles | None:
+    header = Header(names, {})
+    box, image = header.box_roles(), header.id_roles().get("image")
+    if box is None or image is None:
+        return None
+    roles = {"image": image} | box
+    if (score := header.find("score", "scores", "confidence", "conf", "objectness")) is not None:
+        return roles | {"score": score}
+    # The order of rows is the ranking only if no other column could be.
+    return roles if len([*filter(None, names)]) == len(roles) else None

@@ -1,0 +1,77 @@
+"""What selective search returns."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from operator import add
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regionkit._base.checks import whole_number
+from regionkit._base.errors import InputError
+from regionkit._base.results import Result
+from regionkit.proposals.strategy import Strategy
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class MergeTree(Result):
+    """One strategy's regions. Nodes 0..n-1 are the starting regions, and merge i makes n + i."""
+
+    strategy: Strategy
+    labels: NDArray[np.int32]  # the starting regions, at the size that the strategy worked at
+    children: NDArray[np.int32]  # (n - 1, 2): the nodes that each merge joined
+    boxes: NDArray[np.int32]  # (2n - 1, 4): each node's box in the image
+
+    def leaves(self, *nodes: int) -> NDArray[np.intp]:
+        """Return the starting regions that make up the nodes, in order."""
+        places, starts, ends = self._spans
+        chosen = np.zeros(len(places), bool)
+        for node in nodes:
+            node = whole_number(node, "node", 0, len(self.boxes) - 1)
+            chosen[starts[node] : ends[node]] = True
+        return chosen[places].nonzero()[0]
+
+    def mask(self, *nodes: int) -> NDArray[np.bool_]:
+        """Return which of the image's pixels belong to any of the nodes."""
+        chosen = np.zeros(len(self.children) + 1, bool)
+        chosen[self.leaves(*nodes)] = True
+        mask = chosen[self.labels]
+        width, height = self.boxes[-1, 2:].tolist()
+        for axis, pixels in (1, width), (0, height):
+            cells = mask.shape[axis]
+            mask = mask.repeat(np.diff(np.arange(cells + 1) * pixels // cells), axis)
+        return mask
+
+    @cached_property
+    def _spans(self) -> tuple[NDArray[np.intp], list[int], list[int]]:
+        """Each leaf's place in depth-first order, and the span of places under each node."""
+        leaves, children = len(self.children) + 1, self.children.tolist()
+        counts, starts = [1] * leaves, [0] * len(self.boxes)
+        for first, second in children:
+            counts.append(counts[first] + counts[second])
+        for node, (first, second) in reversed(list(enumerate(children, leaves))):
+            starts[first], starts[second] = starts[node], starts[node] + counts[first]
+        return np.array(starts[:leaves]), starts, list(map(add, starts, counts))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Proposals(Result):
+    """Boxes that may hold an object, best first. `trees` and `sources` need `trees=True`."""
+
+    boxes: NDArray[np.int32]  # (N, 4): x1, y1, x2, y2 with exclusive ends
+    scores: NDArray[np.float32]  # (N,): strictly falling, within 0..1
+    trees: tuple[MergeTree, ...] = field(default=(), repr=False)  # one for each strategy
+    # (N, 3): each box's tree, and the two nodes whose union it bounds, which may be the same
+    sources: NDArray[np.int32] | None = field(default=None, repr=False)
+    # The image's values that were taken for black and white
+    value_range: tuple[float, float] = field(default=(0, 255), repr=False, compare=False)
+
+    def __len__(self) -> int:
+        return len(self.boxes)
+
+    def mask(self, index: int) -> NDArray[np.bool_]:
+        """Return the pixels of the region that `boxes[index]` bounds."""
+        if self.sources is None:
+            raise InputError("masks need selective_search(..., trees=True)")
+        tree, *nodes = self.sources[whole_number(index, "index", -len(self), len(self) - 1)]
+        return self.trees[int(tree)].mask(*nodes)

@@ -1,0 +1,143 @@
+"""What the values in a mask's file mean: labels, colours, a cut-out, scores or soft levels."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from regionkit._base.alpha import AlphaRule
+from regionkit._base.arrays import Array, as_buffer
+from regionkit._base.errors import InputError
+from regionkit.io.files import blaming
+from regionkit.io.grey_maps import grey_levels
+from regionkit.io.mask_type import Mask
+from regionkit.io.masks import read_mask
+from regionkit.semantic.cells import Side
+from regionkit.semantic.encoding import COLOUR, STRAY
+from regionkit.semantic.folder.channels import one_band, squeezed
+from regionkit.semantic.folder.palettes import GREY, colours_of
+from regionkit.semantic.folder.thresholds import FOREGROUND, holds_labels, thresholded
+from regionkit.semantic.formats.class_tables import ColourTable
+from regionkit.semantic.inputs import label_buffer, without_class_axis
+from regionkit.semantic.logits import whole_labels
+from regionkit.semantic.one_hot import is_one_hot
+from regionkit.semantic.protocol import Protocol
+
+NO_DATA_BELOW = np.float64(-1e30)
+
+
+class Labels(NamedTuple):
+    """A file's labels, as a buffer in which a colour is one item."""
+
+    path: str
+    mask: Mask
+    ways: tuple[str, ...] = ()  # how it was read, for `Readings`
+
+
+@dataclass(frozen=True)
+class MaskReader:
+    """Reads files as the options of a run say."""
+
+    protocol: Protocol
+    colours: ColourTable | None = None
+    class_axis: int | None = None
+    threshold: float | None = None
+    alpha: AlphaRule = "auto"
+
+    def read_pair(self, pred_path: str, truth_path: str) -> tuple[Labels, Labels]:
+        """Read a prediction and its truth."""
+        pred, truth = read_mask(pred_path), read_mask(truth_path)
+        # A picture of one band holds labels, as a baseline's may beside another model's logits.
+        if self.class_axis is None or (pred.bits and pred.pixels.ndim == truth.pixels.ndim == 2):
+            return self._labels(pred_path, pred, "pred"), self._labels(truth_path, truth, "truth")
+        # The truth's bands are colours, unless they are one-hot.
+        is_picture = truth.pixels.ndim == 2 or truth.band_axis is not None or self.colours
+        if is_picture and (self.colours or not self._has_one_hot_bands(truth)):
+            true_labels = self._labels(truth_path, truth, "truth")
+            pixels, _ = self._without_class_axis(pred_path, pred, true_labels.mask)
+        else:
+            pixels, true_pixels = self._without_class_axis(
+                f"{pred_path}, {truth_path}", pred, truth
+            )
+            true_labels = self._labels(truth_path, Mask(true_pixels), "truth")
+        is_reduced = pixels is not pred.pixels
+        return self._labels(pred_path, Mask(pixels) if is_reduced else pred, "pred"), true_labels
+
+    def values(self, stored: Array, labels: Labels) -> Array:
+        """Turn stored numbers into plain labels or colours, as the kind of file requires."""
+        mask = labels.mask
+        if "threshold" in labels.ways:
+            return stored * FOREGROUND
+        if mask.pixels.dtype.kind == "V":
+            # A grey that was saved as RGB is still a label, unless it is a class's colour.
+            colour = stored + COLOUR
+            is_colour = (stored % GREY > 0) | (self.protocol.truth.look_up(colour) != STRAY)
+            return colour if self.colours else np.where(is_colour, colour, stored // GREY)
+        if self.colours is None:
+            return stored
+        is_grey = mask.bits and mask.bits <= 8 and not any(c % GREY for c in self.colours.classes)
+        if mask.palette is None and not is_grey:
+            return stored
+        with blaming(labels.path):
+            return np.asarray(COLOUR + colours_of(stored, mask))
+
+    def _has_one_hot_bands(self, mask: Mask) -> bool:
+        bands = mask.bands_last()
+        is_fitting = mask.band_axis is not None and bands.shape[-1] == self.protocol.num_classes
+        return is_fitting and bool(bands.any()) and is_one_hot(bands, -1)
+
+    def _without_class_axis(self, paths: str, pred: Mask, truth: Mask) -> tuple[Array, Array]:
+        count, void = self.protocol.num_classes, self.protocol.chosen_void
+        with blaming(paths):
+            return without_class_axis(pred.pixels, truth.pixels, self.class_axis or 0, count, void)
+
+    def _labels(self, path: str, mask: Mask, side: Side) -> Labels:
+        pixels = mask.pixels
+        is_usual = pixels.ndim == 2 and pixels.dtype.kind == "u" and not mask.is_lossy
+        if is_usual and self.threshold is None and pixels.size:
+            return Labels(path, mask._replace(pixels=as_buffer(pixels)))
+        with blaming(path):
+            if pixels.size == 0:
+                raise InputError(f"is empty: its shape is {pixels.shape}")
+            if self.threshold is not None:
+                return Labels(path, *self._two_classes(mask, side, self.threshold))
+            if mask.is_lossy:
+                raise InputError(
+                    "is a JPEG, whose values are not exact: for two classes give --threshold 0.5 "
+                    "(threshold); more classes need a lossless format"
+                )
+            count = self.protocol.num_classes
+            mask, ways = one_band(mask, count, bool(self.colours), self.alpha)
+            if mask.pixels.dtype.kind != "V":
+                advice = "; for logits give --class-axis, for a probability --threshold 0.5"
+                labels = whole_labels(self._without_no_data(mask.pixels), "a mask", advice)
+                mask = mask._replace(pixels=label_buffer(labels))
+            return Labels(path, mask, ways)
+
+    def _without_no_data(self, pixels: Array) -> Array:
+        """Float rasters mark missing data with NaN, or with their lowest value."""
+        if pixels.dtype.kind != "f" or pixels.min() > NO_DATA_BELOW:
+            return pixels
+        if (void := self.protocol.chosen_void) is None:
+            raise InputError(
+                f"holds {pixels.min()}. If that marks void, give --ignore-index 255 (ignore_index)"
+            )
+        return np.where(pixels > NO_DATA_BELOW, pixels, np.float64(void))
+
+    def _two_classes(
+        self, mask: Mask, side: Side, threshold: float
+    ) -> tuple[Mask, tuple[str, ...]]:
+        """Threshold a file, unless it holds labels already."""
+        encoding = self.protocol.encoding_of(side)
+        if mask.band_axis is None and not mask.is_lossy:  # a palette's indices come first
+            if (labels := holds_labels(squeezed(mask.pixels), encoding)) is not None:
+                return mask._replace(pixels=labels), ("labels",) if labels.any() else ()
+            if mask.palette is None:
+                return thresholded(squeezed(mask.pixels), threshold)
+        levels, found = grey_levels(mask, self.alpha)
+        ways = (found,) if found else ()
+        if not mask.is_lossy and (labels := holds_labels(levels, encoding)) is not None:
+            is_exact = levels.dtype == np.bool_ or not labels.any()
+            return Mask(labels), ways if is_exact else (*ways, "labels")
+        above, more_ways = thresholded(levels, threshold)
+        return above, (*ways, *more_ways)

@@ -1,0 +1,91 @@
+"""Two classes from JPEG masks, soft edges and probabilities."""
+
+import numpy as np
+
+from regionkit._base.arrays import Array
+from regionkit._base.checks import real_number
+from regionkit._base.errors import InputError
+from regionkit._run.readings import Readings
+from regionkit.io.files import FileError
+from regionkit.io.mask_type import Mask
+from regionkit.semantic.black_and_white import WHITE
+from regionkit.semantic.cells import Side
+from regionkit.semantic.encoding import COLOUR, Encoding
+from regionkit.semantic.inputs import label_buffer
+from regionkit.semantic.pairs import values_in
+from regionkit.semantic.protocol import Protocol
+
+# The value of a pixel above the threshold, which keeps it apart from any stored label.
+FOREGROUND = COLOUR - 1
+OVERSHOOT = 0.5  # resizing pushes probabilities a little outside 0 to 1
+DARK_SHARE = 1 / 8
+
+
+def share_of_white(threshold: float) -> float:
+    """Check a threshold: below 1 it is a share of white already, and from 1 on an 8-bit level."""
+    value = real_number(threshold, "threshold", 0, 254)
+    return value if value < 1 else value / 255
+
+
+def with_foreground(protocol: Protocol) -> Protocol:
+    """Make `FOREGROUND` class 1, or whichever class a side's map gives to white."""
+    if protocol.num_classes != 2:
+        raise InputError(f"a threshold makes two classes, but there are {protocol.num_classes}")
+    pred, truth = (
+        side.extended({FOREGROUND: 0 if side.table.get(WHITE) == 0 else 1})
+        for side in (protocol.pred, protocol.truth)
+    )
+    return protocol._replace(pred=pred, truth=truth)
+
+
+def holds_labels(pixels: Array, encoding: Encoding) -> Array | None:
+    """Return the pixels as a label buffer, if all their values are known labels."""
+    if pixels.dtype.kind == "f":
+        return None
+    labels = label_buffer(pixels)
+    values = values_in(labels)
+    is_black_and_white = encoding.has_default_void and WHITE in values and 1 not in values
+    return labels if values <= encoding.table.keys() and not is_black_and_white else None
+
+
+def thresholded(levels: Array, share: float) -> tuple[Mask, tuple[str, ...]]:
+    """Return where levels are above a share of white, and how they were read."""
+    low, high = levels.min(), levels.max()
+    if levels.dtype.kind == "f" and low >= -OVERSHOOT and high <= 1 + OVERSHOOT:
+        white = 1
+    else:
+        white = 65535 if levels.dtype == np.uint16 and high != 255 else 255
+        if not (low >= 0 and high <= white):
+            raise InputError(f"runs from {low} to {high}, but a threshold needs 0 to 1, or to 255")
+    limit = round(share * white, 9)  # so that level 127 is not 126.99...
+    above = label_buffer(levels > (limit if levels.dtype.kind == "f" else int(limit)))
+    is_dark = white > 1 and high <= min(limit, white * DARK_SHARE)
+    return Mask(above), ("threshold", "black" if not high else "dark" if is_dark else "lit")
+
+
+def refuse_faint_or_labels(readings: Readings, side: Side) -> None:
+    """Among soft files, one of 0 and 1 may be labels, or a map that is nearly black."""
+    if readings.counts["threshold"] and readings.counts["labels"]:
+        raise FileError(
+            f"{readings.examples['threshold']} was thresholded, but {readings.examples['labels']} "
+            f"could hold labels. If its 1 is class 1, give --{side}-map 1:1; if it is nearly "
+            f"black, give --{side}-map 1:0,255:1 ({side}_map)"
+        )
+
+
+def refuse_dark(readings: Readings) -> None:
+    """Files that are all nearly black are on a smaller scale, such as a JPEG of 0 and 1."""
+    if readings.counts["dark"] and not readings.counts["lit"]:
+        raise FileError(
+            f"{readings.examples['dark']} and all the files beside it are nearly black: give "
+            "another --threshold (threshold)"
+        )
+
+
+def refuse_flat_truth(readings: Readings, true_values: set[int]) -> None:
+    """A threshold that misses all the truth would give any blank prediction full marks."""
+    if readings.counts["threshold"] and len(true_values) == 1:
+        raise FileError(
+            f"{readings.examples['threshold']} and all the other truths lie on one side of the "
+            "threshold: give another --threshold (threshold)"
+        )
