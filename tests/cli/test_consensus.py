@@ -70,7 +70,7 @@ def test_csv_needs_no_pyarrow_and_parquet_says_that_it_does(command, monkeypatch
     [
         ("missing.csv --out a.csv", "missing.csv: No such file"),
         ("crowd.csv --out crowd.csv", "is also an input"),
-        ("crowd.csv --out a.xlsx", "needs the extension"),
+        ("crowd.csv --out a.xlsx", "must end in .csv or"),
         ("crowd.csv --out a.csv --dropped a.csv", "need a file each"),
         ("crowd.csv --out a.csv --columns photo", "takes ROLE=NAME"),
         ("crowd.csv --out a.csv --columns colour=c", "role must be one of"),
@@ -96,7 +96,7 @@ def test_a_fault_in_gold_names_its_row_under_either_header(command, samples, ima
 def test_it_replaces_only_its_own_outputs(command, samples, suffix, option):
     line = "consensus", "crowd.csv", "--out", f"a{suffix}", option, f"b{suffix}"
     assert command(*line) == command(*line)
-    other = {".csv": "image,x1\n", ".json": '{"images": []}', ".parquet": "PAR1"}[suffix]
+    other = {".csv": "image,dispute,notes\n", ".json": '{"images": []}', ".parquet": "PAR1"}[suffix]
     (samples / f"b{suffix}").write_text(other)
     assert f"b{suffix}: " in command.error(*line)
     assert (samples / f"b{suffix}").read_text() == other

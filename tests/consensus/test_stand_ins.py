@@ -51,6 +51,28 @@ def test_the_whole_image_in_unit_coordinates_is_real():
     assert rk.aggregate_boxes(np.divide(boxes, 200), *ids).stand_ins == 0
 
 
+def varied(box, scale=1):
+    """Three people box an object on each of 20 images, and two give `box` instead."""
+    images, people = np.indices((20, 5)).reshape(2, -1)
+    boxes = REAL + np.random.default_rng(0).normal(0, 3, (100, 4))
+    boxes[people > 2] = box
+    return boxes * scale, images, people
+
+
+@pytest.mark.parametrize("scale", [1, 1 / 640])
+def test_people_who_only_ever_box_the_whole_image(scale):
+    result = rk.aggregate_boxes(*varied([0, 0, 640, 480], scale))
+    assert (len(result), set(result.annotators.annotator[-2:])) == (20, {3, 4})
+
+
+def test_a_label_that_only_ever_covers_the_whole_image_is_a_question():
+    boxes, images, people = varied([0, 0, 640, 480])
+    columns = boxes, images, (people + images) % 5, np.where(people > 2, "o. B.", "cat")
+    with pytest.raises(ValueError, match=r"'o\. B\.' starts in its image's corner"):
+        rk.aggregate_boxes(*columns)
+    assert [len(rk.aggregate_boxes(*columns, empty_label=x)) for x in ("o. B.", "")] == [20, 40]
+
+
 def test_gold_can_hold_them_too():
     box = [0, 0, 1, 1]
     score = rk.aggregate_boxes(*crowd(box, "x"), gold=[REAL, box], gold_images=[0, 1]).gold

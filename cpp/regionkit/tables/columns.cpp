@@ -41,8 +41,7 @@ Columns read_columns(std::string_view body, const Layout& layout, Pacer& pacer) 
       }
       for (const std::size_t at : layout.numbers) {
         column_name = &layout.header[at];
-        columns.numbers.push_back(cells[at].empty() ? std::numeric_limits<double>::quiet_NaN()
-                                                    : numbers.read(cells[at], row));
+        columns.numbers.push_back(numbers.read(cells[at], row));
       }
       column_name = nullptr;
     }

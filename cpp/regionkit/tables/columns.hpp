@@ -26,7 +26,7 @@ struct TextColumn {
 struct Columns {
   std::vector<std::int32_t> rows;  // the number of each row in the file
   std::vector<TextColumn> texts;
-  std::vector<double> numbers;  // row by row; NaN for an empty cell
+  std::vector<double> numbers;  // row by row; NaN for an empty cell, or NA and the like
 };
 
 // Throws std::invalid_argument, naming the row.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <limits>
 #include <locale>
 #include <sstream>
 #include <stdexcept>
@@ -48,6 +49,9 @@ double NumberReader::read(std::string_view cell, std::int64_t row) {
   if (parse(cell, number)) {
     if (!marks_[0].decimal) note_marks(cell, row);
     return number;
+  }
+  for (const auto missing : {""sv, "NA"sv, "NaN"sv, "nan"sv, "N/A"sv, "None"sv, "null"sv}) {
+    if (cell == missing) return std::numeric_limits<double>::quiet_NaN();
   }
   std::string_view text = cell.substr(0, cell.find_last_not_of(' ') + 1);
   text.remove_prefix(std::min(text.find_first_not_of(" +"), text.size()));

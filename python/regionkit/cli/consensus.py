@@ -11,8 +11,9 @@ from regionkit.cli.reporting import IgnoreExif, PhotosPath, ReportPath, check_re
 from regionkit.consensus.boxes import Fusion, Grouping
 from regionkit.io.crowd import Crowd, read_crowd, write_table
 from regionkit.io.crowd.lookalikes import Lookalikes
-from regionkit.io.crowd.writing import check_format, check_replaceable
+from regionkit.io.crowd.writing import check_writable
 from regionkit.io.files import FileError, check_output
+from regionkit.io.headers import HeaderError
 
 
 def consensus(
@@ -85,8 +86,7 @@ def consensus(
     outputs = [path for path in (out, dropped, ranking, review) if path]
     for path in outputs:
         check_output(path, *files, seen, gold)
-        check_format(path)
-        check_replaceable(path)
+        check_writable(path)
     if len({path.resolve() for path in outputs}) < len(outputs):
         raise InputError("--out, --dropped, --ranking and --review need a file each")
 
@@ -118,11 +118,9 @@ def _read_gold(path: Path, named: dict[str, str]) -> Crowd:
     try:
         return read_crowd(path, columns=named | unused, lookalikes="keep")
     except FileError as error:
-        try:
-            return read_crowd(path, columns=unused, lookalikes="keep")
-        except FileError as other:
-            # A fault in a row shows under which names the header was found.
-            raise (error if str(error).startswith(f"{path}: row ") else other) from None
+        if not isinstance(error.__cause__, HeaderError):
+            raise
+        return read_crowd(path, columns=unused, lookalikes="keep")
 
 
 def _named_columns(pairs: list[str]) -> dict[str, str]:

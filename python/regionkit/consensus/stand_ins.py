@@ -8,11 +8,10 @@ import numpy as np
 from regionkit._base.arrays import Array
 from regionkit._base.checks import listing
 from regionkit._base.errors import InputError
-from regionkit._base.ids import Ids
+from regionkit._base.ids import MISSING, Ids
 
-# No real object is the same single pixel on this many images.
-MIN_IMAGES = 3
-_NO_ROWS = np.zeros(0, np.intp)
+# No real object is one and the same pixel on a few images, or in the corner of many.
+FEW_IMAGES, MANY_IMAGES = 3, 10
 _NO_FINDING = re.compile(r"no[\W_]*(finding|object)s?|nothing[\W_]*(here|found)", re.IGNORECASE)
 # These can also name real things, such as an empty seat or a head with no helmet.
 _MAYBE_NOTHING = re.compile(
@@ -24,21 +23,12 @@ _MAYBE_NOTHING = re.compile(
 def find_stand_ins(
     boxes: Array, images: Ids, people: Ids, labels: Ids, empty_label: object
 ) -> Array:
-    """Return the rows that have `empty_label` or, if that is None, the usual stand-ins."""
-    if empty_label is None:
-        found = [
-            *_single_pixels(boxes, images),
-            *_labelled_as_nothing(boxes, images, people, labels),
-        ]
-        return np.unique(np.concatenate(found)) if found else _NO_ROWS
-    names = labels.names.tolist()
-    if empty_label == "":
-        return _NO_ROWS
-    if empty_label not in names:
-        raise InputError(
-            f"empty_label is {empty_label!r}, but the labels are {listing(names) or 'missing'}"
-        )
-    return np.flatnonzero(labels.codes == names.index(empty_label))
+    """Return the rows of the usual stand-ins and of `empty_label`; none if that is ""."""
+    if empty_label not in (None, "", *labels.names.tolist()):
+        known = listing(labels.names) or "missing"
+        raise InputError(f"empty_label is {empty_label!r}, but the labels are {known}")
+    found = [] if empty_label == "" else [*_stand_ins(boxes, images, people, labels, empty_label)]
+    return np.unique(np.concatenate(found)) if found else np.zeros(0, np.intp)
 
 
 def repeated_in(boxes: Array, stand_ins: Array) -> Array:
@@ -55,32 +45,69 @@ def emptied(boxes: Array, rows: Array) -> Array:
     return boxes
 
 
-def _single_pixels(boxes: Array, images: Ids) -> Iterator[Array]:
-    """Find one pixel that recurs on many images, such as 0, 0, 1, 1."""
-    if len(images.names) < MIN_IMAGES:
+def _stand_ins(
+    boxes: Array, images: Ids, people: Ids, labels: Ids, empty_label: object
+) -> Iterator[Array]:
+    names = labels.names.tolist()
+    for code, name in enumerate(names):
+        if name == empty_label or _NO_FINDING.fullmatch(str(name)):
+            yield np.flatnonzero(labels.codes == code)
+    # In coordinates from 0 to 1, the box 0, 0, 1, 1 is the whole image.
+    pixel = float(boxes.max(initial=0) > 4)
+    pixels = _recurring_pixels(boxes, images) if pixel else np.zeros(0, np.intp)
+    if len(pixels):
+        yield pixels
+    in_corner = np.flatnonzero((boxes[:, 0] <= pixel) & (boxes[:, 1] <= pixel))
+    if not len(in_corner):
         return
+
+    def is_telling(rows: Array) -> bool:
+        """Tell whether these are many, and the other boxes vary and mostly lie elsewhere."""
+        others = len(boxes) - len(rows)
+        return (
+            len(np.unique(images.codes[rows])) >= MANY_IMAGES
+            and 2 * (len(in_corner) - len(rows)) < others
+            and len(np.unique(np.delete(boxes[:, 0], in_corner)[:1000])) >= MANY_IMAGES
+        )
+
+    yield from (rows for _, rows in _confined_to(in_corner, people) if is_telling(rows))
+    for name, rows in _confined_to(in_corner, labels):
+        is_vague = _MAYBE_NOTHING.fullmatch(str(name))
+        is_suspect = is_vague or (empty_label is None and is_telling(rows))
+        if not (is_suspect and _mostly_alone(rows, images, people)):
+            continue
+        if is_vague or _NO_FINDING.fullmatch(str(name)) or np.isin(rows, pixels).all():
+            yield rows
+        else:
+            raise InputError(
+                f"every box labelled {name!r} starts in its image's corner. If it stands for "
+                f'"nothing here", give --empty-label (empty_label) that label; if not, give it ""'
+            )
+
+
+def _recurring_pixels(boxes: Array, images: Ids) -> Array:
     rows = np.flatnonzero(np.abs(boxes[:, 2] - boxes[:, 0]) == 1)
     rows = rows[np.abs(boxes[rows, 3] - boxes[rows, 1]) == 1]
-    # Where no box is much larger, the unit is no pixel: 0, 0, 1, 1 may be the whole image.
-    if len(rows) < MIN_IMAGES or np.abs(boxes[:, 2:] - boxes[:, :2]).max() < 4:
-        return
+    if len(rows) < FEW_IMAGES:
+        return np.zeros(0, np.intp)
     places = np.unique(boxes[rows, 0] + 1j * boxes[rows, 1], return_inverse=True)[1]
     viewings = np.unique(places * len(images.names) + images.codes[rows])
-    yield rows[np.bincount(viewings // len(images.names))[places] >= MIN_IMAGES]
+    return np.asarray(rows[np.bincount(viewings // len(images.names))[places] >= FEW_IMAGES])
 
 
-def _labelled_as_nothing(boxes: Array, images: Ids, people: Ids, labels: Ids) -> Iterator[Array]:
-    """Find "No finding", and vaguer labels whose boxes all stand alone in the image's corner."""
-    for code, name in enumerate(map(str, labels.names.tolist())):
-        if (is_sure := _NO_FINDING.fullmatch(name)) or _MAYBE_NOTHING.fullmatch(name):
-            rows = np.flatnonzero(labels.codes == code)
-            if is_sure or ((boxes[rows, :2] <= 1).all() and _are_alone(rows, images, people)):
-                yield rows
+def _confined_to(rows: Array, ids: Ids) -> Iterator[tuple[object, Array]]:
+    """Yield each id that occurs only in `rows`, with its rows."""
+    if len(ids.names):
+        rows = rows[np.argsort(ids.codes[rows], kind="stable")]
+        codes, starts, counts = np.unique(ids.codes[rows], return_index=True, return_counts=True)
+        totals = np.bincount(ids.codes - MISSING)[codes - MISSING]
+        for at in np.flatnonzero((counts == totals) & (codes != MISSING)):
+            yield ids.names.item(codes[at]), rows[starts[at] : starts[at] + counts[at]]
 
 
-def _are_alone(rows: Array, images: Ids, people: Ids) -> bool:
-    """Tell whether the authors of these rows drew nothing else on their images."""
+def _mostly_alone(rows: Array, images: Ids, people: Ids) -> bool:
+    """Tell whether the authors of most of these rows drew nothing else on their images."""
     if not len(people):
         return True
     viewings = images.codes.astype(np.int64) * len(people.names) + people.codes
-    return not np.isin(viewings[rows], np.delete(viewings, rows)).any()
+    return bool(np.isin(viewings[rows], np.delete(viewings, rows)).mean() < 0.5)

@@ -1,7 +1,7 @@
 """Which column of a table holds what."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TypeAlias
 
 from regionkit._base.arrays import Array
@@ -10,6 +10,8 @@ from regionkit._base.errors import InputError
 
 # Each role's position in the header. The four that give a box are in the order of BOX_FORMS.
 Roles: TypeAlias = dict[str, int]
+# Takes a row of cells, and returns its roles if it is the header.
+RoleFinder: TypeAlias = Callable[[list[str]], Roles | None]
 
 # Spellings leave out case and punctuation; the earlier of two wins.
 ID_SPELLINGS = {
@@ -39,6 +41,10 @@ BOX_FORMS = {
 BOX_ROLES = dict.fromkeys(role for form in BOX_FORMS for role in form).keys()
 IMAGE_SIZE_ROLES = {"image_width": "width", "image_height": "height"}
 NUMBER_ROLES = {*BOX_ROLES, *IMAGE_SIZE_ROLES, "score"}
+
+
+class HeaderError(InputError):
+    """A table lacks a column that it needs."""
 
 
 class Header:

@@ -23,7 +23,9 @@ def read(request, tmp_path):
     return read
 
 
-@pytest.mark.parametrize("others", ["x_end,y_end", "xRight,yBottom", "bw,bh", "brx,bry", "dx,dy"])
+@pytest.mark.parametrize(
+    "others", ["x_end,y_end", "xRight,yBottom", "bw,bh", "brx,bry", "xe,ye", "dx,dy"]
+)
 def test_coordinates_that_are_left_over(read, others):
     lines = f"image,width,height,x,y,{others}", "a,640,480,10,10,30,40"
     with pytest.raises(FileError, match=f"has the columns {others.replace(',', ', ')} beside"):
@@ -41,6 +43,7 @@ def test_coordinates_that_are_left_over(read, others):
         ("x,y,box_w,box_h,width,height", "1,2,10,20,640,480", 640),
         ("x,y,width,height,img_w,img_h", "1,2,10,20,640,480", 640),
         ("x1,y1,x2,y2,width,height", "1,2,11,22,10,20", None),
+        ("x1,y1,x2,y2,is_left_lung", "1,2,11,22,1", None),
         ("x1,y1,x2,y2,x_center,y_center", "1,2,11,22,6,12", None),
     ],
 )
@@ -57,9 +60,24 @@ def test_an_image_without_boxes_keeps_its_size(read):
     assert crowd.image_details["b"] == {"width": 32, "height": 24}
 
 
-def test_a_width_that_changes_within_an_image(read):
-    lines = "image,x,y,w,h,width,height", "a,0,0,640,480,10,10", "a,5,5,640,480,20,20"
-    with pytest.raises(FileError, match="column width is neither"):
+def test_fractions_become_pixels_in_coco(read, tmp_path):
+    crowd = read("image,cx,cy,w,h,img_w,img_h", "a,.5,.5,.25,.5,640,480")
+    write_table(path := tmp_path / "out.json", crowd.aggregate(), crowd)
+    assert json.loads(path.read_text())["annotations"][0]["bbox"] == [240, 120, 160, 240]
+
+
+@pytest.mark.parametrize("name", ["angle_deg", "bboxRotation", "rot"])
+def test_angles(read, name):
+    lines = f"image,cx,cy,w,h,{name}", "a,9,9,8,2,0"
+    assert read(*lines).boxes.tolist() == [[5, 8, 13, 10]]
+    with pytest.raises(FileError, match="rows are rotated"):
+        read(*lines, "a,9,9,8,2,90")
+
+
+@pytest.mark.parametrize("image", "ab")
+def test_a_width_that_cannot_be_the_images(read, image):
+    lines = "image,x,y,w,h,width,height", "a,0,0,640,480,10,10", f"{image},5,5,640,480,20,20"
+    with pytest.raises(FileError, match="--columns width=width height=height"):
         read(*lines)
     assert read(*lines, width="width", height="height").boxes[1].tolist() == [5, 5, 25, 25]
 
@@ -79,6 +97,9 @@ def test_scores(read, name):
         ("annotator", "label", "Tierart", ["cat", "dog"]),
         ("annotator", "label", "name", ["cat", "cat"]),
         ("annotator", "label", "class_index", ["0", "1"]),
+        ("annotator", "label", "lesion_type", ["3", "4"]),
+        ("label", "annotator", "created_by", ["ann", "bob"]),
+        ("label", "annotator", "user_uuid", ["a-1", "b-2"]),
         ("label", "annotator", "Arzt", ["ann", "bob"]),
         ("label", "annotator", "radiologist_no", ["1", "2"]),
     ],
@@ -98,7 +119,18 @@ def test_bookkeeping_needs_no_answer(read):
     assert len(read("key,image,x1,y1,x2,y2,seconds,created_at,batch,origin", *rows).boxes) == 90
 
 
-@pytest.mark.parametrize("names", ["filename,Frame No", "image,slice", "video,frame"])
+@pytest.mark.parametrize(
+    "names",
+    [
+        "filename,Frame No",
+        "image,slice",
+        "image,z",
+        "subject_id,dicom_id",
+        "task,scan",
+        "image,SOPInstanceUID",
+        "video,frame",
+    ],
+)
 def test_frames_of_one_file_are_not_mixed_up(read, names):
     image, frame = names.split(",")
     lines = f"{names},x1,y1,x2,y2", "a,1,0,0,9,9", "a,2,0,0,9,9", "b,1,0,0,9,9"

@@ -135,10 +135,11 @@ def test_coco_with_another_name_for_the_rater(read_json, field):
     assert read_json(coco, columns=named).annotators.values().tolist() == ["p", "q"]
 
 
-def test_coco_scores_are_not_ignored(read_json):
+@pytest.mark.parametrize("fields", [{"score": 0.1}, {"attributes": {"score": 0.1}}])
+def test_coco_scores_are_not_ignored(read_json, fields):
     with pytest.raises(FileError, match="has scores in score"):
-        read_json(with_annotation(score=0.1))
-    assert len(read_json(with_annotation(score=0.1), columns={"score": ""}).boxes) == 2
+        read_json(with_annotation(**fields))
+    assert len(read_json(with_annotation(**fields), columns={"score": ""}).boxes) == 2
 
 
 def test_coco_from_cvat_turns_a_box_by_its_attribute(read_json):

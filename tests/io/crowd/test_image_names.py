@@ -26,6 +26,7 @@ def two_files(table, names):
     [
         UPLOADS,
         (UPLOADS[0], "a.jpg"),
+        ("/data/local-files/?d=a.jpg", "a.jpg"),
         (f"a_jpg.rf.{'0a' * 16}.jpg", f"a_jpg.rf.{'1b' * 16}.jpg"),
         ("a.jpg?Expires=1", "a.jpg?Expires=2"),
     ],
@@ -37,7 +38,16 @@ def test_a_photo_uploaded_for_each_file_is_one_image(table, names):
 
 @pytest.mark.parametrize(
     "names",
-    [("a", "a.JPG"), ("a.dcm", "a.png"), ("0f6142fb-a.jpg", "a"), ("x/a.jpg", "a.jpg"), UPLOADS],
+    [
+        ("a", "a.JPG"),
+        ("a.dcm", "a.dcm.png"),
+        ("a", "a.nii.gz"),
+        ("a.jpg", "a_x7YhT2k.jpg"),
+        ("a b.jpg", "0f6142fb-a_b.jpg"),
+        ("0f6142fb-a.jpg", "a"),
+        ("x/a.jpg", "a.jpg"),
+        UPLOADS,
+    ],
 )
 def test_names_that_may_be_one_image(table, names):
     path = table("crowd.csv", f"{names[0]},p,0,0,9,9", f"{names[1]},q,0,0,9,9")
@@ -55,7 +65,13 @@ def test_each_person_has_the_photos_in_their_own_folder(table):
 
 
 @pytest.mark.parametrize(
-    "names", [("x/a.jpg", "y/a.jpg"), ("20240101-a.jpg", "20240102-a.jpg"), ("a.1", "a.2")]
+    "names",
+    [
+        ("x/a.jpg", "y/a.jpg"),
+        ("20240101-a.jpg", "20240102-a.jpg"),
+        ("a.1", "a.2"),
+        ("a_Left001.jpg", "a_Left002.jpg"),
+    ],
 )
 def test_names_of_different_images(table, names):
     path = table("crowd.csv", f"{names[0]},p,0,0,9,9", f"{names[1]},q,0,0,9,9")

@@ -102,6 +102,17 @@ def test_the_image_among_a_tasks_data(read_json, data, to_name):
     assert read_json(tasks).images.values().tolist() == ["1.jpg", "2.jpg"]
 
 
+@pytest.mark.parametrize("address", ["https://x/{}.jpg?sig=1", "https://x/{}"])
+def test_an_address_beside_an_example(read_json, address):
+    tasks = [drawn(n, {"url": address.format(n), "guide": "a.png"}, region()) for n in (1, 2)]
+    assert read_json(tasks).images.names.tolist() == [address.format(1), address.format(2)]
+
+
+def test_two_tasks_on_one_image_both_count(read_json):
+    tasks = [drawn(x, {"image": "a.jpg"}, region(x=x), region(x=x)) for x in (10, 60)]
+    assert read_json(tasks).aggregate().votes.tolist() == [2, 2]
+
+
 def test_two_keys_that_could_be_the_image(read_json):
     tasks = [drawn(n, {"mask": f"m{n}.png", "scan": f"{n}.jpg"}, region()) for n in (1, 2)]
     with pytest.raises(FileError, match="which of mask, scan is the image"):
@@ -113,7 +124,7 @@ def test_two_keys_that_could_be_the_image(read_json):
     ("data", "field", "targets", "names"),
     [
         ({"left": "l.jpg", "right": "r.jpg"}, "to_name", ["left", "right"], ["l.jpg", "r.jpg"]),
-        ({"pages": [{"url": "1.jpg"}]}, "to_name", ["p_0", "p_1"], ["5#p_0", "5#p_1"]),
+        ({"pages": [{"url": "1.jpg"}]}, "to_name", ["p_0", "p_1"], ["1.jpg#p_0", "1.jpg#p_1"]),
         ({"pages": ["1.jpg", "2.jpg"]}, "item_index", [0, 1], ["1.jpg", "2.jpg"]),
     ],
 )

@@ -55,6 +55,7 @@ SAVED = {
     "empty rows": CLEAN.replace("\n", "\n\n,,,,,,\n"),
     "empty columns": CLEAN.replace("\n", ",,\n"),
     "short rows": CLEAN.replace(",\n", "\n").replace(",,,,", ""),
+    "saved by R": CLEAN.replace(",,,,", ",NA,NA,NA,NA"),
     "spaces": CLEAN.replace(",", " , "),
     "quotes": "\n".join('"' + line.replace(";", '","') + '"' for line in EUROPEAN.splitlines()),
     "thousands commas": CLEAN.replace("1110.5", '"1,110.5"'),
@@ -112,7 +113,8 @@ def test_three_decimals(read, text, x2):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (CLEAN.replace("21", "NaN"), "row 3, column y1: 'NaN' is not a finite number"),
+        (CLEAN.replace("21", "inf"), "row 3, column y1: 'inf' is not a finite number"),
+        (CLEAN.replace("21", "NaN"), "row 3: some of its coordinates are empty"),
         ("Title\n\n" + CLEAN.replace("21", "2 1"), "row 5, column y1: '2 1' is not"),
         (CLEAN.replace("21", "1e99"), "row 3: coordinates must be finite and within"),
         (CLEAN.replace("21", ""), "row 3: some of its coordinates are empty"),
@@ -124,7 +126,7 @@ def test_three_decimals(read, text, x2):
         (CLEAN.replace("image", "Bild"), "is one of its columns Bild the image"),
         (CLEAN.replace("annotator", "who drew"), "is one of its columns who drew the annotator"),
         (CLEAN.replace("label", "X1"), "has two columns named x1"),
-        (CLEAN.replace("label", "x3"), "polygons"),
+        (CLEAN.replace("label", "x3"), "has the columns x3 beside"),
         (CLEAN.replace("label", "Angle"), "rows are rotated"),
         (CLEAN.encode().replace(b"21", b"\xff"), "row 3, column y1"),
         ("", "has no header"),
@@ -217,9 +219,9 @@ def test_parquet(tmp_path):
     assert contents(crowd) == EXPECTED
     write_table(path, result := crowd.aggregate())
     assert pq.read_table(path)["x2"].to_pylist() == result.boxes[:, 2].tolist()
-    for bad in ["1", "wide", None], [1, np.nan, None]:
+    for bad, message in (["1", "wide", None], ", column x2"), ([1, np.nan, None], ": some of"):
         pq.write_table(pa.table(columns | {"x2": bad}), path)
-        with pytest.raises(FileError, match="row 2, column x2"):
+        with pytest.raises(FileError, match=f"row 2{message}"):
             read_crowd(path)
     path.write_text("not Parquet")
     with pytest.raises(FileError, match=r"crowd\.parquet"):

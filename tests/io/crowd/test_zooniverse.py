@@ -39,9 +39,17 @@ def read(tmp_path):
         with (tmp_path / "export.csv").open("w", newline="") as file:
             table = csv.writer(file)
             table.writerow(["user_name", "metadata", "annotations", "workflow_id", "subject_ids"])
-            for name, session, tasks in rows:
+            for name, session, tasks, *workflow in rows:
                 answers = [{"task": task, "value": value} for task, value in tasks.items()]
-                table.writerow([name, json.dumps({"session": session}), json.dumps(answers), 1, 7])
+                table.writerow(
+                    [
+                        name,
+                        json.dumps({"session": session}),
+                        json.dumps(answers),
+                        *(workflow or [1]),
+                        7,
+                    ]
+                )
         return read_crowd(tmp_path / "export.csv", columns=columns).aggregate()
 
     return read
@@ -65,13 +73,24 @@ def test_visitors_behind_one_address(read, name, sessions, votes):
     ("names", "labels"),
     [
         ((None, None), ["T0 tool 0", "T1 tool 0"]),
-        (("Box", "Box"), ["T0 Box", "T1 Box"]),
+        (("Box", "Box"), ["T0 tool 0", "T1 tool 0"]),
         (("body", "head"), ["body", "head"]),
     ],
 )
 def test_each_task_has_its_own_tools(read, names, labels):
     tasks = {f"T{at}": [BOX | {"tool": 0, "tool_label": name}] for at, name in enumerate(names)}
     assert sorted(read(("p", 1, tasks), ("q", 2, tasks)).labels) == labels
+
+
+@pytest.mark.parametrize(("other", "images"), [("seal", ["7/1", "7/2"]), ("penguin", ["7"])])
+def test_people_who_were_asked_for_something_else(read, other, images):
+    names = {1: "penguin", 2: other}
+    rows = [
+        (p, p, {"T0": [BOX | {"tool": 0, "tool_label": names[w]}]}, w)
+        for p, w in enumerate([1, 2, 2, 2])
+    ]
+    result = read(*rows)
+    assert (result.images.tolist(), set(result.support)) == (images, {1})
 
 
 def test_times_in_a_video(read):

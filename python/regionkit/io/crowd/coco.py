@@ -18,7 +18,7 @@ from regionkit.io.crowd.submissions import (
     rectangle,
     size_of,
 )
-from regionkit.io.crowd.unused_columns import check_no_people, check_scores, is_score
+from regionkit.io.crowd.unused_columns import HINTS, SCORE, check_scores, has_word, question
 from regionkit.io.documents import expecting, reading
 from regionkit.io.headers import ID_SPELLINGS, plain_name
 
@@ -38,10 +38,10 @@ def parse_coco(coco: dict[str, Any], named: Mapping[str, str]) -> Crowd:
             for person in image.get("rater_list") or [image.get("annotator")]:
                 drawn[names[key], _text(person)] = []
         sizes = {key: size_of(im.get("width"), im.get("height")) for key, im in images.items()}
-        annotations = list(coco["annotations"])
-        fields = sorted({field for item in annotations for field in item.keys()})  # noqa: SIM118
+        annotations = list(map(_flattened, coco["annotations"]))
+        fields = sorted({field for item in annotations for field in item})
         if "score" not in named and "label_share" not in fields:  # unless it is a consensus
-            for field in filter(is_score, fields):
+            for field in (field for field in fields if has_word(SCORE, field)):
                 check_scores(field, {item.get(field) for item in annotations})
         rater = _rater_field(fields, named, is_needed=not any(person for _, person in drawn))
 
@@ -85,7 +85,11 @@ def as_coco(groups: Groups, source: Crowd | None) -> dict[str, Any]:
     image_ids, category_ids = _numbered(images), _numbered(categories)
 
     annotations: list[dict[str, Any]] = []
+    are_fractions = groups.boxes.max(initial=0) < 1.5  # of the image's size, but COCO has pixels
     for file, label, x1, y1, x2, y2, *scores in zip(files, labels, *columns.values(), strict=True):
+        if are_fractions:
+            width, height = (images[file].get(side) or 1 for side in ("width", "height"))
+            x1, y1, x2, y2 = x1 * width, y1 * height, x2 * width, y2 * height
         annotations.append(
             {
                 "id": len(annotations) + 1,
@@ -118,11 +122,18 @@ def _rater_field(fields: list[str], named: Mapping[str, str], is_needed: bool) -
     if named.get("annotator") in fields:
         return named["annotator"]
     usual = [field for field in fields if plain_name(field) in ID_SPELLINGS["annotator"].split()]
-    if "rater_id" in fields or "annotator" in named:
+    if "rater_id" in fields or named.get("annotator") == "":
         return "rater_id"
-    if is_needed and not usual:
-        check_no_people(fields)
+    hinted = [field for field in fields if has_word(HINTS["annotator"], field)]
+    if is_needed and not usual and (hinted or "annotator" in named):
+        raise question("annotator", hinted or fields)
     return usual[0] if usual else "rater_id"
+
+
+def _flattened(annotation: dict[str, Any]) -> dict[str, Any]:
+    """CVAT and Datumaro keep a box's rotation, score and author among its attributes."""
+    attributes = annotation.get("attributes")
+    return attributes | annotation if isinstance(attributes, dict) else annotation
 
 
 def _text(value: object) -> str | None:
@@ -134,9 +145,7 @@ def _mark(item: dict[str, Any], categories: dict[Any, str], size: Size) -> Mark:
         return UNUSABLE
     if len(item["bbox"]) != 4:
         raise InputError("has a bbox that is not four numbers")
-    attributes = item.get("attributes")  # CVAT's export turns a box about its centre here
-    rotation = attributes.get("rotation") if isinstance(attributes, dict) else None
-    x, y, width, height, degrees = coordinates([*item["bbox"], rotation or 0])
+    x, y, width, height, degrees = coordinates([*item["bbox"], item.get("rotation") or 0])
     category = item.get("category_id")
     label = categories.get(category, _text(category))
     return rectangle((x, y, x + width, y + height), degrees, label, size)

@@ -17,7 +17,7 @@ from regionkit.io.crowd.submissions import (
 from regionkit.io.documents import read_xml, reading
 
 
-def read_cvat(path: Path) -> Crowd:
+def read_cvat(path: Path, _columns: object) -> Crowd:
     """Read the boxes. Every image in the file counts as seen."""
     root = read_xml(path, "annotations.xml" if path.suffix.lower() == ".zip" else None)
     if root.tag != "annotations":

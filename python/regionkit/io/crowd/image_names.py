@@ -5,15 +5,19 @@ from collections.abc import Sequence
 
 from regionkit.io.images import PHOTO_SUFFIXES
 
-_EXTENSIONS = {suffix[1:] for suffix in PHOTO_SUFFIXES} | {"dcm", "dicom"}
+_MEDICAL = {"dcm", "dicom", "nii", "gz", "nrrd", "mha", "npy", "svs", "ndpi"}
+_EXTENSIONS = {suffix[1:] for suffix in PHOTO_SUFFIXES} | _MEDICAL
 _EXTENSION = "|".join(sorted(_EXTENSIONS))
 _UPLOAD_MARKS = {
     # Each has a text that its names must hold, which is much quicker to look for.
     "upload/": (r"^(?:.*/)?upload/(?:[0-9]+/)?[0-9a-f]{8}-", ""),  # Label Studio
+    "?d=": (r"^.*/local-files/\?d=", ""),
     ".rf.": (rf"(?i)_({_EXTENSION})\.rf\.[0-9a-z]{{20,}}\.\w+$", r".\1"),  # Roboflow
     "?": (rf"(?i)(\.(?:{_EXTENSION}))\?.*", r"\1"),  # a signed address
 }
 _BARE_PREFIX = re.compile(r"^[0-9a-f]{8}-")
+# Django adds seven random characters to a name that is taken; a word such as `Left001` is none.
+_RANDOM_SUFFIX = re.compile(r"_(?=.*[A-Z])(?![A-Z]?[a-z]*\d*$|[A-Z\d]*$)[A-Za-z\d]{7}$")
 
 
 def before_upload(names: Sequence[str]) -> Sequence[str]:
@@ -37,9 +41,13 @@ def folders_and_stems(names: Sequence[str]) -> tuple[Sequence[str], Sequence[str
         names = [_BARE_PREFIX.sub("", name) for name in names]
     if "." in everything:
         names = list(map(_stem, names))
+    if everything != everything.lower():
+        names = [_RANDOM_SUFFIX.sub("", name) for name in names]
+    if " " in everything:
+        names = [name.strip().replace(" ", "_") for name in names]
     return folders, names
 
 
 def _stem(name: str) -> str:
     stem, _, extension = name.rpartition(".")
-    return stem if stem and extension.lower() in _EXTENSIONS else name
+    return _stem(stem) if stem and extension.lower() in _EXTENSIONS else name

@@ -45,7 +45,7 @@ def parse_label_studio(tasks: list[Any], named: Mapping[str, str]) -> Crowd:
                 for target, mark in _marks(annotation, sizes):
                     drawn[images[target]].append(mark)
                 for image, marks in drawn.items():
-                    work.add(image, _person(annotation), marks)
+                    work.add(image, _person(annotation), marks, task.get("id", number))
     return work.crowd(image_details=size_details(known_sizes.items()))
 
 

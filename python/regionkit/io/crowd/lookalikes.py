@@ -24,14 +24,14 @@ def settle_lookalikes(
     if one_of(choice, "lookalikes", (None, "merge", "keep")) == "keep":
         return crowds
     for kind, fields in ID_FIELDS.items():
+        if choice is None and not were_typed and kind != "images":
+            continue  # a tool tells its people and labels apart, but not two copies of a photo
         columns: list[list[Ids]] = [[getattr(crowd, f) for f in fields] for crowd in crowds]
         files = [{name for column in file for name in column.names.tolist()} for file in columns]
         names = list(set().union(*files))
         groups = _alike_images(names, files) if kind == "images" else _sharing(names, _plain(names))
         groups = sorted(map(sorted, groups))
         if choice is None:
-            if not were_typed:  # a tool tells its ids apart, but not two uploads of one photo
-                groups = [g for g in groups if kind == "images" and _differ_by_upload(g)]
             _refuse_doubtful(groups, kind, files)
         if groups:
             spellings = _usual_spellings(groups, (column for file in columns for column in file))
@@ -58,9 +58,9 @@ def _sharing(names: Sequence[str], keys: Sequence[Hashable]) -> list[Group]:
 
 
 def _alike_images(names: list[str], files: list[set[str]]) -> Iterator[Group]:
-    folders, stems = folders_and_stems(_plain(names))
-    if groups := _sharing(names, _plain(stems)):
-        folder_of = dict(zip(names, folders, strict=True))
+    folders, stems = folders_and_stems(names)
+    groups = _sharing(names, _plain(stems))
+    folder_of = dict(zip(names, _plain(folders), strict=True)) if groups else {}
     for group in groups:
         places = [folder_of[name] for name in group]
         # Folders tell images apart, unless each file has its own, or one name merely lacks them.
@@ -74,15 +74,11 @@ def _one_in_each(group: Group, files: list[set[str]]) -> bool:
     return all(len(file.intersection(group)) < 2 for file in files)
 
 
-def _differ_by_upload(group: Group) -> bool:
-    return len(set(before_upload(group))) == 1
-
-
 def _refuse_doubtful(groups: list[Group], kind: str, files: list[set[str]]) -> None:
     for group in groups:
         is_one_text = len({unicodedata.normalize("NFC", name) for name in group}) == 1
         # Within one file, two uploads may be two photos that had the same name.
-        is_one_photo = kind == "images" and _differ_by_upload(group) and _one_in_each(group, files)
+        is_one_photo = len(set(before_upload(group))) == 1 and _one_in_each(group, files)
         if not (is_one_text or is_one_photo):
             raise InputError(
                 f"the {kind} {listing([*map(repr, group)])} may be one, written in several ways: "

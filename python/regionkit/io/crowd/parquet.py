@@ -1,6 +1,7 @@
 """Parquet, through the pyarrow extra."""
 
-from collections.abc import Callable, Mapping
+import contextlib
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -13,16 +14,15 @@ from regionkit._base.ids import Ids
 from regionkit._base.lazy import needs_extra
 from regionkit.io.delimited import Cells, Coded
 from regionkit.io.files import decoding
-from regionkit.io.headers import NUMBER_ROLES, Roles
+from regionkit.io.headers import NUMBER_ROLES, RoleFinder
 
 with needs_extra("parquet", "Parquet"):
     import pyarrow as pa
-    import pyarrow.compute as pc
     import pyarrow.parquet as pq
 
 
-def read_parquet(path: Path, find_roles: Callable[[list[str]], Roles | None]) -> Cells | None:
-    """Read the columns that `find_roles` recognises. A null is an empty cell."""
+def read_parquet(path: Path, find_roles: RoleFinder) -> Cells | None:
+    """Read the columns that `find_roles` recognises. A null or NaN is an empty cell."""
     with decoding():
         schema = pq.read_schema(path)
     if not (roles := find_roles(header := schema.names)):
@@ -80,18 +80,14 @@ def _ids(column: Any) -> Ids:
 
 
 def _numbers(column: Any, name: str) -> Any:
-    try:
-        numbers = column.cast(pa.float64())
-        row = pc.index(pc.is_nan(numbers), True).as_py()
-    except pa.ArrowInvalid:
-        row, end = 0, len(column)
-        while end - row > 1:  # Arrow does not say which row it refused
-            middle = (row + end) // 2
-            try:
-                column[row:middle].cast(pa.float64())
-                row = middle
-            except pa.ArrowInvalid:
-                end = middle
-    if row >= 0:
-        raise InputError(f"row {row + 1}, column {name}: '{column[row]}' is not a finite number")
-    return numbers.to_numpy()
+    with contextlib.suppress(pa.ArrowInvalid):
+        return column.cast(pa.float64()).to_numpy()
+    row, end = 0, len(column)
+    while end - row > 1:  # Arrow does not say which row it refused
+        middle = (row + end) // 2
+        try:
+            column[row:middle].cast(pa.float64())
+            row = middle
+        except pa.ArrowInvalid:
+            end = middle
+    raise InputError(f"row {row + 1}, column {name}: '{column[row]}' is not a finite number")

@@ -1,7 +1,7 @@
 """`read_crowd`: picks each file's reader, and puts their work together."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from regionkit._base.checks import listing
@@ -14,10 +14,8 @@ from regionkit.io.crowd.label_studio import parse_label_studio
 from regionkit.io.crowd.lookalikes import Lookalikes, settle_lookalikes
 from regionkit.io.crowd.tables import read_box_table, read_viewings
 from regionkit.io.documents import read_json
-from regionkit.io.files import PathLike, blaming
+from regionkit.io.files import PathLike, blaming, by_suffix
 from regionkit.io.headers import check_roles
-
-CVAT_SUFFIXES = (".xml", ".zip")
 
 
 def read_crowd(
@@ -42,15 +40,27 @@ def read_crowd(
         By default they are an error.
     rescale
         Scale boxes that were drawn at several sizes of one image to the largest, and do not refuse.
+
+    Returns
+    -------
+    Crowd
+        All the files' boxes, ready for its `aggregate`.
+
+    Examples
+    --------
+    >>> from regionkit.io.crowd import read_crowd
+    >>> len(read_crowd("crowd.csv").aggregate())
+    24
     """
     if not paths:
         raise InputError("read_crowd needs a file")
     check_roles(columns := columns or {})
+    readers = [by_suffix(path, READERS, default=read_box_table) for path in paths]
     crowds = []
-    for path, author in zip(map(Path, paths), _authors(paths), strict=True):
+    for path, read, author in zip(paths, readers, _authors(paths), strict=True):
         with blaming(path):
-            crowd = _read_file(path, columns)
-        is_one_person = len(paths) > 1 or path.suffix.lower() in CVAT_SUFFIXES
+            crowd = read(Path(path), columns)
+        is_one_person = len(paths) > 1 or read is read_cvat
         if is_one_person and (crowd.anonymous or columns.get("annotator") == ""):
             crowd = crowd.signed(author)
         crowds.append(crowd)
@@ -59,11 +69,12 @@ def read_crowd(
         with blaming(seen):
             crowds.append(read_viewings(Path(seen), columns))
 
-    is_one_export = len(files) == 1 and Path(files[0]).suffix.lower() in (".json", *CVAT_SUFFIXES)
+    were_typed = len(files) > 1 or readers == [read_box_table]
     with blaming(listing(files)):
-        crowds = settle_lookalikes(crowds, lookalikes, were_typed=not is_one_export)
-    if len(paths) > 1:
-        _check_viewings_are_new(paths, crowds)
+        crowds = settle_lookalikes(crowds, lookalikes, were_typed)
+    exports = {paths[at]: crowds[at] for at, read in enumerate(readers) if read is _read_json}
+    if len(exports) > 1:
+        _check_viewings_are_new(exports)
     crowd = combined(crowds[: len(paths)])
     if seen:
         with blaming(seen):
@@ -74,15 +85,18 @@ def read_crowd(
         return settle_sizes(crowd, rescale)
 
 
-def _read_file(path: Path, columns: Mapping[str, str]) -> Crowd:
-    if path.suffix.lower() in CVAT_SUFFIXES:
-        return read_cvat(path)
-    if path.suffix.lower() != ".json":
-        return read_box_table(path, columns)
+def _read_json(path: Path, columns: Mapping[str, str]) -> Crowd:
     content = read_json(path)
     if isinstance(content, dict) and "data" not in content:
         return parse_coco(content, columns)
     return parse_label_studio(content if isinstance(content, list) else [content], columns)
+
+
+READERS: dict[str, Callable[[Path, Mapping[str, str]], Crowd]] = {
+    ".json": _read_json,
+    ".xml": read_cvat,
+    ".zip": read_cvat,
+}
 
 
 def _authors(paths: tuple[PathLike, ...]) -> list[str]:
@@ -95,12 +109,10 @@ def _authors(paths: tuple[PathLike, ...]) -> list[str]:
     return [os.path.relpath(path, shared) for path in whole]
 
 
-def _check_viewings_are_new(paths: Sequence[PathLike], crowds: Sequence[Crowd]) -> None:
+def _check_viewings_are_new(exports: Mapping[PathLike, Crowd]) -> None:
     """People who each run their own Label Studio are all user 1, and would share one vote."""
     exported: dict[tuple[str, str], PathLike] = {}
-    for path, crowd in zip(paths, crowds, strict=False):
-        if Path(path).suffix.lower() != ".json":
-            continue
+    for path, crowd in exports.items():
         viewings = zip(crowd.seen_images.values(), crowd.seen_annotators.values(), strict=True)
         with blaming(path):
             for image, person in viewings:

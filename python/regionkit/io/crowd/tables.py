@@ -1,6 +1,6 @@
 """Tables with a row for each box, or for each viewing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +14,16 @@ from regionkit.io.crowd import zooniverse
 from regionkit.io.crowd.crowd import Crowd, repeated, size_details
 from regionkit.io.crowd.unused_columns import check_names, check_values
 from regionkit.io.delimited import Cells, read_delimited
-from regionkit.io.headers import Header, Roles, make_corners, plain_name
+from regionkit.io.files import by_suffix
+from regionkit.io.headers import (
+    IMAGE_SIZE_ROLES,
+    Header,
+    HeaderError,
+    RoleFinder,
+    Roles,
+    make_corners,
+    plain_name,
+)
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
 ONLY_IMAGE = "0"
@@ -75,16 +84,17 @@ def _viewing_roles(header: Header) -> Roles | None:
     return roles if roles.keys() >= {"image", "annotator"} else None
 
 
-def _read(path: Path, find_roles: Callable[[list[str]], Roles | None], wanted: str) -> Cells:
-    if path.suffix.lower() in PARQUET_SUFFIXES:
-        from regionkit.io.crowd.parquet import read_parquet
-
-        cells = read_parquet(path, find_roles)
-    else:
-        cells = read_delimited(path, find_roles)
-    if cells is None:
-        raise InputError(f"has no header with {wanted}. Name others with --columns ROLE=NAME")
+def _read(path: Path, find_roles: RoleFinder, wanted: str) -> Cells:
+    read = by_suffix(path, dict.fromkeys(PARQUET_SUFFIXES, _read_parquet), default=read_delimited)
+    if (cells := read(path, find_roles)) is None:
+        raise HeaderError(f"has no header with {wanted}. Name others with --columns ROLE=NAME")
     return cells
+
+
+def _read_parquet(path: Path, find_roles: RoleFinder) -> Cells | None:
+    from regionkit.io.crowd.parquet import read_parquet  # needs an extra
+
+    return read_parquet(path, find_roles)
 
 
 def _images(cells: Cells) -> Ids:
@@ -113,20 +123,20 @@ def _make_corners(numbers: Array, cells: Cells) -> None:
 def _with_sizes(crowd: Crowd, cells: Cells, named: Mapping[str, str]) -> Crowd:
     """Add the images' sizes. A plain `width` may also be the box's own, said again."""
     sizes, images = cells.numbers[:, 4:], crowd.images
-    name = cells.header[cells.roles["image_width"]]
+    width, height = (cells.header[cells.roles[role]] for role in IMAGE_SIZE_ROLES)
     known = np.flatnonzero((sizes[:, 0] > 0) & (sizes[:, 1] > 0))
     given, codes = sizes[known], images.codes[known]
     of_image = np.zeros((len(images.names), 2))
     of_image[codes] = given
-    if "image_width" not in named and plain_name(name) in ("width", "w"):
-        boxes = crowd.boxes[known]
-        if (abs(abs(boxes[:, 2:] - boxes[:, :2]) - given) <= 1).all():
+    if "image_width" not in named and plain_name(width) in ("width", "w"):
+        excess = abs(crowd.boxes[known, 2:] - crowd.boxes[known, :2]) - given
+        if (abs(excess) <= 1).all():
             return crowd
-        if not np.array_equal(of_image[codes], given):
+        if not np.array_equal(of_image[codes], given) or (excess > 0).all():
             raise InputError(
-                f"its column {name} is neither the boxes' width nor one width for each image. "
-                f"Give --columns width={name} if it is the former, image_width={name} if people "
-                "saw an image at different sizes, or image_width= to leave it out"
+                f"its column {width} is neither the boxes' width nor one width for each image. "
+                f"Give --columns width={width} height={height} if it is the former, "
+                f"image_width={width} if it is the image's, or image_width= to leave it out"
             )
     sized = np.flatnonzero(of_image[:, 0])
     details = size_details(zip(images.names[sized], of_image[sized].tolist(), strict=True))

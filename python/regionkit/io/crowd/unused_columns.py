@@ -9,35 +9,27 @@ from regionkit._base.checks import listing
 from regionkit._base.errors import InputError
 from regionkit._base.ids import Ids
 from regionkit.io.delimited import NUMBER, Cells, Coded
-from regionkit.io.headers import BOX_ROLES, Header, Roles, plain_name
+from regionkit.io.headers import BOX_ROLES, Header, HeaderError, Roles
 
-# These match a whole name, less its case and punctuation.
-_FRAME = re.compile("(video|clip|sequence|frame|slice|page)(id|name|no|num|number|index|idx)?")
-_OTHER_SHAPES = {"x3": "polygons", "angle": "rotated", "rotation": "rotated", "theta": "rotated"}
-# These match one word of a name.
-_EDGE = re.compile(
-    "(b?box)?([xyz](min|max|tl|br|start|end|left|right|top|bottom)?|(min|max|tl|br|start|end)[xyz]"
-    "|left|top|right|bottom)"
+# Each of these matches whole words of a column's name.
+SCORE = "scores?|conf|confidence|probs?|probability|certainty|objectness"
+ROTATION = "angle|rotation|rot|theta|degrees"
+EXTENT = "(b?box|b)?(w|h|width|height)|d[xy]|size|radius|diameter"
+CENTRE = "c[xy]|[xy]c|[xy]?(cent(er|re|roid)|mid)[xy]?"
+EDGE = "[xy]|(left|top|right|bottom)$"
+OF_IMAGE = "image|img|photo|file|frame|page|orig(inal)?|natural|spacing|resolution"
+FRAME = (
+    "(video|clip|sequence|frame|slice|page|tile|view|slide|study|series|scan|dicom|image|img)"
+    "(id|name|no|num|number|index|idx)?|file ?name|sop|instance number|z"
 )
-_EXTENT = re.compile("(b?box|b)?(w|h|width|height|wid|hgt|d[xy])")
-_CENTRE = re.compile("c[xy]|[xy]c|[xy]?(cent(er|re|roid)|mid)[xy]?")
-_OF_IMAGE = re.compile("image|img|photo|frame|page|orig(inal)?|natural|spacing|resolution")
-_SCORE = re.compile("scores?|conf|confidence|probs?|probability|certainty|objectness")
-_BOOKKEEPING = re.compile(
-    "time(stamp)?|date|created|updated|area|unnamed|uuid|url|path|split|subset|notes?|comments?"
-    "|occluded|truncated|difficult|iscrowd|pose"
-)
-# These match a part of a name.
-_HINTS = {
-    "annotator": re.compile(
-        "annotat[oe]r|worker|rater|labell?er|user|person|author|review|who|judge|expert|observer"
-        "|participant|contributor|turker|reader|ologist|doctor|student|model|detector|edby"
-    ),
-    "label": re.compile(
-        "label|class(?!ificationid)|categor|^cat|finding|diagnos|^(name|type|tag)$"
-    ),
+BOOKKEEPING = "time|timestamp|date|at|area|unnamed|split|subset|notes?|comments?|order|pose"
+HINTS = {
+    "annotator": r"\w*(annotat[oe]r|worker|rater|labell?er|user|person|author|review|judge|expert"
+    r"|observer|participant|contributor|turker|reader|coder|volunteer|grader|assignee|creator"
+    r"|ologist|doctor|student|model|detector)\w*|who|by",
+    "label": r"\w*(label|class|categor|finding|diagnos)\w*|cat|species|target|type|^(name|tag)$",
 }
-_NO_TEXT = {"", "na", "nan", "null", "none", "true", "false"}
+NO_TEXT = {"", "na", "nan", "null", "none", "true", "false"}
 
 
 def check_names(header: Header, roles: Roles) -> None:
@@ -45,68 +37,54 @@ def check_names(header: Header, roles: Roles) -> None:
     named, others = header.named, list(_unused(header.cells, roles).values())
     for role in named:
         if named[role] and role not in roles:
-            raise InputError(f"has no column {named[role]}, only {listing(header.cells)}")
-    box = {role: header.cells[at] for role, at in roles.items() if role in BOX_ROLES}
-    for column, shapes in _OTHER_SHAPES.items():
-        if header.find(column) is not None and not named.keys() & box.keys():
-            raise InputError(
-                f"has a column {column}, so its rows are {shapes}. If they are upright boxes, "
-                "name their columns with --columns ROLE=NAME"
-            )
-    spare = [name for name in others if _could_be_box(name, has_corners="x2" in box)]
-    if spare and not named.keys() >= box.keys():
+            raise HeaderError(f"has no column {named[role]}, only {listing(header.cells)}")
+    box = [header.cells[at] for role, at in roles.items() if role in BOX_ROLES]
+    spare = [name for name in others if _could_be_box(name, others, has_corners="x2" in roles)]
+    if spare and not _is_box_named(roles, named):
         raise InputError(
-            f"has the columns {listing(spare)} beside {listing(box.values())}. Name the box's "
-            f"own, as in --columns {' '.join(f'{role}={name}' for role, name in box.items())}"
+            f"has the columns {listing(spare)} beside {listing(box)}. Name the box's four with "
+            "--columns ROLE=NAME, for the roles x1 y1 x2 y2 or x y width height"
         )
     if others and "image" not in roles and "image" not in named:
-        raise _question("image", others)
+        raise question("image", others)
 
 
 def check_values(cells: Cells, named: Mapping[str, str], images: Ids) -> None:
-    """Refuse a table whose other columns hold scores, frames, people or labels."""
-    roles, others = cells.roles, _unused(cells.header, cells.roles)
-    is_consensus = "label_share" in cells.header  # whose `confidence` is no detector's
-    scores = {at for at, name in others.items() if is_score(name) and not is_consensus}
-    frames = {at for at, name in others.items() if _FRAME.fullmatch(plain_name(name))}
-    lacking = [role for role in _HINTS if role not in roles and role not in named]
-    hinted = {
-        role: {at for at, name in others.items() if _HINTS[role].search(plain_name(name))}
-        for role in lacking
-    }
-    texts = {at for at, name in others.items() if lacking and not _has_word(_BOOKKEEPING, name)}
-    texts -= scores | frames | cells.numeric.difference(*hinted.values())
-    columns = cells.read_others(sorted({*scores, *frames, *texts}))
+    """Refuse a table whose other columns hold scores, angles, frames, people or labels."""
+    others = _unused(cells.header, cells.roles)
+    others = {at: name for at, name in others.items() if not has_word(BOOKKEEPING, name)}
 
-    for at in sorted(scores & columns.keys()) if "score" not in named else ():
-        check_scores(others[at], columns[at].values)
-    for at in sorted(frames & columns.keys()) if "frame" not in named else ():
-        if _varies_within(images, columns[at]):
+    def having(words: str) -> set[int]:
+        return {at for at, name in others.items() if has_word(words, name)}
+
+    # The `confidence` of our own output is no detector's.
+    scores = set() if "score" in named or "label_share" in cells.header else having(SCORE)
+    angles = set() if _is_box_named(cells.roles, named) else having(ROTATION)
+    frames = set() if "frame" in named else having(FRAME) - having(EXTENT)
+    lacking = {r: having(words) for r, words in HINTS.items() if r not in {*cells.roles, *named}}
+    texts = others.keys() - cells.numeric - having(SCORE) if lacking else set()
+    columns = cells.read_others(sorted(texts.union(scores, angles, frames, *lacking.values())))
+
+    for at, column in columns.items():
+        if at in scores:
+            check_scores(others[at], column.values)
+        if at in angles and not all(re.fullmatch("[-0.,]*", value) for value in column.values):
+            raise InputError(
+                f"has a column {others[at]}, so its rows are rotated. If they are upright boxes, "
+                "name their four columns with --columns ROLE=NAME"
+            )
+        if at in frames and _varies_within(images, column):
             raise InputError(
                 f"its column {others[at]} changes within one image. If that tells images apart, "
                 f"say so with --columns frame={others[at]}, or frame= if it does not"
             )
-    for role in lacking:
-        alike = [
-            name
-            for at, name in others.items()
-            if at in texts & columns.keys()
-            and any(columns[at].values)
-            and (at in hinted[role] or _looks_like(role, columns[at], images))
-        ]
-        if alike:
-            raise _question(role, alike)
-
-
-def check_no_people(names: list[str]) -> None:
-    """Refuse names of which one could be the annotator's."""
-    if alike := [name for name in names if _HINTS["annotator"].search(plain_name(name))]:
-        raise _question("annotator", alike)
-
-
-def is_score(name: str) -> bool:
-    """Tell whether a column or a field is named like a detector's confidence."""
-    return _has_word(_SCORE, name)
+    for role, hinted in lacking.items():
+        if alike := [
+            others[at]
+            for at, column in columns.items()
+            if (at in hinted and any(column.values)) or _looks_like(role, column, images)
+        ]:
+            raise question(role, alike)
 
 
 def check_scores(name: str, values: Iterable[object]) -> None:
@@ -118,22 +96,36 @@ def check_scores(name: str, values: Iterable[object]) -> None:
         )
 
 
+def has_word(pattern: str, name: str) -> bool:
+    """Search the words of a name, which may be in snake case or camel case."""
+    words = " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)).lower()
+    return bool(re.search(rf"\b({pattern})\b", words))
+
+
+def question(role: str, names: list[str]) -> InputError:
+    """Ask whether one of these columns has a role."""
+    return InputError(
+        f"is one of its columns {listing(names)} the {role}? "
+        f"Say so with --columns {role}=NAME, or {role}= for none"
+    )
+
+
 def _unused(cells: list[str], roles: Roles) -> dict[int, str]:
     return {at: cell for at, cell in enumerate(cells) if cell and at not in roles.values()}
 
 
-def _has_word(pattern: re.Pattern[str], name: str) -> bool:
-    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)
-    return any(pattern.fullmatch(word.lower()) for word in words)
+def _is_box_named(roles: Roles, named: Mapping[str, str]) -> bool:
+    return roles.keys() & BOX_ROLES <= named.keys()
 
 
-def _could_be_box(name: str, has_corners: bool) -> bool:
-    """Beside four corners, a centre or a size can only say the same again."""
-    if _has_word(_OF_IMAGE, name):
+def _could_be_box(name: str, others: list[str], has_corners: bool) -> bool:
+    if has_word(OF_IMAGE, name):
         return False
-    if _has_word(_CENTRE, name) or _has_word(_EXTENT, name):
-        return not has_corners
-    return _has_word(_EDGE, name)
+    if has_word(f"{CENTRE}|{EXTENT}", name):
+        return not has_corners  # beside four corners, these can only say the same again
+    # Coordinates come in pairs whose names differ by x and y.
+    masked = [re.sub("(?i)[xy]", "*", other) for other in others]
+    return has_word(EDGE, name) or masked.count(masked[others.index(name)]) > others.count(name)
 
 
 def _varies_within(images: Ids, column: Coded) -> bool:
@@ -147,15 +139,8 @@ def _looks_like(role: str, column: Coded, images: Ids) -> bool:
     distinct = len(column.values)
     if distinct < 2 or distinct > max(len(images) // 2, 20):
         return False
-    if all(value.lower() in _NO_TEXT or NUMBER.fullmatch(value) for value in column.values):
+    if all(value.lower() in NO_TEXT or NUMBER.fullmatch(value) for value in column.values):
         return False
     return _varies_within(images, column) or (
         role == "label" and distinct <= max(len(images.names) // 2, 20)
-    )
-
-
-def _question(role: str, names: list[str]) -> InputError:
-    return InputError(
-        f"is one of its columns {listing(names)} the {role}? "
-        f"Say so with --columns {role}=NAME, or {role}= for none"
     )

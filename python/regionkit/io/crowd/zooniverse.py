@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from regionkit._base.errors import InputError
@@ -21,8 +22,8 @@ class Tool(NamedTuple):
 
     workflow: str
     task: str
-    name: str
-    is_named: bool  # by the project, and not by its number
+    kind: str  # such as "tool 0" or "crop"
+    name: str | None
 
 
 class Shape(NamedTuple):
@@ -52,7 +53,7 @@ def parse_zooniverse(cells: Cells, named: Mapping[str, str]) -> Crowd:
     if "frame" not in named:
         _check_one_moment(classifications)
     labels = _labels(classifications)
-    drawing = {tool.workflow for tool in labels}
+    classifications = _by_question(classifications, labels)
 
     def image_of(subject: str, shape: Shape) -> str:
         frame = f"#{shape.frame}" if shape.frame else ""
@@ -63,14 +64,12 @@ def parse_zooniverse(cells: Cells, named: Mapping[str, str]) -> Crowd:
         images[subject].update([subject], (image_of(subject, shape) for shape in shapes))
     work = Submissions()
     for subject, person, workflow, shapes in classifications:
-        # Answering a workflow that asks for no rectangles is no vote against a box.
-        if workflow in drawing or not drawing:
-            drawn: dict[str, list[Mark]] = {image: [] for image in sorted(images[subject])}
-            for shape in shapes:
-                mark = shape.mark._replace(label=labels.get(shape.tool))
-                drawn[image_of(subject, shape)].append(mark)
-            for image, marks in drawn.items():
-                work.add(image, person, marks, workflow)
+        drawn: dict[str, list[Mark]] = {image: [] for image in sorted(images[subject])}
+        for shape in shapes:
+            mark = shape.mark._replace(label=labels.get(shape.tool))
+            drawn[image_of(subject, shape)].append(mark)
+        for image, marks in drawn.items():
+            work.add(image, person, marks, workflow)
     return work.crowd()
 
 
@@ -98,13 +97,12 @@ def _shapes(answers: list[Any], workflow: str, task: str) -> Iterator[Shape]:
             continue
         value = answer.get("value")
         if "tool" in answer or "toolIndex" in answer:
-            name = answer.get("tool_label")
-            number = answer.get("tool", answer.get("toolIndex"))
-            yield _shape(answer, Tool(workflow, task, str(name or f"tool {number}"), bool(name)))
+            kind = f"tool {answer.get('tool', answer.get('toolIndex'))}"
+            yield _shape(answer, Tool(workflow, task, kind, answer.get("tool_label")))
         elif isinstance(value, list):
             yield from _shapes(value, workflow, str(answer.get("task", task)))
         elif isinstance(value, dict) and {"x", "y", "width", "height"} <= value.keys():
-            yield _shape(value, Tool(workflow, str(answer.get("task", task)), "crop", False))
+            yield _shape(value, Tool(workflow, str(answer.get("task", task)), "crop", None))
 
 
 def _shape(drawn: dict[str, Any], tool: Tool) -> Shape:
@@ -133,22 +131,36 @@ def _check_one_moment(classifications: list[Classification]) -> None:
 
 
 def _labels(classifications: list[Classification]) -> dict[Tool, str]:
-    """Label each tool that drew rectangles, with its task where its name does not tell it apart."""
+    """Label each tool that drew rectangles by its name or, if that tells nothing, its number."""
     tools, shared_names = set(), set()
     for classification in classifications:
         used = {shape.tool for shape in classification.shapes if shape.mark is not UNUSABLE}
         tools |= used
-        shared_names |= {
-            a.name for a in used for b in used if a.name == b.name and a.task != b.task
-        }
-    numbered = [tool for tool in tools if not tool.is_named]
+        shared_names |= {a.name for a, b in combinations(used, 2) if a.name == b.name}
+    labels = {tool: str(tool.name) for tool in tools if tool.name and tool.name not in shared_names}
+    numbered = tools - labels.keys()
     several_tasks = len({tool.task for tool in numbered}) > 1
     several_workflows = len({tool.workflow for tool in numbered}) > 1
+    for tool in numbered:
+        name = f"{tool.task} {tool.kind}" if several_tasks else tool.kind
+        labels[tool] = f"workflow {tool.workflow} {name}" if several_workflows else name
+    return labels
 
-    def label(tool: Tool) -> str:
-        if tool.is_named:
-            return f"{tool.task} {tool.name}" if tool.name in shared_names else tool.name
-        name = f"{tool.task} {tool.name}" if several_tasks else tool.name
-        return f"workflow {tool.workflow} {name}" if several_workflows else name
 
-    return {tool: label(tool) for tool in tools}
+def _by_question(rows: list[Classification], labels: dict[Tool, str]) -> list[Classification]:
+    """People who were asked for other things, or for no boxes, do not vote against a box."""
+    asked, workflows = defaultdict(set), defaultdict(set)
+    for tool, label in labels.items():
+        asked[tool.workflow].add(label)
+    rows = [row for row in rows if row.workflow in asked or not asked]
+    for row in rows:
+        workflows[row.subject].add(row.workflow)
+    split = {
+        s
+        for s, ws in workflows.items()
+        if asked and not set.intersection(*map(asked.__getitem__, ws))
+    }
+    return [
+        row._replace(subject=f"{row.subject}/{row.workflow}") if row.subject in split else row
+        for row in rows
+    ]
