@@ -17,7 +17,7 @@ from regionkit.consensus.gold import fit_gold
 from regionkit.datasets.synthetic import make_crowd
 from regionkit.io.crowd import read_crowd, write_table
 from regionkit.reference import consensus as reference
-from regionkit.reference.crowd import Mark, aggregate_crowd
+from regionkit.reference.crowd import Annotation, aggregate_crowd
 
 MILLION = 1_000_000
 
@@ -120,7 +120,7 @@ def weighted_boxes_fusion(crowd):
 
 
 def mean_f1(crowd, boxes, images, judged):
-    # A box without area marks an image as judged, even if it has no objects.
+    # A box without area annotations an image as judged, even if it has no objects.
     rows = np.isin(crowd.truth_images, judged)
     truth = np.vstack([crowd.truth[rows], np.zeros((len(judged), 4))])
     codes = np.unique(np.r_[images, crowd.truth_images[rows], judged], return_inverse=True)[1]
@@ -162,16 +162,18 @@ def bench_corner_clustering():
 def learning_reference(crowd):
     corners = np.sort(crowd.boxes.reshape(-1, 2, 2), axis=1).reshape(-1, 4)
     rows = zip(corners.tolist(), crowd.images.tolist(), crowd.people.tolist(), strict=True)
-    marks = [Mark(*box, *ids) for box, *ids in rows if box[0] < box[2] and box[1] < box[3]]
+    annotations = [
+        Annotation(*box, *ids) for box, *ids in rows if box[0] < box[2] and box[1] < box[3]
+    ]
 
     def same_boxes(ours, theirs):
         # Whole-pixel coordinates can tie, and the two break ties differently.
         kept = [group for group in theirs if group["kept"]]
         boxes = np.array([group["box"] for group in kept])
-        images = np.array([group["marks"][0].image for group in kept], np.int32)
+        images = np.array([group["annotations"][0].image for group in kept], np.int32)
         return fit_gold(ours.boxes, ours.images.astype(np.int32), boxes, images).f1_before > 0.99
 
-    return Rival("reference", lambda: aggregate_crowd(marks, crowd.seen.tolist()), same_boxes)
+    return Rival("reference", lambda: aggregate_crowd(annotations, crowd.seen.tolist()), same_boxes)
 
 
 def bench_learning():

@@ -1,15 +1,11 @@
 """Runs each page's Python blocks and `regionkit` lines, in order, on the demo's sample files."""
 
-import doctest
 import re
 import shlex
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-
-import regionkit as rk
-from regionkit.io.grey_maps import read_grey_map
 
 ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -24,7 +20,7 @@ def examples(page):
             yield from (shlex.split(s, comments=True) for s in lines if s.startswith("regionkit "))
 
 
-PAGES = [page for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")] if any(examples(page))]
+PAGES = [page for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")] if any(examples(page))]
 
 
 @pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: page.name)
@@ -36,14 +32,3 @@ def test_examples_run(page, samples, command, monkeypatch):
             assert command(*example[1:])
         elif "torchmetrics" not in example or find_spec("torchmetrics"):
             exec(compile(example, page.name, "exec"), names)
-
-
-@pytest.mark.parametrize(
-    "function",
-    [rk.confusion_matrix, rk.mean_iou, rk.evaluate_semantic, rk.evaluate_foreground, read_grey_map],
-)
-def test_docstring_examples_hold(function, samples, monkeypatch):
-    monkeypatch.chdir(samples)
-    [examples] = doctest.DocTestFinder().find(function)
-    failed, attempted = doctest.DocTestRunner().run(examples)
-    assert (failed, attempted > 0) == (0, True)

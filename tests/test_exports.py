@@ -2,6 +2,7 @@
 
 import ast
 from importlib import import_module
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,10 @@ def test_type_checkers_and_users_see_the_same_names():
 @pytest.mark.parametrize("domain", ["semantic", "foreground", "proposals", "consensus"])
 def test_each_domain_is_exported_whole(domain):
     assert set(getattr(rk, domain).__all__) <= set(rk.__all__)
+
+
+def test_the_version():
+    assert rk.__version__ == version("regionkit")
 
 
 def test_an_unknown_name_is_an_attribute_error():

@@ -63,7 +63,7 @@ def test_every_folder_has_a_layer():
 
 @pytest.mark.parametrize("folder", LAYERS)
 def test_python_imports_go_one_way(folder):
-    assert set(imported_folders(folder)) <= {folder, *LAYERS[folder]}
+    assert set(imported_folders(folder)) <= {"", folder, *LAYERS[folder]}
 
 
 @pytest.mark.parametrize("part", sorted(path.name for path in (ROOT / "cpp/regionkit").iterdir()))

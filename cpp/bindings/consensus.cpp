@@ -1,3 +1,4 @@
+#include <pybind11/native_enum.h>
 #include <pybind11/stl.h>
 
 #include <algorithm>
@@ -71,10 +72,11 @@ py::tuple as_columns(const Consensus& result) {
   const std::size_t left_out = std::ranges::count(result.group_of_row, none);
   return py::make_tuple(
       group_columns(result, true), group_columns(result, false),
-      columns(result.people, &Standing::person, &Standing::score, &Standing::precision,
-              &Standing::label_accuracy, &Standing::bias_x1, &Standing::bias_y1, &Standing::bias_x2,
-              &Standing::bias_y2, &Standing::images, &Standing::matched, &Standing::missed,
-              &Standing::extra),
+      columns(result.people, &AnnotatorScore::person, &AnnotatorScore::score,
+              &AnnotatorScore::precision, &AnnotatorScore::label_accuracy, &AnnotatorScore::bias_x1,
+              &AnnotatorScore::bias_y1, &AnnotatorScore::bias_x2, &AnnotatorScore::bias_y2,
+              &AnnotatorScore::images, &AnnotatorScore::matched, &AnnotatorScore::missed,
+              &AnnotatorScore::extra),
       columns(result.images, &Dispute::image, &Dispute::dispute, &Dispute::viewers, &Dispute::kept,
               &Dispute::dropped),
       left_out, result.group_of_row.size() - left_out - votes);
@@ -109,7 +111,7 @@ py::tuple aggregate_columns(const Array<double>& boxes, const Array<double>& rot
   const Method method{{grouping, min_iou, per_class}, fusion, min_support};
   try {
     return as_columns(without_gil([&] { return aggregate(crowd, method, pacer); }));
-  } catch (const Overcrowded& error) {
+  } catch (const TooManyOverlaps& error) {
     const py::str message("image {}: {}, which is the limit. Are the image ids right?");
     throw std::invalid_argument(message.format(image_names[py::int_(error.image)], error.what()));
   }
@@ -127,13 +129,15 @@ py::tuple match_columns(const Array<double>& boxes, const Codes& images, std::in
 }  // namespace
 
 void bind_consensus(py::module_ module) {
-  py::enum_<Grouping>(module, "Grouping")
+  py::native_enum<Grouping>(module, "Grouping", "enum.Enum")
       .value("corners", Grouping::corners)
-      .value("overlap", Grouping::overlap);
-  py::enum_<Fusion>(module, "Fusion")
+      .value("overlap", Grouping::overlap)
+      .finalize();
+  py::native_enum<Fusion>(module, "Fusion", "enum.Enum")
       .value("mean", Fusion::mean)
       .value("median", Fusion::median)
-      .value("weighted", Fusion::weighted);
+      .value("weighted", Fusion::weighted)
+      .finalize();
   module.def("aggregate", aggregate_columns);
   module.def("match", match_columns);
 }

@@ -47,6 +47,8 @@ else:
         read_proposals="regionkit.proposals.formats",
     )
 
+__version__ = "0.1.0"
+
 __all__ = [
     "Consensus",
     "FailedPhotosError",

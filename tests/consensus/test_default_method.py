@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import regionkit as rk
-from regionkit.reference.crowd import Mark, aggregate_crowd
+from regionkit.reference.crowd import Annotation, aggregate_crowd
 
 
 def simulate(seed, images, objects, people, side):
@@ -27,14 +27,14 @@ def check_against_reference(boxes, images, people, labels):
     seen = [(0, int(people.max(initial=0)) + 1)]
     result = rk.aggregate_boxes(boxes, images, people, labels, seen)
     ids = np.column_stack([images, people, labels]).tolist()
-    marks = [Mark(*box, *row) for box, row in zip(boxes.tolist(), ids, strict=True)]
-    row_of = {mark: row for row, mark in enumerate(marks)}
-    expected = aggregate_crowd(marks, seen)
+    annotations = [Annotation(*box, *row) for box, row in zip(boxes.tolist(), ids, strict=True)]
+    row_of = {annotation: row for row, annotation in enumerate(annotations)}
+    expected = aggregate_crowd(annotations, seen)
     assert len(result) + len(result.dropped) == len(expected)
     for group in expected:
         table = result if group["kept"] else result.dropped
-        [row] = set(table.group[[row_of[mark] for mark in group["marks"]]])
-        assert (row >= 0, table.votes[row]) == (True, len(group["marks"]))
+        [row] = set(table.group[[row_of[annotation] for annotation in group["annotations"]]])
+        assert (row >= 0, table.votes[row]) == (True, len(group["annotations"]))
         assert table.support[row] == group["support"]
         chances = group["label_chances"]  # two labels can be equally likely
         assert chances[table.labels[row]] == pytest.approx(chances[group["label"]], rel=1e-6)

@@ -133,4 +133,4 @@ def test_a_stack_is_no_backdrop(tmp_path):
 
 def test_a_bad_report_name_is_refused_before_the_run(command):
     line = "semantic", "--pred", "absent", "--truth", "absent", "--num-classes", 2
-    assert "ends in .html" in command.error(*line, "--report", "scores.csv")
+    assert "must end in .html" in command.error(*line, "--report", "scores.csv")

@@ -20,11 +20,11 @@ struct Consensus {
   std::vector<Box<double>> boxes;  // these two have an entry for each group, kept or not
   std::vector<Verdict> verdicts;
   std::vector<std::int32_t> group_of_row;
-  std::vector<Standing> people;
+  std::vector<AnnotatorScore> people;
   std::vector<Dispute> images;
 };
 
-// Grouping by overlap and weighted fusion need people. Throws Overcrowded.
+// Grouping by overlap and weighted fusion need people. Throws TooManyOverlaps.
 Consensus aggregate(const Crowd& crowd, const Method& method, Pacer& pacer);
 
 }  // namespace regionkit::consensus

@@ -17,8 +17,8 @@ namespace regionkit::consensus {
 // Its buffers serve many small problems in turn.
 class CornerClustering {
  public:
-  // Names each mark's group by the position of one of its members.
-  std::span<const std::int32_t> operator()(std::span<const Mark> marks);
+  // Names each annotation's group by the position of one of its members.
+  std::span<const std::int32_t> operator()(std::span<const Annotation> annotations);
 
  private:
   struct Group {
@@ -27,8 +27,8 @@ class CornerClustering {
     double overlaps;                       // the sum of IoU over their pairs
   };
 
-  void merge_clusters(std::span<const Mark> marks, int corner, Merge merge);
-  void join(std::span<const Mark> marks, Group& group, const Group& other);
+  void merge_clusters(std::span<const Annotation> annotations, int corner, Merge merge);
+  void join(std::span<const Annotation> annotations, Group& group, const Group& other);
 
   std::array<WardTree, 2> trees_;
   std::vector<Group> groups_;

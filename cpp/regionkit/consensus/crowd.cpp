@@ -64,20 +64,21 @@ CrowdIndex::CrowdIndex(const Crowd& crowd) : crowd_(crowd), fingerprints_(crowd.
   }
 }
 
-void CrowdIndex::read_marks(std::int32_t image, std::vector<Mark>& marks) const {
-  marks.clear();
+void CrowdIndex::read_annotations(std::int32_t image, std::vector<Annotation>& annotations) const {
+  annotations.clear();
   for (const std::int32_t row : rows_[image]) {
     const Box<double> box = upright(crowd_.boxes[row]);
     if (!has_area(box)) continue;
-    marks.push_back({box, crowd_.anonymous() ? none : crowd_.people[row],
-                     crowd_.labels.empty() ? none : crowd_.labels[row], row});
+    annotations.push_back({box, crowd_.anonymous() ? none : crowd_.people[row],
+                           crowd_.labels.empty() ? none : crowd_.labels[row], row});
   }
-  const auto tie_break = [&](const Mark& mark) {
-    const Fingerprint own = mark.person == none ? Fingerprint{} : fingerprints_[mark.person];
-    return std::tuple(mark.box.y1, mark.box.x2, mark.box.y2, own.boxes, own.labels, mark.label,
-                      mark.person);
+  const auto tie_break = [&](const Annotation& annotation) {
+    const Fingerprint own =
+        annotation.person == none ? Fingerprint{} : fingerprints_[annotation.person];
+    return std::tuple(annotation.box.y1, annotation.box.x2, annotation.box.y2, own.boxes,
+                      own.labels, annotation.label, annotation.person);
   };
-  std::sort(marks.begin(), marks.end(), [&](const Mark& a, const Mark& b) {
+  std::sort(annotations.begin(), annotations.end(), [&](const Annotation& a, const Annotation& b) {
     return a.box.x1 != b.box.x1 ? a.box.x1 < b.box.x1 : tie_break(a) < tie_break(b);
   });
 }

@@ -31,13 +31,13 @@ struct Crowd {
 };
 
 // One row of a crowd, with its corners in order.
-struct Mark {
+struct Annotation {
   Box<double> box;
   std::int32_t person, label, row;
 };
 
-// The IoU of two marks' boxes. If both are rotated rectangles, these must overlap as much.
-inline double overlap_of(const Crowd& crowd, const Mark& a, const Mark& b) {
+// The IoU of two annotations' boxes. If both are rotated rectangles, these must overlap as much.
+inline double overlap_of(const Crowd& crowd, const Annotation& a, const Annotation& b) {
   const double upright = iou(a.box, b.box);
   if (crowd.rotated.empty()) return upright;
   const Quadrilateral &p = crowd.rotated[a.row], &q = crowd.rotated[b.row];
@@ -49,8 +49,8 @@ class CrowdIndex {
  public:
   explicit CrowdIndex(const Crowd& crowd);
 
-  // Replaces `marks` with the image's boxes that have an area, sorted from the left.
-  void read_marks(std::int32_t image, std::vector<Mark>& marks) const;
+  // Replaces `annotations` with the image's boxes that have an area, sorted from the left.
+  void read_annotations(std::int32_t image, std::vector<Annotation>& annotations) const;
 
   // For each image, everyone who drew on it or is said to have seen it.
   const Lists<std::int32_t>& viewers() const { return viewers_; }

@@ -17,11 +17,11 @@ constexpr double repeat_overlap = 0.8;
 // Above this IoU, one person's two boxes with two labels are two findings in one region.
 constexpr double region_overlap = 0.5;
 
-bool has_several_findings(std::span<const Mark> marks) {
-  for (std::size_t i = 0; i < marks.size(); ++i) {
-    for (const Mark& other : marks.first(i)) {
-      if (marks[i].label != other.label && marks[i].person == other.person &&
-          iou(marks[i].box, other.box) > region_overlap) {
+bool has_several_findings(std::span<const Annotation> annotations) {
+  for (std::size_t i = 0; i < annotations.size(); ++i) {
+    for (const Annotation& other : annotations.first(i)) {
+      if (annotations[i].label != other.label && annotations[i].person == other.person &&
+          iou(annotations[i].box, other.box) > region_overlap) {
         return true;
       }
     }
@@ -41,19 +41,19 @@ class Grouper {
     groups.of_row.assign(crowd.boxes.size(), none);
   }
 
-  void add_image(std::int32_t image, std::span<const Mark> marks) {
-    find_clusters(marks);
+  void add_image(std::int32_t image, std::span<const Annotation> annotations) {
+    find_clusters(annotations);
     for (std::int32_t root = 0; root < clusters_.size(); ++root) {
       cluster_.clear();
       for (const std::int32_t i : clusters_[root]) {
-        if (originals_[i] == i) cluster_.push_back(marks[i]);
+        if (originals_[i] == i) cluster_.push_back(annotations[i]);
       }
       if (!cluster_.empty()) add_cluster();
     }
     groups.images.resize(groups.votes.size(), image);
-    for (std::size_t i = 0; i < marks.size(); ++i) {
+    for (std::size_t i = 0; i < annotations.size(); ++i) {
       if (std::cmp_equal(originals_[i], i)) continue;
-      groups.of_row[marks[i].row] = groups.of_row[marks[originals_[i]].row];
+      groups.of_row[annotations[i].row] = groups.of_row[annotations[originals_[i]].row];
     }
   }
 
@@ -61,18 +61,18 @@ class Grouper {
 
  private:
   // A repeat `b` starts only a little to the right of `a`: that test is the easiest to predict.
-  bool repeats(const Mark& a, const Mark& b) const {
+  bool repeats(const Annotation& a, const Annotation& b) const {
     return b.box.x1 - a.box.x1 <= (1.01 - repeat_overlap) * a.box.width() && a.person == b.person &&
            a.person != none && a.label == b.label &&
            overlap_of(crowd_, a, b) > std::max(repeat_overlap, linking_.min_iou);
   }
 
-  void find_clusters(std::span<const Mark> marks) {
-    DisjointSets linked(marks.size());
-    originals_.resize(marks.size());
+  void find_clusters(std::span<const Annotation> annotations) {
+    DisjointSets linked(annotations.size());
+    originals_.resize(annotations.size());
     std::iota(originals_.begin(), originals_.end(), 0);
-    for_each_neighbour(marks, linking_.min_iou, [&](std::int32_t i, std::int32_t j) {
-      const Mark &a = marks[i], &b = marks[j];
+    for_each_neighbour(annotations, linking_.min_iou, [&](std::int32_t i, std::int32_t j) {
+      const Annotation &a = annotations[i], &b = annotations[j];
       if (linking_.per_class && a.label != b.label) return;
       if (repeats(a, b)) originals_[j] = std::min(originals_[j], i);
       const std::int32_t root = linked.find(i), other = linked.find(j);
@@ -81,9 +81,9 @@ class Grouper {
         throw std::length_error("more than 20,000 boxes overlap in one cluster");
       }
     });
-    roots_.resize(marks.size());
-    for (std::int32_t i = 0; i < std::ssize(marks); ++i) roots_[i] = linked.find(i);
-    sort_positions(roots_, marks.size(), clusters_);
+    roots_.resize(annotations.size());
+    for (std::int32_t i = 0; i < std::ssize(annotations); ++i) roots_[i] = linked.find(i);
+    sort_positions(roots_, annotations.size(), clusters_);
   }
 
   void add_cluster() {
@@ -92,30 +92,31 @@ class Grouper {
       return add_groups(cluster_, corners_(cluster_));
     }
     // Corners cannot tell such findings apart, so each label is clustered by itself.
-    for (std::span<Mark> rest = cluster_; !rest.empty();) {
+    for (std::span<Annotation> rest = cluster_; !rest.empty();) {
       const auto others = std::stable_partition(
           rest.begin(), rest.end(), [label = rest[0].label](auto& m) { return m.label == label; });
-      const std::span<const Mark> alike(rest.begin(), others);
+      const std::span<const Annotation> alike(rest.begin(), others);
       add_groups(alike, corners_(alike));
       rest = rest.subspan(alike.size());
     }
   }
 
-  void add_groups(std::span<const Mark> marks, std::span<const std::int32_t> names) {
+  void add_groups(std::span<const Annotation> annotations, std::span<const std::int32_t> names) {
     sort_positions(names, names.size(), members_);
     for (std::int32_t name = 0; name < members_.size(); ++name) {
       if (members_[name].empty()) continue;
       const std::int32_t group = groups.votes.size();
       for (const std::int32_t i : members_[name]) {
-        const Mark& mark = marks[i];
-        groups.of_row[mark.row] = group;
-        if (mark.person == none || std::exchange(last_vote_[mark.person], group) != group) {
-          groups.votes.items.push_back(mark);
+        const Annotation& annotation = annotations[i];
+        groups.of_row[annotation.row] = group;
+        if (annotation.person == none ||
+            std::exchange(last_vote_[annotation.person], group) != group) {
+          groups.votes.items.push_back(annotation);
         }
       }
       groups.votes.close();
     }
-    pacer_.did(marks.size() * marks.size());
+    pacer_.did(annotations.size() * annotations.size());
   }
 
   const Crowd& crowd_;
@@ -124,10 +125,11 @@ class Grouper {
   CornerClustering corners_;
   OverlapLinkage linkage_;
   std::vector<std::int32_t> last_vote_;  // the latest group that each person is in
-  std::vector<std::int32_t> originals_;  // for each mark, itself or an earlier one that it repeats
+  std::vector<std::int32_t>
+      originals_;  // for each annotation, itself or an earlier one that it repeats
   std::vector<std::int32_t> roots_;
   Lists<std::int32_t> clusters_, members_;
-  std::vector<Mark> cluster_;
+  std::vector<Annotation> cluster_;
 };
 
 }  // namespace
@@ -135,13 +137,13 @@ class Grouper {
 Groups find_groups(const Crowd& crowd, const CrowdIndex& index, const Linking& linking,
                    Pacer& pacer) {
   Grouper grouper(crowd, linking, pacer);
-  std::vector<Mark> marks;
+  std::vector<Annotation> annotations;
   for (std::int32_t image = 0; image < crowd.image_count; ++image) {
-    index.read_marks(image, marks);
+    index.read_annotations(image, annotations);
     try {
-      grouper.add_image(image, marks);
+      grouper.add_image(image, annotations);
     } catch (const std::length_error& error) {
-      throw Overcrowded(error, image);
+      throw TooManyOverlaps(error, image);
     }
   }
   return std::move(grouper.groups);

@@ -20,13 +20,13 @@ struct Linking {
 };
 
 struct Groups {
-  Lists<Mark> votes;                 // for each group, one mark from each of its people
+  Lists<Annotation> votes;           // for each group, one annotation from each of its people
   std::vector<std::int32_t> images;  // of each group, ascending
   std::vector<std::int32_t> of_row;  // `none` for a box without area
 };
 
-struct Overcrowded : std::length_error {
-  Overcrowded(const std::length_error& cause, std::int32_t where)
+struct TooManyOverlaps : std::length_error {
+  TooManyOverlaps(const std::length_error& cause, std::int32_t where)
       : std::length_error(cause), image(where) {}
   std::int32_t image;
 };

@@ -26,18 +26,19 @@ struct Ballots {
 };
 
 // An anonymous crowd votes as person 0.
-Ballots collect_ballots(const Lists<Mark>& groups, std::int32_t label_count) {
+Ballots collect_ballots(const Lists<Annotation>& groups, std::int32_t label_count) {
   Ballots ballots{{}, {}, std::vector<double>(label_count)};
   ballots.votes.items.reserve(groups.items.size());
   std::vector<std::int32_t>& labels = ballots.candidates.items;
   for (std::int32_t group = 0; group < groups.size(); ++group) {
     const std::int32_t first = ballots.candidates.starts.back();
-    for (const Mark& mark : groups[group]) {
-      if (mark.label == none) continue;
-      const auto at = std::find(labels.begin() + first, labels.end(), mark.label) - labels.begin();
-      if (at == std::ssize(labels)) labels.push_back(mark.label);
-      ballots.votes.items.push_back({std::max(mark.person, 0), std::int32_t(at - first)});
-      ++ballots.frequencies[mark.label];
+    for (const Annotation& annotation : groups[group]) {
+      if (annotation.label == none) continue;
+      const auto at =
+          std::find(labels.begin() + first, labels.end(), annotation.label) - labels.begin();
+      if (at == std::ssize(labels)) labels.push_back(annotation.label);
+      ballots.votes.items.push_back({std::max(annotation.person, 0), std::int32_t(at - first)});
+      ++ballots.frequencies[annotation.label];
     }
     ballots.votes.close();
     ballots.candidates.close();
@@ -139,9 +140,9 @@ struct Count {
 };
 
 LabelVote elect(std::span<const std::int32_t> labels, std::span<const Count> counts,
-                const Posterior& posterior, std::int32_t electorate) {
+                const Posterior& posterior, std::int32_t viewer_count) {
   const auto standing = [&](std::int32_t at) {
-    return std::tuple(2 * counts[at].votes > electorate, posterior.chance(at),
+    return std::tuple(2 * counts[at].votes > viewer_count, posterior.chance(at),
                       counts[at].precision);
   };
   std::int32_t best = 0;
@@ -159,8 +160,8 @@ LabelVote elect(std::span<const std::int32_t> labels, std::span<const Count> cou
 }  // namespace
 
 Labelling elect_labels(const Crowd& crowd, const Groups& groups,
-                       std::span<const std::int32_t> electorates, std::span<const Habit> habits,
-                       Pacer& pacer) {
+                       std::span<const std::int32_t> viewer_counts,
+                       std::span<const AnnotatorModel> models, Pacer& pacer) {
   const std::size_t person_count = std::max(crowd.person_count, 1);
   Labellers people{std::vector(person_count, first_reliability / (1 - first_reliability)),
                    std::vector(person_count, not_a_number)};
@@ -188,10 +189,10 @@ Labelling elect_labels(const Crowd& crowd, const Groups& groups,
       ++counts[candidate].votes;
       // A conflict with someone who is known to guess is no reason to review an image.
       counts[candidate].weight += std::min(odds / (1 + odds) / people.usual_reliability, 1.0);
-      if (!crowd.anonymous()) counts[candidate].precision += mean_of(habits[person].weight);
+      if (!crowd.anonymous()) counts[candidate].precision += mean_of(models[person].weight);
     }
     posterior.compute(group, people.odds);
-    votes[group] = elect(labels, counts, posterior, electorates[groups.images[group]]);
+    votes[group] = elect(labels, counts, posterior, viewer_counts[groups.images[group]]);
   }
   return {votes, people.accuracies};
 }

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "regionkit/consensus/annotator_model.hpp"
 #include "regionkit/consensus/grouping.hpp"
-#include "regionkit/consensus/habits.hpp"
 
 namespace regionkit::consensus {
 
@@ -24,9 +24,9 @@ struct Labelling {
 };
 
 // A label that most of an image's viewers gave always wins. Otherwise the likeliest one does, and
-// between equals that of the more precise people. `electorates` counts each image's viewers.
+// between equals that of the more precise people. `viewer_counts` counts each image's viewers.
 Labelling elect_labels(const Crowd& crowd, const Groups& groups,
-                       std::span<const std::int32_t> electorates, std::span<const Habit> habits,
-                       Pacer& pacer);
+                       std::span<const std::int32_t> viewer_counts,
+                       std::span<const AnnotatorModel> models, Pacer& pacer);
 
 }  // namespace regionkit::consensus

@@ -26,55 +26,59 @@ Box<double> divided(const Box<double>& sum, double size) {
 
 }  // namespace
 
-std::span<const std::int32_t> OverlapLinkage::operator()(std::span<const Mark> marks) {
-  const std::size_t count = marks.size();
+std::span<const std::int32_t> OverlapLinkage::operator()(std::span<const Annotation> annotations) {
+  const std::size_t count = annotations.size();
   names_.assign(count, 0);
-  const std::size_t people = count > few_marks ? seat_people(marks) : count;
+  const std::size_t people = count > few_annotations ? number_people(annotations) : count;
   if (people == count) {
-    find_pairs(marks, min_iou_, 1,
-               [&](std::int32_t i, std::int32_t j) { return marks[i].person != marks[j].person; });
+    find_pairs(annotations, min_iou_, 1, [&](std::int32_t i, std::int32_t j) {
+      return annotations[i].person != annotations[j].person;
+    });
     if (pairs_.size() == count * (count - 1) / 2) return names_;
-    start_groups(marks);
+    start_groups(annotations);
     join_pairs();
     return names_;
   }
-  start_groups(marks);
-  join_pile(marks, people, true);
-  const auto has_other_label = [&](const Mark& mark) { return mark.label != marks[0].label; };
-  if (std::ranges::any_of(marks, has_other_label)) join_pile(marks, people, false);
+  start_groups(annotations);
+  join_pile(annotations, people, true);
+  const auto has_other_label = [&](const Annotation& annotation) {
+    return annotation.label != annotations[0].label;
+  };
+  if (std::ranges::any_of(annotations, has_other_label)) join_pile(annotations, people, false);
   return names_;
 }
 
 // In a pile, most pairs are weak. Once the close ones have made groups, few of the rest could still
 // join two, and only those need to be measured and sorted.
-void OverlapLinkage::join_pile(std::span<const Mark> marks, std::size_t people, bool same_label) {
+void OverlapLinkage::join_pile(std::span<const Annotation> annotations, std::size_t people,
+                               bool same_label) {
   const auto could_join = [&](std::int32_t i, std::int32_t j) {
-    return (marks[i].label == marks[j].label) == same_label &&
+    return (annotations[i].label == annotations[j].label) == same_label &&
            !share_a_person(names_[i], names_[j]);
   };
   const double close = std::max(close_overlap, min_iou_);
-  find_pairs(marks, close, 1, could_join);
+  find_pairs(annotations, close, 1, could_join);
   join_pairs();
   std::vector<std::uint8_t> settled;  // two groups that each have most of the people share one
   for (const std::int32_t name : names_) settled.push_back(2u * groups_[name].size > people);
-  find_pairs(marks, min_iou_, close, could_join, settled);
+  find_pairs(annotations, min_iou_, close, could_join, settled);
   join_pairs();
 }
 
 template <class Wanted>
-void OverlapLinkage::find_pairs(std::span<const Mark> marks, double least, double most,
+void OverlapLinkage::find_pairs(std::span<const Annotation> annotations, double least, double most,
                                 Wanted is_wanted, std::span<const std::uint8_t> settled) {
   pairs_.clear();
   for_each_neighbour(
-      marks, least,
+      annotations, least,
       [&](std::int32_t i, std::int32_t j) {
         if (!is_wanted(i, j)) return;
-        const double overlap = std::min(overlap_of(crowd_, marks[i], marks[j]), 1.0);
+        const double overlap = std::min(overlap_of(crowd_, annotations[i], annotations[j]), 1.0);
         if (overlap <= least || overlap > most) return;
         if (pairs_.size() == max_pairs) {
           throw std::length_error("more than 10,000,000 pairs of boxes overlap in one cluster");
         }
-        pairs_.push_back(packed(marks[i].label == marks[j].label, overlap, i, j));
+        pairs_.push_back(packed(annotations[i].label == annotations[j].label, overlap, i, j));
       },
       settled);
 }
@@ -104,28 +108,28 @@ void OverlapLinkage::sort_pairs() {
 }
 
 // Numbers the people of this problem from 0, so that a set of them is a few words.
-std::size_t OverlapLinkage::seat_people(std::span<const Mark> marks) {
+std::size_t OverlapLinkage::number_people(std::span<const Annotation> annotations) {
   std::int32_t taken = 0;
-  for (const Mark& mark : marks) {
-    if (seats_[mark.person] == none) seats_[mark.person] = taken++;
+  for (const Annotation& annotation : annotations) {
+    if (local_ids_[annotation.person] == none) local_ids_[annotation.person] = taken++;
   }
   words_ = (taken + 63) / 64;
-  people_.assign(marks.size() * words_, 0);
-  for (std::size_t i = 0; i < marks.size(); ++i) {
-    const std::int32_t seat = seats_[marks[i].person];
-    people_[i * words_ + seat / 64] = std::uint64_t{1} << seat % 64;
+  people_.assign(annotations.size() * words_, 0);
+  for (std::size_t i = 0; i < annotations.size(); ++i) {
+    const std::int32_t local_id = local_ids_[annotations[i].person];
+    people_[i * words_ + local_id / 64] = std::uint64_t{1} << local_id % 64;
   }
-  for (const Mark& mark : marks) seats_[mark.person] = none;
+  for (const Annotation& annotation : annotations) local_ids_[annotation.person] = none;
   return taken;
 }
 
-// Gives each mark a group of its own.
-void OverlapLinkage::start_groups(std::span<const Mark> marks) {
-  seat_people(marks);
+// Gives each annotation a group of its own.
+void OverlapLinkage::start_groups(std::span<const Annotation> annotations) {
+  number_people(annotations);
   groups_.clear();
-  next_.assign(marks.size(), none);
-  for (std::int32_t i = 0; i < std::ssize(marks); ++i) {
-    groups_.push_back({marks[i].box, 1, i});
+  next_.assign(annotations.size(), none);
+  for (std::int32_t i = 0; i < std::ssize(annotations); ++i) {
+    groups_.push_back({annotations[i].box, 1, i});
     names_[i] = i;
   }
 }

@@ -6,36 +6,38 @@
 
 namespace regionkit::consensus {
 
-std::vector<Standing> rank_people(std::span<const Habit> habits, std::span<const Record> records,
-                                  std::span<const double> label_accuracies) {
-  std::vector<Standing> standings;
-  for (std::int32_t person = 0; person < std::ssize(habits); ++person) {
-    const auto& [bias, weight, evidence] = habits[person];
+std::vector<AnnotatorScore> rank_people(std::span<const AnnotatorModel> models,
+                                        std::span<const Record> records,
+                                        std::span<const double> label_accuracies) {
+  std::vector<AnnotatorScore> scores;
+  for (std::int32_t person = 0; person < std::ssize(models); ++person) {
+    const auto& [bias, weight, comparisons] = models[person];
     const auto [images, matched, missed, extra] = records[person];
     // An edge that is off by e of the size costs about e of IoU, and mean |e| is 0.8 of its RMS.
     const Edges squares = 1 / weight + bias * bias;
     double loss = 0;
     for (int edge = 0; edge < 4; ++edge) loss += 0.8 * std::sqrt(squares[edge]);
     const double f1 = 2.0 * matched / (2.0 * matched + missed + extra);
-    const double known = evidence > 0 ? 1 : not_a_number;
+    const double known = comparisons > 0 ? 1 : not_a_number;
     const double accuracy = label_accuracies[person];
-    standings.push_back({person, f1 / (1 + loss) * (std::isnan(accuracy) ? 1 : accuracy),
-                         known / std::sqrt(habits[person].variance()), accuracy, known * bias[0],
-                         known * bias[1], known * bias[2], known * bias[3], images, matched, missed,
-                         extra});
+    scores.push_back({person, f1 / (1 + loss) * (std::isnan(accuracy) ? 1 : accuracy),
+                      known / std::sqrt(models[person].variance()), accuracy, known * bias[0],
+                      known * bias[1], known * bias[2], known * bias[3], images, matched, missed,
+                      extra});
   }
-  std::stable_sort(standings.begin(), standings.end(), [](const Standing& a, const Standing& b) {
-    return std::fmax(a.score, -1) > std::fmax(b.score, -1);  // NaN comes last
-  });
-  return standings;
+  std::stable_sort(scores.begin(), scores.end(),
+                   [](const AnnotatorScore& a, const AnnotatorScore& b) {
+                     return std::fmax(a.score, -1) > std::fmax(b.score, -1);  // NaN comes last
+                   });
+  return scores;
 }
 
-std::vector<Dispute> rank_images(std::span<const std::int32_t> electorates,
+std::vector<Dispute> rank_images(std::span<const std::int32_t> viewer_counts,
                                  std::span<const Verdict> verdicts,
                                  std::span<const LabelVote> labels) {
-  std::vector<Dispute> disputes(electorates.size());
+  std::vector<Dispute> disputes(viewer_counts.size());
   for (std::int32_t image = 0; image < std::ssize(disputes); ++image) {
-    disputes[image] = {image, 0, electorates[image], 0, 0};
+    disputes[image] = {image, 0, viewer_counts[image], 0, 0};
   }
   std::vector<double> boxes(disputes.size());
   for (std::size_t group = 0; group < verdicts.size(); ++group) {

@@ -10,7 +10,7 @@
 namespace regionkit::consensus {
 
 // Figures that would need a comparison with someone else are NaN if there was none.
-struct Standing {
+struct AnnotatorScore {
   std::int32_t person;
   double score;      // F1, times the IoU to expect from noise and bias, times label accuracy
   double precision;  // 1 / the standard deviation of an edge, in object sizes
@@ -21,18 +21,19 @@ struct Standing {
 
 struct Dispute {
   std::int32_t image;
-  // The share of one viewer's boxes that another lacks. A box that both drew is there by their IoU,
-  // unless their labels conflict.
+  // The share of one viewer's boxes that another lacks. A box that both drew counts as 1 - IoU,
+  // or as 1 if their labels conflict.
   double dispute;
   std::int32_t viewers, kept, dropped;
 };
 
 // Best first.
-std::vector<Standing> rank_people(std::span<const Habit> habits, std::span<const Record> records,
-                                  std::span<const double> label_accuracies);
+std::vector<AnnotatorScore> rank_people(std::span<const AnnotatorModel> models,
+                                        std::span<const Record> records,
+                                        std::span<const double> label_accuracies);
 
 // Most disputed first; between equals, those with more groups.
-std::vector<Dispute> rank_images(std::span<const std::int32_t> electorates,
+std::vector<Dispute> rank_images(std::span<const std::int32_t> viewer_counts,
                                  std::span<const Verdict> verdicts,
                                  std::span<const LabelVote> labels);
 

@@ -15,13 +15,13 @@ constexpr double prior_boxes = 5;
 // Nobody confirms where a lone box lies, so its vote counts for less.
 constexpr double lone_box_weight = 0.5;
 
-double mean_pairwise_iou(std::span<const Mark> marks) {
-  if (marks.size() < 2) return not_a_number;
+double mean_pairwise_iou(std::span<const Annotation> annotations) {
+  if (annotations.size() < 2) return not_a_number;
   double sum = 0;
-  for (std::size_t i = 1; i < marks.size(); ++i) {
-    for (const Mark& other : marks.first(i)) sum += iou(marks[i].box, other.box);
+  for (std::size_t i = 1; i < annotations.size(); ++i) {
+    for (const Annotation& other : annotations.first(i)) sum += iou(annotations[i].box, other.box);
   }
-  return sum / static_cast<double>(marks.size() * (marks.size() - 1) / 2);
+  return sum / static_cast<double>(annotations.size() * (annotations.size() - 1) / 2);
 }
 
 // For each person, matched / (matched + failures), shrunk towards the crowd's rate.
@@ -40,15 +40,15 @@ std::vector<double> success_rates(std::span<const Record> records,
   return rates;
 }
 
-// A box counts as often as its author's boxes are right, and more if the group is unusually tight.
-// A viewer's silence counts as often as they find what is there.
+// A box is weighed by its author's precision, and more if the group is unusually tight.
+// A viewer who did not draw it is weighed by their recall.
 void weigh_votes(const Groups& groups, const Lists<std::int32_t>& viewers,
                  std::span<const Record> records, std::span<Verdict> verdicts) {
-  const std::vector<double> right = success_rates(records, &Record::extra);
-  const std::vector<double> finds = success_rates(records, &Record::missed);
+  const std::vector<double> precision = success_rates(records, &Record::extra);
+  const std::vector<double> recall = success_rates(records, &Record::missed);
   std::vector<double> all_silent(viewers.size());
   for (std::int32_t image = 0; image < viewers.size(); ++image) {
-    for (const std::int32_t person : viewers[image]) all_silent[image] += finds[person];
+    for (const std::int32_t person : viewers[image]) all_silent[image] += recall[person];
   }
   double agreements = 0, compared = 0;
   for (const Verdict& verdict : verdicts) {
@@ -57,9 +57,9 @@ void weigh_votes(const Groups& groups, const Lists<std::int32_t>& viewers,
   for (std::int32_t group = 0; group < groups.votes.size(); ++group) {
     Verdict& verdict = verdicts[group];
     double yes = 0, no = all_silent[groups.images[group]];
-    for (const Mark& mark : groups.votes[group]) {
-      yes += right[mark.person];
-      no -= finds[mark.person];
+    for (const Annotation& annotation : groups.votes[group]) {
+      yes += precision[annotation.person];
+      no -= recall[annotation.person];
     }
     const double tightness = agreements > 0 ? verdict.agreement * compared / agreements : 1;
     yes *= verdict.votes > 1 ? tightness * tightness : lone_box_weight;
@@ -108,20 +108,20 @@ std::vector<Verdict> judge_groups(const Crowd& crowd, const Groups& groups,
                                   const Lists<std::int32_t>& viewers,
                                   std::span<const LabelVote> labels,
                                   std::optional<double> min_support, Pacer& pacer) {
-  const std::vector<std::int32_t> electorates = count_viewers(crowd, groups, viewers);
+  const std::vector<std::int32_t> viewer_counts = count_viewers(crowd, groups, viewers);
   std::vector<Verdict> verdicts(groups.votes.size());
   for (std::int32_t group = 0; group < groups.votes.size(); ++group) {
-    const std::span<const Mark> marks = groups.votes[group];
+    const std::span<const Annotation> annotations = groups.votes[group];
     Verdict& verdict = verdicts[group];
     verdict.image = groups.images[group];
-    verdict.votes = static_cast<std::int32_t>(marks.size());
-    verdict.support = verdict.votes / static_cast<double>(electorates[verdict.image]);
+    verdict.votes = static_cast<std::int32_t>(annotations.size());
+    verdict.support = verdict.votes / static_cast<double>(viewer_counts[verdict.image]);
     verdict.confidence = verdict.support;
-    verdict.agreement = mean_pairwise_iou(marks);
+    verdict.agreement = mean_pairwise_iou(annotations);
     verdict.kept = verdict.support >= provisional_support;
     verdict.label = labels[group].label;
     verdict.label_share = labels[group].share;
-    pacer.did(marks.size() * marks.size());
+    pacer.did(annotations.size() * annotations.size());
   }
   if (!crowd.anonymous()) set_confidences(crowd, groups, viewers, verdicts);
   for (Verdict& verdict : verdicts) {
@@ -143,8 +143,8 @@ std::vector<Record> count_records(const Crowd& crowd, const Groups& groups,
     const Verdict& verdict = verdicts[group];
     if (viewers[verdict.image].size() < 2) continue;
     objects[verdict.image] += verdict.kept;
-    for (const Mark& mark : groups.votes[group]) {
-      Record& record = records[mark.person];
+    for (const Annotation& annotation : groups.votes[group]) {
+      Record& record = records[annotation.person];
       ++(verdict.kept && verdict.votes > 1 ? record.matched : record.extra);
       record.missed -= verdict.kept;
     }

@@ -78,21 +78,22 @@ void NumberReader::note_marks(std::string_view cell, std::int64_t row) {
     any_unmarked_ = true;
     return;
   }
-  Mark& mark = marks_[*found == ','];
+  DecimalMark& mark = marks_[*found == ','];
   const auto before = found - digits.begin(), after = digits.end() - found - 1;
   if (after != 3 || before < 1 || before > 3 || digits[0] == '0') {
     mark.decimal = true;
-  } else if (mark.doubt.empty()) {
-    mark.doubt = "row " + std::to_string(row) + ": '" + std::string(cell) + "'";
+  } else if (mark.ambiguous_cell.empty()) {
+    mark.ambiguous_cell = "row " + std::to_string(row) + ": '" + std::string(cell) + "'";
   }
 }
 
 void NumberReader::check_marks(char usual_mark) const {
   for (const int which : {0, 1}) {
-    const Mark &mark = marks_[which], &other = marks_[1 - which];
-    const bool unusual = mark.symbol != usual_mark && (any_unmarked_ || !other.doubt.empty());
-    if (!mark.decimal && !mark.doubt.empty() && (other.decimal || unusual)) {
-      throw std::invalid_argument(mark.doubt + " may hold a decimal mark or a thousands " +
+    const DecimalMark &mark = marks_[which], &other = marks_[1 - which];
+    const bool unusual =
+        mark.symbol != usual_mark && (any_unmarked_ || !other.ambiguous_cell.empty());
+    if (!mark.decimal && !mark.ambiguous_cell.empty() && (other.decimal || unusual)) {
+      throw std::invalid_argument(mark.ambiguous_cell + " may hold a decimal mark or a thousands " +
                                   "separator; save numbers without thousands separators");
     }
   }

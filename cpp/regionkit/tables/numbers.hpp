@@ -18,16 +18,16 @@ class NumberReader {
   void check_marks(char usual_mark) const;
 
  private:
-  struct Mark {
+  struct DecimalMark {
     char symbol;
-    bool decimal = false;  // some cell proves it
-    std::string doubt{};   // the first cell that does not, with its row
+    bool decimal = false;          // some cell proves it
+    std::string ambiguous_cell{};  // the first cell that does not, with its row
   };
 
   bool parse_with_comma(double& number) const;
   void note_marks(std::string_view cell, std::int64_t row);
 
-  std::array<Mark, 2> marks_{{{'.'}, {','}}};
+  std::array<DecimalMark, 2> marks_{{{'.'}, {','}}};
   bool any_unmarked_ = false;
   std::string plain_;
 };

@@ -1,14 +1,10 @@
-from . import arrays, consensus, foreground, png, proposals, recall, semantic, simd, tables, tiff
-
-__all__ = [
-    "arrays",
-    "consensus",
-    "foreground",
-    "png",
-    "proposals",
-    "recall",
-    "semantic",
-    "simd",
-    "tables",
-    "tiff",
-]
+from . import arrays as arrays
+from . import consensus as consensus
+from . import foreground as foreground
+from . import png as png
+from . import proposals as proposals
+from . import recall as recall
+from . import semantic as semantic
+from . import simd as simd
+from . import tables as tables
+from . import tiff as tiff

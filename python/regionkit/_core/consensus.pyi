@@ -1,14 +1,18 @@
-from typing import ClassVar, TypeAlias
+from enum import Enum
+from typing import TypeAlias
 
 from regionkit._base.arrays import Array
 
 _Columns: TypeAlias = tuple[Array, ...]
 
-class Grouping:
-    __members__: ClassVar[dict[str, Grouping]]
+class Grouping(Enum):
+    corners = 0
+    overlap = 1
 
-class Fusion:
-    __members__: ClassVar[dict[str, Fusion]]
+class Fusion(Enum):
+    mean = 0
+    median = 1
+    weighted = 2
 
 def aggregate(
     boxes: Array,

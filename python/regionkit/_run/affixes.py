@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 NO_PARTNER = -1
-# A name is cut only where a run of letters or of digits ends.
+# A name is split only where a run of letters or of digits ends.
 _INSIDE_WORD = re.compile(r"(?<=\d)\d|(?<=[^\W\d_])[^\W\d_]")
 _PHOTO_EXTENSION = re.compile(r"\.(?:jpe?g|png|tiff?|bmp)$", re.IGNORECASE)
 # These say what kind of file it is, so they cannot be what tells two images apart.
@@ -145,10 +145,10 @@ def _shared(names: list[str]) -> list[Affixes]:
 
 def _shared_starts(names: list[str]) -> list[str]:
     start = _common_start(min(names), max(names))
-    cuts = [at for at in range(len(start)) if not _INSIDE_WORD.match(start, at)]
+    lengths = [at for at in range(len(start)) if not _INSIDE_WORD.match(start, at)]
     if not any(_INSIDE_WORD.match(name, len(start)) for name in names):
-        cuts.append(len(start))
-    return [start[:at] for at in cuts]
+        lengths.append(len(start))
+    return [start[:at] for at in lengths]
 
 
 def _common_start(one: str, other: str) -> str:

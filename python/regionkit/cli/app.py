@@ -11,6 +11,7 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
+from regionkit import __version__
 from regionkit._base.errors import RefusalError
 from regionkit._base.tables import printable
 
@@ -26,18 +27,12 @@ COMMANDS = {
 }
 
 
-def _version() -> str:
-    from importlib.metadata import version
-
-    return version("regionkit")
-
-
 def main(arguments: list[str] | None = None) -> None:
     """Run `regionkit` with `arguments`, by default those of this process."""
     app = App(
         name="regionkit",
         help="Score, propose and agree on image regions.",
-        version=_version,
+        version=__version__,
         default_parameter=Parameter(negative=()),
         suppress_keyboard_interrupt=False,
         result_action="return_value",

@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeAlias
 from cyclopts import Parameter
 
 from regionkit._base.errors import InputError
-from regionkit.io.files import FileError, check_kind, check_output, starts_like
+from regionkit.io.files import by_suffix, check_kind, check_output, starts_like
 
 ReportPath: TypeAlias = Annotated[
     Path | None, Parameter(help="Also write an .html page with plots and the worst images.")
@@ -27,10 +27,9 @@ def check_report(report: Path | None, photos: Path | None = None) -> None:
         from regionkit.report.page import REPORT_START
         from regionkit.report.plots import new_figure
 
-        if report.suffix.lower() not in (".html", ".htm"):
-            raise FileError(f"{report}: --report needs a name that ends in .html")
+        start = by_suffix(report, dict.fromkeys([".html", ".htm"], REPORT_START))
         check_output(report)
-        check_kind(report, "a report", starts_like(REPORT_START))
+        check_kind(report, "a report", starts_like(start))
         new_figure(1, 1)  # says which extra is missing
 
 

@@ -72,6 +72,19 @@ def aggregate_boxes(
         upright box. Two such rectangles show one object only if they themselves overlap.
     gold, gold_images
         All the true boxes of a few images. They score the consensus, and correct a shared bias.
+
+    Returns
+    -------
+    Consensus
+        The merged boxes, with the dropped groups, a ranking of the people and the disputed images.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> boxes = [[0, 0, 10, 10], [0, 0, 10, 10], [50, 50, 60, 60], [0, 0, 10, 10]]
+    >>> result = rk.aggregate_boxes(boxes, annotators=["ann", "bob", "bob", "cy"])
+    >>> result.boxes.tolist(), result.votes.tolist()
+    ([[0.0, 0.0, 10.0, 10.0]], [3])
     """
     boxes = box_column(boxes, "boxes")
     grouping, fusion = _choose_method(grouping, fusion, annotators is not None)

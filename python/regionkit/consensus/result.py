@@ -34,17 +34,47 @@ class Columns(Result):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Groups(Columns):
-    """Groups of boxes that show one object: a row for each, sorted by image."""
+    """Groups of boxes that show one object: a row for each, sorted by image.
 
-    boxes: Array  #: (N, 4) fused boxes
-    images: Array  #: 0 where no image ids were given
-    labels: Array  #: the label that won the vote, or None
-    support: Array  #: the share of the image's viewers who drew it
-    votes: Array  #: how many drew it
-    agreement: Array  #: the mean IoU between their boxes; NaN for a lone box
-    confidence: Array  #: support, with each viewer weighed by their record
-    label_share: Array  #: the winning label's share of the labelled votes
-    group: Array  #: for each input box, its row here, or -1
+    Attributes
+    ----------
+    boxes
+        (N, 4) fused boxes.
+    images
+        Each group's image, or 0 where no image ids were given.
+    labels
+        The label that won the vote, or None.
+    support
+        The share of the image's viewers who drew it.
+    votes
+        How many people drew it.
+    agreement
+        The mean IoU between their boxes; NaN for a lone box.
+    confidence
+        Support, with each viewer weighed by their record.
+    label_share
+        The winning label's share of the labelled votes.
+    group
+        For each input box, its row here, or -1.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> boxes = [[0, 0, 10, 10], [0, 0, 10, 10], [50, 50, 60, 60], [0, 0, 10, 10]]
+    >>> result = rk.aggregate_boxes(boxes, annotators=["ann", "bob", "bob", "cy"])
+    >>> result.dropped.boxes.tolist(), result.dropped.members(0).tolist()
+    ([[50.0, 50.0, 60.0, 60.0]], [2])
+    """
+
+    boxes: Array
+    images: Array
+    labels: Array
+    support: Array
+    votes: Array
+    agreement: Array
+    confidence: Array
+    label_share: Array
+    group: Array
 
     def members(self, row: int) -> Array:
         """Return the input rows of the boxes in one group."""
@@ -77,20 +107,50 @@ class Groups(Columns):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Annotators(Columns):
-    """How each person did against the consensus: a row for each, best first."""
+    """How each person did against the consensus: a row for each, best first.
+
+    Attributes
+    ----------
+    annotator
+        Each person's id.
+    score
+        Their F1, times the IoU to expect of their boxes, times label accuracy.
+    precision
+        1 / the scatter of their edges, in object sizes; NaN if never compared.
+    label_accuracy
+        The estimated share of right labels; NaN if none were in conflict.
+    bias_x1, bias_y1, bias_x2, bias_y2
+        The usual offset of each edge, as a share of the object's width or height.
+    images
+        How many images they saw.
+    matched
+        Consensus boxes that they drew, and someone else too.
+    missed
+        Consensus boxes, on images they saw, that they did not draw.
+    extra
+        Their other boxes, on images that someone else saw.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> boxes = [[0, 0, 10, 10], [0, 0, 10, 10], [50, 50, 60, 60], [0, 0, 10, 10]]
+    >>> result = rk.aggregate_boxes(boxes, annotators=["ann", "bob", "bob", "cy"])
+    >>> str(result.annotators.annotator[-1]), result.annotators.extra.tolist()
+    ('bob', [0, 0, 1])
+    """
 
     annotator: Array
-    score: Array  #: their F1, times the IoU to expect of their boxes, times label accuracy
-    precision: Array  #: 1 / the scatter of their edges, in object sizes; NaN if never compared
-    label_accuracy: Array  #: the estimated share of right labels; NaN if none were in conflict
-    bias_x1: Array  #: the usual offset of each edge, as a share of the object's width or height
+    score: Array
+    precision: Array
+    label_accuracy: Array
+    bias_x1: Array
     bias_y1: Array
     bias_x2: Array
     bias_y2: Array
-    images: Array  #: how many they saw
-    matched: Array  #: consensus boxes that they drew, and someone else too
-    missed: Array  #: consensus boxes, on images they saw, that they did not draw
-    extra: Array  #: their other boxes, on images that someone else saw
+    images: Array
+    matched: Array
+    missed: Array
+    extra: Array
 
     def tables(self) -> list[Table]:
         """Return the ranking; of a long one, its two ends."""
@@ -107,13 +167,35 @@ class Annotators(Columns):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Review(Columns):
-    """How much the crowd disagreed on each image: a row for each, most disputed first."""
+    """How much the crowd disagreed on each image: a row for each, most disputed first.
+
+    Attributes
+    ----------
+    image
+        Each image's id.
+    dispute
+        The share of one viewer's boxes that another lacks, from 0 to 1.
+    viewers
+        How many people saw it.
+    kept
+        Its number of consensus boxes.
+    dropped
+        Its number of dropped groups.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> boxes = [[0, 0, 10, 10], [0, 0, 10, 10], [50, 50, 60, 60], [0, 0, 10, 10]]
+    >>> result = rk.aggregate_boxes(boxes, annotators=["ann", "bob", "bob", "cy"])
+    >>> result.review.dispute.tolist()
+    [0.25]
+    """
 
     image: Array
-    dispute: Array  #: the share of one viewer's boxes that another lacks, from 0 to 1
+    dispute: Array
     viewers: Array
-    kept: Array  #: consensus boxes
-    dropped: Array  #: dropped groups
+    kept: Array
+    dropped: Array
 
     def tables(self) -> list[Table]:
         """Return the most disputed images."""
@@ -124,13 +206,35 @@ class Review(Columns):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class GoldScore(Result):
-    """The consensus on the images with gold boxes. F1 is a mean over IoU 0.5, 0.55 ... 0.95."""
+    """The consensus on the images with gold boxes. F1 is a mean over IoU 0.5, 0.55 ... 0.95.
+
+    Attributes
+    ----------
+    images
+        How many images have gold boxes.
+    boxes
+        How many gold boxes there are.
+    offsets
+        Added to each edge of every box, as shares of its width or height.
+    f1_before
+        F1 before the offsets.
+    f1
+        F1 after the offsets, which were fitted on these same images.
+    f1_at_50
+        The latter at IoU 0.5 alone.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> rk.aggregate_boxes([[0, 0, 10, 10]], gold=[[0, 0, 10, 10]]).gold.f1
+    1.0
+    """
 
     images: int
     boxes: int
-    offsets: Array  #: added to each edge of every box, as shares of its width or height
+    offsets: Array
     f1_before: float
-    f1: float  #: after the offsets, which were fitted on these same images
+    f1: float
     f1_at_50: float
 
     def tables(self) -> list[Table]:
@@ -143,15 +247,61 @@ class GoldScore(Result):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Consensus(Groups):
-    """The boxes that the crowd agrees on, with all that is needed to review them."""
+    """The boxes that the crowd agrees on, with all that is needed to review them.
 
-    dropped: Groups = field(repr=False)  #: groups with too little support
+    Attributes
+    ----------
+    boxes
+        (N, 4) fused boxes.
+    images
+        Each group's image, or 0 where no image ids were given.
+    labels
+        The label that won the vote, or None.
+    support
+        The share of the image's viewers who drew it.
+    votes
+        How many people drew it.
+    agreement
+        The mean IoU between their boxes; NaN for a lone box.
+    confidence
+        Support, with each viewer weighed by their record.
+    label_share
+        The winning label's share of the labelled votes.
+    group
+        For each input box, its row here, or -1.
+    dropped
+        The `Groups` with too little support.
+    annotators
+        The ranking, as `Annotators`; None if nobody was named.
+    review
+        Every image, most disputed first, as a `Review`.
+    gold
+        A `GoldScore`, if gold boxes were given.
+    left_out
+        How many annotations had no area, or were no usable box.
+    stand_ins
+        How many of those stood for "nothing here".
+    repeats
+        How many boxes their author had already drawn; they have a group but no vote.
+    grouping, fusion, min_support, iou, per_class
+        The options that were used.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> boxes = [[0, 0, 10, 10], [0, 0, 10, 10], [50, 50, 60, 60], [0, 0, 10, 10]]
+    >>> result = rk.aggregate_boxes(boxes, annotators=["ann", "bob", "bob", "cy"])
+    >>> result.support.tolist(), result.group.tolist()
+    ([1.0], [0, 0, -1, 0])
+    """
+
+    dropped: Groups = field(repr=False)
     annotators: Annotators | None = field(repr=False)
     review: Review = field(repr=False)
     gold: GoldScore | None = field(repr=False)
-    left_out: int  #: marks without area, or that were no usable box
-    stand_ins: int  #: of those, the boxes that stood for "nothing here"
-    repeats: int  #: boxes that a person had already drawn; they have a group but no vote
+    left_out: int
+    stand_ins: int
+    repeats: int
     grouping: str
     fusion: str
     min_support: float | None

@@ -13,19 +13,56 @@ SKY, GROUND, BALL, CRATE, TENT = range(len(CLASS_NAMES))
 
 
 class Scene(NamedTuple):
-    """A photo, its truth, and what imperfect models make of it."""
+    """A photo, its truth, and what imperfect models make of it.
 
-    photo: Array  # (H, W, 3) uint8
-    labels: Array  # (H, W) uint8 classes
+    Attributes
+    ----------
+    photo
+        (H, W, 3) uint8.
+    labels, predicted_labels
+        (H, W) uint8 classes: the truth, and a prediction.
+    foreground, saliency
+        (H, W) uint8: the truth as 0 or 255, and a soft prediction.
+    boxes, classes
+        (N, 4) corners and (N,) classes of the objects.
+
+    Examples
+    --------
+    >>> from regionkit.datasets.synthetic import make_scene
+    >>> make_scene().boxes.shape
+    (6, 4)
+    """
+
+    photo: Array
+    labels: Array
     predicted_labels: Array
-    foreground: Array  # (H, W) uint8, 0 or 255
-    saliency: Array  # (H, W) uint8, a soft prediction of the foreground
-    boxes: Array  # (N, 4), one for each object
-    classes: Array  # (N,)
+    foreground: Array
+    saliency: Array
+    boxes: Array
+    classes: Array
 
 
 def make_scene(height: int = 360, width: int = 480, seed: int = 0) -> Scene:
-    """Draw six shaded objects on textured ground under a sky."""
+    """Draw six shaded objects on textured ground under a sky.
+
+    Parameters
+    ----------
+    height, width
+        The size in pixels.
+    seed
+        Each seed gives another scene.
+
+    Returns
+    -------
+    Scene
+        The photo, its truth and some predictions.
+
+    Examples
+    --------
+    >>> from regionkit.datasets.synthetic import make_scene
+    >>> make_scene(60, 80).photo.shape
+    (60, 80, 3)
+    """
     rng = np.random.default_rng(seed)
     cells = np.array([(x, y) for y in (0.36, 0.74) for x in (0.18, 0.5, 0.82)])
     centres = cells + rng.uniform(-0.05, 0.05, cells.shape)
@@ -69,7 +106,26 @@ def make_scene(height: int = 360, width: int = 480, seed: int = 0) -> Scene:
 def make_crowd(boxes: Array, people: int = 7, seed: int = 0) -> tuple[Array, Array, Array]:
     """Simulate people, from careful to sloppy, who box the objects and miss a few.
 
-    Returns the drawn boxes, the number of who drew each, and the row of `boxes` that it shows.
+    Parameters
+    ----------
+    boxes
+        (N, 4) true boxes.
+    people
+        How many people draw.
+    seed
+        Each seed gives another crowd.
+
+    Returns
+    -------
+    tuple
+        The drawn boxes, the number of who drew each, and the row of `boxes` that it shows.
+
+    Examples
+    --------
+    >>> from regionkit.datasets.synthetic import make_crowd, make_scene
+    >>> drawn, people, _ = make_crowd(make_scene().boxes, people=3)
+    >>> sorted(set(people.tolist()))
+    [0, 1, 2]
     """
     rng = np.random.default_rng(seed)
     person, target = np.nonzero(rng.random((people, len(boxes))) > 0.12)

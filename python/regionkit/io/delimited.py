@@ -1,8 +1,7 @@
 """CSV and TSV, as programs and spreadsheets save them."""
 
-import csv
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -13,13 +12,11 @@ from regionkit._base.arrays import Array
 from regionkit._base.errors import InputError
 from regionkit._base.ids import MISSING, Ids
 from regionkit._core import tables as core
-from regionkit.io.headers import NUMBER_ROLES, Roles
+from regionkit.io.headers import NUMBER_ROLES, RoleFinder, Roles, find_header, split_row
 from regionkit.io.spreadsheet import as_text, from_text
 from regionkit.io.text import read_text
 
-SEPARATORS = ",;\t|"
-# Titles and notes may come before the header, within this many bytes and lines.
-HEAD_BYTES, HEAD_LINES = 1 << 16, 100
+HEAD_BYTES = 1 << 16  # the header must end within these
 ROWS_AT_ONCE = 4096
 NUMBER = re.compile(r"[-+]?[.,\d]+(e[-+]?\d+)?", re.IGNORECASE)
 
@@ -55,22 +52,17 @@ class Cells(NamedTuple):
         return column
 
 
-def read_delimited(path: Path, find_roles: Callable[[list[str]], Roles | None]) -> Cells | None:
+def read_delimited(path: Path, find_roles: RoleFinder) -> Cells | None:
     """Read the table under the first line in which `find_roles` recognises a header."""
     content = read_text(path)
-    lines = _possible_headers(content[: HEAD_BYTES + 1].encode())
-    for row, body_start, separator, header in lines:
-        if roles := find_roles(header):
-            read = partial(core.read_table, content, body_start, separator, header, row)
-            first = next((line[3] for line in lines if line[2] == separator and any(line[3])), [])
-            numeric = {at for at, cell in enumerate(first) if NUMBER.fullmatch(cell)}
-            return _read_cells(read, header, roles, numeric)
-    return None
-
-
-def _read_cells(
-    read: Callable[..., Any], header: list[str], roles: Roles, numeric: set[int]
-) -> Cells:
+    head = content[:HEAD_BYTES].encode().splitlines(keepends=True)
+    lines = [line.decode() for line in head[: -1 if len(content) > HEAD_BYTES else None]]
+    if (found := find_header(lines, find_roles)) is None:
+        return None
+    row, separator, header, roles = found
+    read = partial(core.read_table, content, sum(map(len, head[:row])), separator, header, row)
+    first = next(filter(any, (split_row(line, separator) for line in lines[row:])), [])
+    numeric = {at for at, cell in enumerate(first) if NUMBER.fullmatch(cell.strip())}
     texts = {role: at for role, at in roles.items() if role not in NUMBER_ROLES}
     numbers = [at for role, at in roles.items() if role in NUMBER_ROLES]
     rows, coded, matrix = read([*texts.values()], numbers)
@@ -87,7 +79,7 @@ def write_delimited(
     file: BinaryIO, columns: Mapping[str, Array | list[Any]], separator: str
 ) -> None:
     """Write columns of numbers or of ids under their names."""
-    file.write(core.format_rows([[name] for name in columns], separator))
+    file.write(core.format_rows([_cells([name]) for name in columns], separator))
     for start in range(0, max(map(len, columns.values())), ROWS_AT_ONCE):
         chunk = [_cells(column[start : start + ROWS_AT_ONCE]) for column in columns.values()]
         file.write(core.format_rows(chunk, separator))
@@ -99,18 +91,6 @@ def _cells(column: Array | list[Any]) -> Array | list[str]:
     values = column if isinstance(column, list) else column.tolist()
     texts = {value: "" if value is None else as_text(str(value)) for value in set(values)}
     return list(map(texts.__getitem__, values))
-
-
-def _possible_headers(content: bytes) -> Iterator[tuple[int, int, str, list[str]]]:
-    """Split each early line at each separator; also yield its number, and the next one's offset."""
-    start = 0
-    for row, line in enumerate(content[:HEAD_BYTES].splitlines(True)[:HEAD_LINES], 1):
-        start += len(line)
-        if start == HEAD_BYTES < len(content):  # the line may be cut short
-            return
-        for separator in SEPARATORS:
-            cells = next(csv.reader([line.decode()], delimiter=separator, skipinitialspace=True))
-            yield row, start, separator, [cell.strip() for cell in cells]
 
 
 def _ids(codes: Array, names: list[str]) -> Ids:

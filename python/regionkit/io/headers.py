@@ -1,5 +1,6 @@
 """Which column of a table holds what."""
 
+import csv
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TypeAlias
@@ -12,6 +13,9 @@ from regionkit._base.errors import InputError
 Roles: TypeAlias = dict[str, int]
 # Takes a row of cells, and returns its roles if it is the header.
 RoleFinder: TypeAlias = Callable[[list[str]], Roles | None]
+
+SEPARATORS = ",;\t|"
+MAX_HEADER_LINE = 100  # titles and notes may come before the header
 
 # Spellings leave out case and punctuation; the earlier of two wins.
 ID_SPELLINGS = {
@@ -99,6 +103,26 @@ class Header:
         if not (name := self.named[role]):
             return None
         return self.cells.index(name) if self.cells.count(name) == 1 else self.find(name)
+
+
+def find_header(
+    lines: Sequence[str], find_roles: RoleFinder
+) -> tuple[int, str, list[str], Roles] | None:
+    """Return the first header's line number, from 1, and its separator, cells and roles."""
+    for number, line in enumerate(lines[:MAX_HEADER_LINE], 1):
+        for separator in SEPARATORS:
+            cells = [cell.strip() for cell in split_row(line, separator)]
+            if roles := find_roles(cells):
+                return number, separator, cells, roles
+    return None
+
+
+def split_row(line: str, separator: str) -> list[str]:
+    """Split one line of a table into its cells."""
+    try:
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise InputError(error) from error
 
 
 def check_roles(named: Mapping[str, str]) -> None:

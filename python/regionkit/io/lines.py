@@ -1,12 +1,10 @@
 """Small text files, with an entry on each line."""
 
-import csv
 from collections.abc import Callable, Mapping
+from functools import partial
 
-from regionkit._base.errors import InputError
-from regionkit.io.delimited import HEAD_LINES, SEPARATORS
 from regionkit.io.files import PathLike, blaming
-from regionkit.io.headers import Header, Roles
+from regionkit.io.headers import Header, Roles, find_header, split_row
 from regionkit.io.text import read_text
 
 
@@ -20,21 +18,22 @@ def read_columns(
     path: PathLike, spellings: Mapping[str, str], is_enough: Callable[[set[str]], bool]
 ) -> dict[int, dict[str, str]] | None:
     """Return each row's cells by role, or None if no line is a header with enough of the roles."""
-    lines = list(_untrimmed_lines(path).items())
+    numbered = _untrimmed_lines(path)
+    lines = list(numbered.values())
+
+    def find_roles(cells: list[str], is_first: bool = False) -> Roles | None:
+        roles = _find_roles(Header(cells, {}), spellings)
+        # One familiar word is a header only on the first line, and not beside a number.
+        is_header = len(roles) > 1 or (is_first and not lines[0][-1].isdigit())
+        return roles if is_header and is_enough(set(roles)) else None
+
     with blaming(path):
-        for at, (_, line) in enumerate(lines[:HEAD_LINES]):
-            for separator in SEPARATORS:
-                header = _split(line, separator)
-                roles = _find_roles(Header(header, {}), spellings)
-                # Further down, or beside a number, one familiar word is an entry.
-                if is_enough(set(roles)) and (
-                    len(roles) > 1 or (at == 0 and not line[-1].isdigit())
-                ):
-                    return {
-                        number: _by_role(row, separator, len(header), roles)
-                        for number, row in lines[at + 1 :]
-                    }
-    return None
+        found = find_header(lines[:1], partial(find_roles, is_first=True))
+        if (found := found or find_header(lines, find_roles)) is None:
+            return None
+        start, separator, header, roles = found
+        rows = list(numbered.items())[start:]
+        return {number: _by_role(row, separator, len(header), roles) for number, row in rows}
 
 
 def _untrimmed_lines(path: PathLike) -> dict[int, str]:
@@ -45,13 +44,6 @@ def _untrimmed_lines(path: PathLike) -> dict[int, str]:
         for number, line in lines
         if line.strip().strip(",; \t") and not line.strip().startswith("# ")
     }
-
-
-def _split(line: str, separator: str) -> list[str]:
-    try:
-        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    except csv.Error as error:
-        raise InputError(error) from error
 
 
 def _find_roles(header: Header, spellings: Mapping[str, str]) -> Roles:
@@ -65,6 +57,6 @@ def _find_roles(header: Header, spellings: Mapping[str, str]) -> Roles:
 
 def _by_role(line: str, separator: str, columns: int, roles: Roles) -> dict[str, str]:
     """The last column takes the rest of the line, so it needs no quotes."""
-    cells = _split(line, separator) + [""] * columns
+    cells = split_row(line, separator) + [""] * columns
     cells[columns - 1] = separator.join(filter(None, cells[columns - 1 :]))
     return {role: cells[at].replace("\xa0", " ").strip() for role, at in roles.items()}

@@ -13,7 +13,26 @@ FUSIONS: dict[str, Callable[[Iterable[float]], float]] = {"median": median, "mea
 
 
 def aggregate_boxes(boxes: Iterable[Box], fusion: str = "median") -> list[list[float]]:
-    """Cluster corners within each set of linked boxes, and fuse each group edge by edge."""
+    """Cluster corners within each set of linked boxes, and fuse each group edge by edge.
+
+    Parameters
+    ----------
+    boxes
+        One image's rows of x1, y1, x2, y2.
+    fusion
+        "median" or "mean".
+
+    Returns
+    -------
+    list
+        One box for each group.
+
+    Examples
+    --------
+    >>> from regionkit.reference.consensus import aggregate_boxes
+    >>> aggregate_boxes([[0, 0, 10, 10], [0, 0, 12, 12]])
+    [[0.0, 0.0, 11.0, 11.0]]
+    """
     fuse = FUSIONS[fusion]
     upright = [(min(a, c), min(b, d), max(a, c), max(b, d)) for a, b, c, d in boxes]
     usable = sorted(box for box in upright if box[0] < box[2] and box[1] < box[3])

@@ -14,7 +14,7 @@ from regionkit.reference.consensus import iou
 PRIOR = 5  # everyone starts with this many imagined boxes, like the crowd's
 
 
-class Mark(NamedTuple):
+class Annotation(NamedTuple):
     """A box with an area and its corners in order. Ids are numbers from 0."""
 
     x1: float
@@ -26,31 +26,35 @@ class Mark(NamedTuple):
     label: int = 0
 
 
-Group: TypeAlias = list[Mark]
+Group: TypeAlias = list[Annotation]
 Viewers: TypeAlias = dict[int, set[int]]
 
 
 def label_chances(groups: Sequence[Group], people: int) -> list[dict[int, float]]:
     """Fit how often each person knows a label and does not guess; return each label's chance."""
-    counts = Counter(mark.label for group in groups for mark in group)
+    counts = Counter(annotation.label for group in groups for annotation in group)
     usual = {label: count / counts.total() for label, count in counts.items()}
     knows = np.full(people, 0.8)
 
-    def likelihood(mark: Mark, truth: int) -> float:
-        guess = (1 - knows[mark.person]) * usual[mark.label]
-        return float(knows[mark.person] * (mark.label == truth) + guess)
+    def likelihood(annotation: Annotation, truth: int) -> float:
+        guess = (1 - knows[annotation.person]) * usual[annotation.label]
+        return float(knows[annotation.person] * (annotation.label == truth) + guess)
 
     def chances(group: Group) -> dict[int, float]:
-        joint = {t: usual[t] * prod(likelihood(mark, t) for mark in group) for t in usual}
+        joint = {
+            t: usual[t] * prod(likelihood(annotation, t) for annotation in group) for t in usual
+        }
         return {truth: chance / sum(joint.values()) for truth, chance in joint.items()}
 
-    for _ in range(8 if any(len({mark.label for mark in g}) > 1 for g in groups) else 0):
+    for _ in range(
+        8 if any(len({annotation.label for annotation in g}) > 1 for g in groups) else 0
+    ):
         known, given = np.zeros((2, people))
         for group, chance in ((g, chances(g)) for g in groups if len(g) > 1):
-            for mark in group:
-                not_guessed = knows[mark.person] / likelihood(mark, mark.label)
-                known[mark.person] += chance[mark.label] * not_guessed
-                given[mark.person] += 1
+            for annotation in group:
+                not_guessed = knows[annotation.person] / likelihood(annotation, annotation.label)
+                known[annotation.person] += chance[annotation.label] * not_guessed
+                given[annotation.person] += 1
         crowd = (known.sum() + PRIOR * 0.8) / (given.sum() + PRIOR)
         knows = (known + PRIOR * crowd) / (given + PRIOR)
     return [chances(group) for group in groups]
@@ -58,7 +62,7 @@ def label_chances(groups: Sequence[Group], people: int) -> list[dict[int, float]
 
 def elect(group: Group, chances: dict[int, float], viewers: int) -> int:
     """Return the label of most viewers, or else the likeliest that someone gave."""
-    votes = Counter(mark.label for mark in group)
+    votes = Counter(annotation.label for annotation in group)
     return max(votes, key=lambda label: (votes[label] > viewers / 2, chances[label]))
 
 
@@ -67,7 +71,7 @@ def confidences(groups: Sequence[Group], viewers: Viewers, people: int) -> list[
     outcomes: Counter[tuple[int, bool, bool]] = Counter()
     lone: dict[int, tuple[int, int]] = {}  # where one of two viewers drew: who did, and who not
     for at, group in enumerate(groups):
-        saw, drew = viewers[group[0].image], {mark.person for mark in group}
+        saw, drew = viewers[group[0].image], {annotation.person for annotation in group}
         if (len(saw), len(drew)) == (2, 1):
             lone[at] = min(drew), min(saw - drew)
         elif len(saw) > 1:
@@ -76,7 +80,7 @@ def confidences(groups: Sequence[Group], viewers: Viewers, people: int) -> list[
         np.array([outcomes[person, drew, is_object] for person in range(people)])
         for drew, is_object in ((True, True), (True, False), (False, True))
     )
-    is_right, finds = (
+    confirmed, found = (
         (matched + PRIOR * (matched.sum() + 1) / (tries.sum() + 2)) / (tries + PRIOR)
         for tries in (matched + extra, matched + missed)
     )
@@ -84,9 +88,9 @@ def confidences(groups: Sequence[Group], viewers: Viewers, people: int) -> list[
     usual = fmean([value for value in agreements if value is not None] or [1])
     shares = []
     for group, agreement in zip(groups, agreements, strict=True):
-        drew = {mark.person for mark in group}
-        yes = is_right[[*drew]].sum() * (0.5 if agreement is None else (agreement / usual) ** 2)
-        shares.append(yes / (yes + finds[[*viewers[group[0].image] - drew]].sum()))
+        drew = {annotation.person for annotation in group}
+        yes = confirmed[[*drew]].sum() * (0.5 if agreement is None else (agreement / usual) ** 2)
+        shares.append(yes / (yes + found[[*viewers[group[0].image] - drew]].sum()))
 
     authors, others = np.array([*lone.values()], int).reshape(-1, 2).T
     precision, recall = np.full(people, 0.9), np.full(people, 0.75)

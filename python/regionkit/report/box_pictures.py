@@ -28,13 +28,56 @@ PANEL_SIZE = 480
 
 
 def draw_proposals(image: ArrayLike, boxes: ArrayLike, count: int = 10) -> Image.Image:
-    """Draw the first `count` of `boxes` on `image`."""
+    """Draw the first `count` of `boxes` on `image`.
+
+    Parameters
+    ----------
+    image
+        A photo.
+    boxes
+        (N, 4) corners, best first.
+    count
+        How many to draw.
+
+    Returns
+    -------
+    PIL.Image.Image
+        A new picture.
+
+    Examples
+    --------
+    >>> from regionkit import report
+    >>> from regionkit.datasets.synthetic import make_scene
+    >>> scene = make_scene()
+    >>> report.draw_proposals(scene.photo, scene.boxes, count=3).size
+    (480, 360)
+    """
     best = box_column(boxes, "boxes")[: whole_number(count, "count")]
     return _outlined(as_picture(image), best, cycle(LINE_COLOURS))
 
 
 def draw_matches(objects: ArrayLike, closest: ArrayLike, photo: ArrayLike = None) -> Image.Image:
-    """Draw annotated objects, and the proposal that comes closest to each."""
+    """Draw annotated objects, and the proposal that comes closest to each.
+
+    Parameters
+    ----------
+    objects, closest
+        (N, 4) corners of the objects, and of their closest proposals.
+    photo
+        The photo to draw on; by default a blank.
+
+    Returns
+    -------
+    PIL.Image.Image
+        A new picture.
+
+    Examples
+    --------
+    >>> from regionkit import report
+    >>> from regionkit.datasets.synthetic import make_scene
+    >>> scene = make_scene()
+    >>> report.draw_matches(scene.boxes, scene.boxes + 4, scene.photo).save("matches.png")
+    """
     objects, closest = box_column(objects, "objects"), box_column(closest, "closest")
     backdrop, to_panel = _backdrop(photo, np.vstack([objects, closest]))
     colours = [BLUE] * len(objects) + [ORANGE] * len(closest)
@@ -45,9 +88,31 @@ def draw_matches(objects: ArrayLike, closest: ArrayLike, photo: ArrayLike = None
 def draw_consensus(
     boxes: ArrayLike, consensus: Consensus, image_id: object = None, photo: ArrayLike = None
 ) -> Image.Image:
-    """Draw one image's crowd boxes as drawn, as grouped and as merged, on `photo` if it is given.
+    """Draw one image's crowd boxes as drawn, as grouped and as merged.
 
-    `boxes` is what `aggregate_boxes` was given. The default image is the most disputed one.
+    Parameters
+    ----------
+    boxes
+        What `aggregate_boxes` was given.
+    consensus
+        What it returned.
+    image_id
+        The image to show; by default the most disputed one.
+    photo
+        The photo to draw on; by default a blank.
+
+    Returns
+    -------
+    PIL.Image.Image
+        A new picture.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> from regionkit import report
+    >>> boxes = [[0, 0, 10, 10], [0, 0, 10, 10], [50, 50, 60, 60], [0, 0, 10, 10]]
+    >>> result = rk.aggregate_boxes(boxes, annotators=["ann", "bob", "bob", "cy"])
+    >>> report.draw_consensus(boxes, result).save("consensus.png")
     """
     boxes = box_column(boxes, "boxes")
     if len(boxes) != len(consensus.group):

@@ -35,7 +35,29 @@ _CLASS_COLOURS = np.array(
 
 
 def draw_segments(image: ArrayLike, labels: ArrayLike) -> Image.Image:
-    """Draw the boundaries between the regions of `labels` on `image`."""
+    """Draw the boundaries between the regions of `labels` on `image`.
+
+    Parameters
+    ----------
+    image
+        A photo.
+    labels
+        (H, W) region numbers.
+
+    Returns
+    -------
+    PIL.Image.Image
+        A new picture.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> from regionkit import report
+    >>> from regionkit.datasets.synthetic import make_scene
+    >>> scene = make_scene()
+    >>> report.draw_segments(scene.photo, rk.felzenszwalb(scene.photo)).size
+    (480, 360)
+    """
     pixels, labels = np.array(as_picture(image)), as_array(labels, "labels")
     if labels.shape != pixels.shape[:2]:
         raise InputError(f"labels has shape {labels.shape} but image is {pixels.shape[:2]}")
@@ -46,7 +68,27 @@ def draw_segments(image: ArrayLike, labels: ArrayLike) -> Image.Image:
 
 
 def draw_errors(pred: ArrayLike, truth: ArrayLike, ignore_index: int | None = 255) -> Image.Image:
-    """Draw a semantic mask's truth, its prediction, and the pixels that it gets wrong."""
+    """Draw a semantic mask's truth, its prediction, and the pixels that it gets wrong.
+
+    Parameters
+    ----------
+    pred, truth
+        (H, W) class numbers.
+    ignore_index
+        The void value, which is drawn black.
+
+    Returns
+    -------
+    PIL.Image.Image
+        A new picture.
+
+    Examples
+    --------
+    >>> from regionkit import report
+    >>> from regionkit.datasets.synthetic import make_scene
+    >>> scene = make_scene()
+    >>> report.draw_errors(scene.predicted_labels, scene.labels).save("errors.png")
+    """
     pred, truth = _as_maps(pred, truth)
     if "f" in (pred.dtype.kind, truth.dtype.kind):
         raise InputTypeError("pred and truth must hold whole class numbers")
@@ -72,7 +114,22 @@ def draw_errors(pred: ArrayLike, truth: ArrayLike, ignore_index: int | None = 25
 def draw_foreground_errors(pred: ArrayLike, truth: ArrayLike) -> Image.Image:
     """Draw a foreground truth, its prediction, and what that misses and adds.
 
-    Each map is shown from 0 to its own largest value.
+    Parameters
+    ----------
+    pred, truth
+        (H, W) maps. Each is shown from 0 to its own largest value.
+
+    Returns
+    -------
+    PIL.Image.Image
+        A new picture.
+
+    Examples
+    --------
+    >>> from regionkit import report
+    >>> from regionkit.datasets.synthetic import make_scene
+    >>> scene = make_scene()
+    >>> report.draw_foreground_errors(scene.saliency, scene.foreground).save("errors.png")
     """
     maps = _as_maps(pred, truth)
     if not np.isfinite(maps).all():

@@ -32,7 +32,25 @@ FOREGROUND_PANELS = {
 
 
 def plot_confusion(result: SemanticResult) -> "Figure":
-    """Plot where each true class's pixels went, for the classes that occur."""
+    """Plot where each true class's pixels went, for the classes that occur.
+
+    Parameters
+    ----------
+    result
+        From a meter or a folder run.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A new figure.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> from regionkit import report
+    >>> result = rk.evaluate_semantic("semantic/pred", "semantic/truth", num_classes=5)
+    >>> report.plot_confusion(result).savefig("confusion.png")
+    """
     shown, caveat = _shown_classes(result)
     shares = result.confusion[np.ix_(shown, shown)] / result.true_pixels[shown, None].clip(1)
     is_large = len(shown) > 40
@@ -53,7 +71,25 @@ def plot_confusion(result: SemanticResult) -> "Figure":
 
 
 def plot_class_iou(result: SemanticResult) -> "Figure":
-    """Plot each class's IoU, best first, against the mean."""
+    """Plot each class's IoU, best first, against the mean.
+
+    Parameters
+    ----------
+    result
+        From a meter or a folder run.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A new figure.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> from regionkit import report
+    >>> result = rk.evaluate_semantic("semantic/pred", "semantic/truth", num_classes=5)
+    >>> report.plot_class_iou(result).savefig("class_iou.png")
+    """
     shown, caveat = _shown_classes(result)
     shown = shown[np.isfinite(result.iou[shown])]
     ranked = shown[np.argsort(-result.iou[shown], kind="stable")]
@@ -73,7 +109,28 @@ def plot_class_iou(result: SemanticResult) -> "Figure":
 def plot_foreground_curves(
     results: ForegroundComparison | ForegroundResult, dataset: str | None = None
 ) -> "Figure":
-    """Plot the PR, F and E curves of every method on `dataset`, if its metrics gave them."""
+    """Plot the PR, F and E curves of every method on `dataset`, if its metrics gave them.
+
+    Parameters
+    ----------
+    results
+        One result, or a comparison of methods.
+    dataset
+        Which dataset to plot, if there are several.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A new figure.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> from regionkit import report
+    >>> results = rk.evaluate_foreground("foreground/sharp", "foreground/truth")
+    >>> len(report.plot_foreground_curves(results).axes)
+    3
+    """
     compared = ForegroundComparison([results]) if isinstance(results, ForegroundResult) else results
     if dataset is not None or len(compared.datasets) > 1:
         one_of(dataset, "dataset", compared.datasets)
@@ -96,7 +153,26 @@ def plot_foreground_curves(
 
 
 def plot_recall(results: RecallResult | Mapping[str, RecallResult]) -> "Figure":
-    """Plot recall and AR against the number of proposals, for one result or several by name."""
+    """Plot recall and AR against the number of proposals.
+
+    Parameters
+    ----------
+    results
+        One result, or several by name, all scored at the same IoU.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A new figure.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> from regionkit import report
+    >>> result = rk.proposal_recall([[[0, 0, 10, 8]]], [[[0, 0, 10, 10]]])
+    >>> len(report.plot_recall({"ours": result}).axes)
+    2
+    """
     named = {"": results} if isinstance(results, RecallResult) else results
     if len({result.iou for result in named.values()}) != 1:
         raise InputError("results must hold at least one result, all scored at the same iou")
@@ -119,7 +195,24 @@ def plot_recall(results: RecallResult | Mapping[str, RecallResult]) -> "Figure":
 
 
 def plot_support(result: Consensus) -> "Figure":
-    """Plot how many groups were kept and dropped at each level of support."""
+    """Plot how many groups were kept and dropped at each level of support.
+
+    Parameters
+    ----------
+    result
+        From `aggregate_boxes`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A new figure.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> from regionkit import report
+    >>> report.plot_support(rk.aggregate_boxes([[0, 0, 9, 9]])).savefig("support.png")
+    """
     figure = new_figure(6.5, 3.4)
     axes = figure.subplots()
     axes.hist(

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from PIL import Image
 
+from regionkit import __version__
 from regionkit._base.arrays import Array, ArrayLike
 from regionkit._base.errors import InputTypeError
 from regionkit._base.tables import Cell, Table
@@ -54,12 +55,26 @@ def write_report(
 ) -> None:
     """Write one HTML page with the scores, protocol, plots and worst images of `result`.
 
-    A consensus is drawn if `boxes` is what `aggregate_boxes` was given. Boxes are drawn on the
-    photos of the same name under `photos`, or else on a blank, as they are for a stack of pages.
-    Photos are turned upright by their EXIF tag, unless `ignore_exif`.
-    """
-    from importlib.metadata import version  # slow to import
+    Parameters
+    ----------
+    path
+        An .html file.
+    result
+        A semantic, foreground, recall or consensus result.
+    boxes
+        What `aggregate_boxes` was given, without which a consensus is not drawn.
+    photos
+        A folder of photos to draw boxes on. An image without one, or a stack, gets a blank.
+    ignore_exif
+        Do not turn photos upright by their EXIF tag.
 
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> from regionkit import report
+    >>> result = rk.evaluate_semantic("semantic/pred", "semantic/truth", num_classes=5)
+    >>> report.write_report("semantic.html", result)
+    """
     photo_of = _photo_finder(photos, ignore_exif)
     if isinstance(result, SemanticResult):
         content = _semantic(result)
@@ -74,7 +89,7 @@ def write_report(
     else:
         raise InputTypeError(f"result is a {type(result).__name__}, for which there is no report")
 
-    settings = {**content.protocol, "regionkit": version("regionkit")}
+    settings = {**content.protocol, "regionkit": __version__}
     rows: list[list[Cell]] = [[name.replace("_", " "), str(x)] for name, x in settings.items()]
     page = render_page(
         content.title,

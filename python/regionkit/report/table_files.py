@@ -1,15 +1,13 @@
 """Any result's tables as CSV, Markdown or LaTeX, in which names stay text."""
 
-import csv
 import io
-import math
 import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, TypeAlias
 
-from regionkit._base.tables import Cell, Table
-from regionkit.io.spreadsheet import as_text
+from regionkit._base.tables import Table
+from regionkit.io.delimited import write_delimited
 
 # The columns whose best three are to be marked, each with the end that is best.
 Directions: TypeAlias = Mapping[str, Literal["high", "low"]]
@@ -40,9 +38,10 @@ _LATEX_ESCAPES = str.maketrans(
 
 def as_csv(table: Table) -> str:
     """Write a table with every digit of its numbers. Missing values are empty cells."""
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_csv_cell, row) for row in (table.columns, *table.rows))
-    return text.getvalue()
+    rows = [[None if cell != cell else cell for cell in row] for row in table.rows]  # NaN
+    columns = {name: [row[at] for row in rows] for at, name in enumerate(table.columns)}
+    write_delimited(file := io.BytesIO(), columns, ",")
+    return file.getvalue().decode()
 
 
 def as_markdown(tables: Sequence[Table], directions: Directions | None = None) -> str:
@@ -87,12 +86,6 @@ def as_latex(tables: Sequence[Table], directions: Directions | None = None) -> s
             "\\end{tabular}\n",
         ]
     )
-
-
-def _csv_cell(cell: Cell) -> Cell:
-    if isinstance(cell, str):
-        return as_text(cell)
-    return None if cell is None or math.isnan(cell) else cell
 
 
 def _markdown_text(text: str) -> str:

@@ -142,5 +142,5 @@ def test_frames_of_one_file_are_not_mixed_up(read, names):
 
 
 def test_a_table_without_a_box_is_an_error(read):
-    with pytest.raises(FileError, match="holds no box, only 1 other shapes or marks without area"):
+    with pytest.raises(FileError, match="holds no box, only 1 other shapes or boxes without area"):
         read("image,x1,y1,x2,y2", "a,5,5,5,5")

@@ -11,7 +11,7 @@ from regionkit.io.coco import CocoIndex, file_name, is_ignored
 from regionkit.io.crowd.crowd import Crowd, Details
 from regionkit.io.crowd.submissions import (
     UNUSABLE,
-    Mark,
+    Annotation,
     Size,
     Submissions,
     coordinates,
@@ -33,7 +33,7 @@ def parse_coco(coco: dict[str, Any], named: Mapping[str, str]) -> Crowd:
         index = CocoIndex(coco)
         images = index.images
         names = {key: file_name(image) for key, image in images.items()}
-        drawn: dict[tuple[str, str | None], list[Mark]] = defaultdict(list)
+        drawn: dict[tuple[str, str | None], list[Annotation]] = defaultdict(list)
         for key, image in images.items():
             for person in image.get("rater_list") or [image.get("annotator")]:
                 drawn[names[key], _text(person)] = []
@@ -50,7 +50,7 @@ def parse_coco(coco: dict[str, Any], named: Mapping[str, str]) -> Crowd:
         with reading(f"annotation {number}", "a COCO annotation"):
             key = index.image_of(item)
             person = _text(item.get(rater, images[key].get("annotator")))
-            drawn[names[key], person].append(_mark(item, index.categories, sizes[key]))
+            drawn[names[key], person].append(_annotation(item, index.categories, sizes[key]))
         if person is None:
             first_unnamed = first_unnamed or number
     any_named = any(person is not None for _, person in drawn)
@@ -58,9 +58,9 @@ def parse_coco(coco: dict[str, Any], named: Mapping[str, str]) -> Crowd:
         raise InputError(f"annotation {first_unnamed}: has no {rater}, though the file has raters")
 
     work = Submissions()
-    for (name, person), marks in drawn.items():
+    for (name, person), boxes in drawn.items():
         if person is not None or not any_named:
-            work.add(name, person, marks)
+            work.add(name, person, boxes)
     kept = "id", "width", "height"
     return work.crowd(
         image_details={
@@ -140,7 +140,7 @@ def _text(value: object) -> str | None:
     return None if value is None or value == "" else str(value)
 
 
-def _mark(item: dict[str, Any], categories: dict[Any, str], size: Size) -> Mark:
+def _annotation(item: dict[str, Any], categories: dict[Any, str], size: Size) -> Annotation:
     if is_ignored(item) or not item.get("bbox"):
         return UNUSABLE
     if len(item["bbox"]) != 4:

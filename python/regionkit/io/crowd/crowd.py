@@ -28,19 +28,38 @@ _OPTIONAL = {"rotated": (4, 2), "image_sizes": (2,)}
 class Crowd:
     """The arguments of `aggregate_boxes`. Ids are text; `np.asarray` turns a column into an array.
 
-    A mark that is no usable box is a box without area, so that the consensus counts it as left out.
+    Attributes
+    ----------
+    boxes
+        (N, 4) corners. A shape that is no usable box has no area, and so counts as left out.
+    images, annotators, labels
+        An id for each box. `annotators` are all missing if the files name nobody.
+    seen_images, seen_annotators
+        Viewings, which may have left no box.
+    image_details, label_details
+        What the files say of each image or label, by name, under COCO's keys.
+    rotated
+        (N, 4, 2) corners of the rectangle that each box was put around, or None.
+    image_sizes
+        (N, 2) width and height of the image as each box was drawn on it, or None.
+
+    Examples
+    --------
+    >>> from regionkit.io.crowd import read_crowd
+    >>> read_crowd("crowd.csv").labels.names.tolist()
+    ['ball', 'crate', 'tent']
     """
 
     boxes: Array
     images: Ids
-    annotators: Ids  # all missing if the file names nobody
+    annotators: Ids
     labels: Ids
-    seen_images: Ids  # with `seen_annotators`: viewings, which may have left no box
+    seen_images: Ids
     seen_annotators: Ids
     image_details: Details = field(default_factory=dict)
     label_details: Details = field(default_factory=dict)
-    rotated: Array | None = None  # the corners of the rectangle that each box was put around
-    image_sizes: Array | None = None  # the width and height at which each box was drawn
+    rotated: Array | None = None
+    image_sizes: Array | None = None
 
     @property
     def anonymous(self) -> bool:
@@ -48,7 +67,20 @@ class Crowd:
         return not (len(self.annotators.names) or len(self.seen_annotators.names))
 
     def aggregate(self, gold: "Crowd | None" = None, **options: Any) -> Consensus:
-        """Call `aggregate_boxes` with `options`. An image that `gold` only lists has no objects."""
+        """Merge the boxes.
+
+        Parameters
+        ----------
+        gold
+            The true boxes of a few images. An image that it only lists has no objects.
+        options
+            Further arguments of `aggregate_boxes`.
+
+        Returns
+        -------
+        Consensus
+            As from `aggregate_boxes`.
+        """
         if gold is not None:
             options["gold"] = np.vstack([gold.boxes, np.zeros((len(gold.seen_images), 4))])
             options["gold_images"] = self._in_our_names(

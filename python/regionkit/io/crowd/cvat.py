@@ -7,7 +7,7 @@ from regionkit._base.errors import InputError
 from regionkit.io.crowd.crowd import Crowd
 from regionkit.io.crowd.submissions import (
     UNUSABLE,
-    Mark,
+    Annotation,
     Size,
     Submissions,
     coordinates,
@@ -32,11 +32,13 @@ def read_cvat(path: Path, _columns: object) -> Crowd:
                 raise InputError("appears twice: export each task by itself")
             details[name] = {k: int(v) for k, v in image.items() if k in ("width", "height")}
             size = size_of(image.get("width"), image.get("height"))
-            work.add(name, None, [_mark(shape, size) for shape in image if shape.tag != "tag"])
+            work.add(
+                name, None, [_annotation(shape, size) for shape in image if shape.tag != "tag"]
+            )
     return work.crowd(image_details=details)
 
 
-def _mark(shape: Element, size: Size) -> Mark:
+def _annotation(shape: Element, size: Size) -> Annotation:
     if shape.tag != "box":
         return UNUSABLE
     corners = (shape.attrib[key] for key in ("xtl", "ytl", "xbr", "ybr"))

@@ -1,4 +1,4 @@
-"""Label Studio's JSON export: tasks, each with the annotations of several people."""
+"""Label Studio's JSON export: tasks, each with the work of several people."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -10,7 +10,7 @@ from regionkit.io.crowd.label_studio_images import ImageNamer, Target, target_of
 from regionkit.io.crowd.submissions import (
     NO_SIZE,
     UNUSABLE,
-    Mark,
+    Annotation,
     Size,
     Submissions,
     coordinates,
@@ -25,7 +25,7 @@ TASK = "a Label Studio task (export as JSON, not JSON-MIN)"
 
 
 def parse_label_studio(tasks: list[Any], named: Mapping[str, str]) -> Crowd:
-    """Read each person's last annotation of each task. A skipped task does not count as seen."""
+    """Read each person's last submission of each task. A skipped task does not count as seen."""
     namer = ImageNamer(named.get("image"))
     for number, task in enumerate(tasks, 1):
         with reading(f"task {number}", TASK):
@@ -35,30 +35,30 @@ def parse_label_studio(tasks: list[Any], named: Mapping[str, str]) -> Crowd:
     known_sizes: dict[str, Size] = {}
     for number, task in enumerate(tasks, 1):
         with reading(f"task {number}", TASK):
-            annotations = _finished(task)
-            regions = list(_regions(annotations))
+            submissions = _finished(task)
+            regions = list(_regions(submissions))
             images = namer.names(task, set(map(target_of, regions)))
             sizes = {target_of(r): size for r in regions if (size := _size(r)) is not NO_SIZE}
             known_sizes |= {images[target]: size for target, size in sizes.items()}
-            for annotation in annotations:
-                drawn: dict[str, list[Mark]] = {image: [] for image in images.values()}
-                for target, mark in _marks(annotation, sizes):
-                    drawn[images[target]].append(mark)
-                for image, marks in drawn.items():
-                    work.add(image, _person(annotation), marks, task.get("id", number))
+            for submission in submissions:
+                drawn: dict[str, list[Annotation]] = {image: [] for image in images.values()}
+                for target, annotation in _annotations(submission, sizes):
+                    drawn[images[target]].append(annotation)
+                for image, annotations in drawn.items():
+                    work.add(image, _person(submission), annotations, task.get("id", number))
     return work.crowd(image_details=size_details(known_sizes.items()))
 
 
 def _finished(task: dict[str, Any]) -> list[Any]:
-    annotations = task["completions" if "completions" in task else "annotations"]
-    done = (a for a in annotations if not (a.get("was_cancelled") or a.get("skipped")))
-    return sorted(done, key=lambda annotation: annotation.get("updated_at") or "")
+    submissions = task["completions" if "completions" in task else "annotations"]
+    done = (a for a in submissions if not (a.get("was_cancelled") or a.get("skipped")))
+    return sorted(done, key=lambda submission: submission.get("updated_at") or "")
 
 
-def _regions(annotations: list[Any]) -> Iterator[dict[str, Any]]:
+def _regions(submissions: list[Any]) -> Iterator[dict[str, Any]]:
     """Yield the results that are shapes; others, such as choices, only describe something."""
-    for annotation in annotations:
-        for result in annotation["result"]:
+    for submission in submissions:
+        for result in submission["result"]:
             if (
                 result["type"] in RECTANGLES
                 or result["type"].removesuffix("labels") in OTHER_SHAPES
@@ -66,22 +66,24 @@ def _regions(annotations: list[Any]) -> Iterator[dict[str, Any]]:
                 yield result
 
 
-def _person(annotation: dict[str, Any]) -> str:
-    person = annotation.get("completed_by")
+def _person(submission: dict[str, Any]) -> str:
+    person = submission.get("completed_by")
     if isinstance(person, dict):
         person = person["id"]
-    # One task's annotations are different people's, even where the export does not say whose.
-    return f"annotation {annotation['id']}" if person is None else str(person)
+    # One task's submissions are different people's, even where the export does not say whose.
+    return f"annotation {submission['id']}" if person is None else str(person)
 
 
-def _marks(annotation: dict[str, Any], sizes: dict[Target, Size]) -> Iterator[tuple[Target, Mark]]:
-    """Yield a mark for each label of each region."""
+def _annotations(
+    submission: dict[str, Any], sizes: dict[Target, Size]
+) -> Iterator[tuple[Target, Annotation]]:
+    """Yield an annotation for each label of each region."""
     # A Rectangle tag's labels come in further results, which have the same id.
     described: dict[tuple[Any, str], list[Any]] = defaultdict(list)
-    for result in annotation["result"]:
+    for result in submission["result"]:
         if result["type"] in ("labels", "choices", "taxonomy") and "id" in result:
             described[result["id"], result["type"]] += result["value"].get(result["type"]) or []
-    for region in _regions([annotation]):
+    for region in _regions([submission]):
         target, key = target_of(region), region.get("id")
         if region["type"] not in RECTANGLES:
             yield target, UNUSABLE
@@ -104,7 +106,7 @@ def _size(region: dict[str, Any]) -> Size:
     return size_of(region.get("original_width"), region.get("original_height"))
 
 
-def _rectangle(value: dict[str, Any], label: str | None, size: Size) -> Mark:
+def _rectangle(value: dict[str, Any], label: str | None, size: Size) -> Annotation:
     """Convert from percentages. The rotation is about the upper-left corner."""
     percentages = [value.get(key) for key in ("x", "y", "width", "height")]
     if None in percentages:

@@ -143,5 +143,5 @@ def _check_viewings_fit(crowd: Crowd, viewings: Crowd) -> None:
 def _check_any_box(crowd: Crowd) -> None:
     x1, y1, x2, y2 = crowd.boxes.T
     if not ((x1 != x2) & (y1 != y2)).any():
-        others = f", only {len(x1):,} other shapes or marks without area" if len(x1) else ""
+        others = f", only {len(x1):,} other shapes or boxes without area" if len(x1) else ""
         raise InputError(f"holds no box{others}")

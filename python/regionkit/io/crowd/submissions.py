@@ -1,4 +1,4 @@
-"""What the readers of labelling tools share: collecting marks, and the box around a rectangle."""
+"""What the readers of labelling tools share: collecting annotations, and rotated rectangles."""
 
 import math
 from collections.abc import Hashable, Iterable
@@ -18,7 +18,7 @@ Size: TypeAlias = tuple[float, float]  # width and height
 NO_SIZE = math.nan, math.nan
 
 
-class Mark(NamedTuple):
+class Annotation(NamedTuple):
     """Something that a person drew."""
 
     box: Box
@@ -27,43 +27,49 @@ class Mark(NamedTuple):
     image_size: Size = NO_SIZE  # as the tool showed it to this person
 
 
-UNUSABLE = Mark((0, 0, 0, 0))
+UNUSABLE = Annotation((0, 0, 0, 0))
 
 
 class Submissions:
     """Collects what each person drew on each image."""
 
     def __init__(self) -> None:
-        self._latest: dict[tuple[str, str | None, Hashable], list[Mark]] = {}
-        self._replaced: list[tuple[tuple[str, str | None, Hashable], list[Mark]]] = []
+        self._latest: dict[tuple[str, str | None, Hashable], list[Annotation]] = {}
+        self._replaced: list[tuple[tuple[str, str | None, Hashable], list[Annotation]]] = []
 
-    def add(self, image: str, person: str | None, marks: list[Mark], task: Hashable = None) -> None:
-        """Record a viewing. It replaces that person's last one, whose marks are then left out."""
+    def add(
+        self, image: str, person: str | None, annotations: list[Annotation], task: Hashable = None
+    ) -> None:
+        """Record a viewing. It replaces that person's last, whose boxes are then left out."""
         key = image, person, task
         if earlier := self._latest.get(key):
             self._replaced.append((key, [UNUSABLE] * len(earlier)))
-        self._latest[key] = marks
+        self._latest[key] = annotations
 
     def crowd(self, **details: Details) -> Crowd:
         """Return all the work as flat columns."""
         viewings = [*self._latest.items(), *self._replaced]
         images = Ids.of([key[0] for key, _ in viewings], "images")
         people = Ids.of([key[1] for key, _ in viewings], "annotators")
-        owners = np.repeat(np.arange(len(viewings)), [len(marks) for _, marks in viewings])
-        marks = [mark for _, drawn in viewings for mark in drawn]
+        owners = np.repeat(
+            np.arange(len(viewings)), [len(annotations) for _, annotations in viewings]
+        )
+        annotations = [annotation for _, drawn in viewings for annotation in drawn]
         rotated = None
-        if rows := [row for row, mark in enumerate(marks) if mark.rotated]:
-            rotated = np.full((len(marks), 4, 2), np.nan)
-            rotated[rows] = [marks[row].rotated for row in rows]
+        if rows := [row for row, annotation in enumerate(annotations) if annotation.rotated]:
+            rotated = np.full((len(annotations), 4, 2), np.nan)
+            rotated[rows] = [annotations[row].rotated for row in rows]
         return Crowd(
-            np.array([mark.box for mark in marks], np.float64).reshape(-1, 4),
+            np.array([annotation.box for annotation in annotations], np.float64).reshape(-1, 4),
             images.take(owners),
             people.take(owners),
-            Ids.of([mark.label for mark in marks], "labels"),
+            Ids.of([annotation.label for annotation in annotations], "labels"),
             images,
             people,
             rotated=rotated,
-            image_sizes=np.array([mark.image_size for mark in marks], np.float64).reshape(-1, 2),
+            image_sizes=np.array(
+                [annotation.image_size for annotation in annotations], np.float64
+            ).reshape(-1, 2),
             **details,
         )
 
@@ -85,15 +91,15 @@ def size_of(width: Any, height: Any) -> Size:
 
 def rectangle(
     box: Box, degrees: float, label: str | None, size: Size = NO_SIZE, pivot: Point | None = None
-) -> Mark:
-    """Mark the upright box around `box` turned clockwise about `pivot`, by default its centre."""
+) -> Annotation:
+    """Return the upright box around `box` turned clockwise about `pivot`, by default its centre."""
     x1, y1, x2, y2 = box
     if not degrees or x1 == x2 or y1 == y2:
-        return Mark(box, label, None, size)
+        return Annotation(box, label, None, size)
     x0, y0 = pivot or ((x1 + x2) / 2, (y1 + y2) / 2)
     # Rounding makes right angles exact, and hides the last bit, which differs between CPUs.
     cos, sin = (round(wave(math.radians(degrees)), 12) for wave in (math.cos, math.sin))
     offsets = [(x - x0, y - y0) for x, y in ((x1, y1), (x2, y1), (x2, y2), (x1, y2))]
     corners = [(x0 + x * cos - y * sin, y0 + x * sin + y * cos) for x, y in offsets]
     xs, ys = zip(*corners, strict=True)
-    return Mark((min(xs), min(ys), max(xs), max(ys)), label, corners, size)
+    return Annotation((min(xs), min(ys), max(xs), max(ys)), label, corners, size)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from regionkit._base.errors import InputError
 from regionkit.io.crowd.crowd import Crowd
-from regionkit.io.crowd.submissions import UNUSABLE, Mark, Submissions, coordinates, rectangle
+from regionkit.io.crowd.submissions import UNUSABLE, Annotation, Submissions, coordinates, rectangle
 from regionkit.io.delimited import Cells
 from regionkit.io.documents import parse_json, reading
 
@@ -27,9 +27,9 @@ class Tool(NamedTuple):
 
 
 class Shape(NamedTuple):
-    """A mark, and where it belongs."""
+    """An annotation, and where it belongs."""
 
-    mark: Mark
+    annotation: Annotation
     tool: Tool
     frame: int
     time: float | None
@@ -64,12 +64,12 @@ def parse_zooniverse(cells: Cells, named: Mapping[str, str]) -> Crowd:
         images[subject].update([subject], (image_of(subject, shape) for shape in shapes))
     work = Submissions()
     for subject, person, workflow, shapes in classifications:
-        drawn: dict[str, list[Mark]] = {image: [] for image in sorted(images[subject])}
+        drawn: dict[str, list[Annotation]] = {image: [] for image in sorted(images[subject])}
         for shape in shapes:
-            mark = shape.mark._replace(label=labels.get(shape.tool))
-            drawn[image_of(subject, shape)].append(mark)
-        for image, marks in drawn.items():
-            work.add(image, person, marks, workflow)
+            annotation = shape.annotation._replace(label=labels.get(shape.tool))
+            drawn[image_of(subject, shape)].append(annotation)
+        for image, annotations in drawn.items():
+            work.add(image, person, annotations, workflow)
     return work.crowd()
 
 
@@ -134,7 +134,7 @@ def _labels(classifications: list[Classification]) -> dict[Tool, str]:
     """Label each tool that drew rectangles by its name or, if that tells nothing, its number."""
     tools, shared_names = set(), set()
     for classification in classifications:
-        used = {shape.tool for shape in classification.shapes if shape.mark is not UNUSABLE}
+        used = {shape.tool for shape in classification.shapes if shape.annotation is not UNUSABLE}
         tools |= used
         shared_names |= {a.name for a, b in combinations(used, 2) if a.name == b.name}
     labels = {tool: str(tool.name) for tool in tools if tool.name and tool.name not in shared_names}

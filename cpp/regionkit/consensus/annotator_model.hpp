@@ -12,16 +12,17 @@
 
 namespace regionkit::consensus {
 
-struct Habit {
+struct AnnotatorModel {
   Edges bias;
-  Edges weight;           // 1 / variance
-  std::int32_t evidence;  // boxes that could be compared with someone else's
+  Edges weight;              // 1 / variance
+  std::int32_t comparisons;  // boxes that could be compared with someone else's
 
   float variance() const { return mean_of(1 / weight); }
 };
 
 // `means` holds each group's mean box.
-std::vector<Habit> learn_habits(const Lists<Mark>& votes, std::span<const Box<double>> means,
-                                std::int32_t person_count, Pacer& pacer);
+std::vector<AnnotatorModel> fit_annotators(const Lists<Annotation>& votes,
+                                           std::span<const Box<double>> means,
+                                           std::int32_t person_count, Pacer& pacer);
 
 }  // namespace regionkit::consensus
