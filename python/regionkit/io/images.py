@@ -1,5 +1,6 @@
 """Reading photos and writing pictures."""
 
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -117,9 +118,16 @@ def _colours(image: Image.Image) -> Array:
 
 def write_image(path: PathLike, image: Image.Image | Array) -> None:
     """Write a picture, atomically, in the format that its extension names."""
-    picture = image if isinstance(image, Image.Image) else Image.fromarray(image)
     with writing(path) as file:
+        file.write(encode_image(path, image))
+
+
+def encode_image(path: PathLike, image: Image.Image | Array, **metadata: object) -> bytes:
+    """Encode a picture in the format of a path's extension, with what metadata that can hold."""
+    picture = image if isinstance(image, Image.Image) else Image.fromarray(image)
+    with blaming(path), io.BytesIO() as file:
         kind = Image.registered_extensions().get(Path(path).suffix.lower())
         if kind not in Image.SAVE:
             raise InputError("needs an image extension, such as .png")
-        picture.save(file, kind)
+        picture.save(file, kind, **metadata)
+        return file.getvalue()
