@@ -20,12 +20,11 @@ def match_images(
     ids: Mapping[str, ImageKey],
     proposals: Mapping[ImageKey, PhotoProposals],
     pair_by: PairBy | None,
-    expects_names: bool,
 ) -> Pairs:
     """Find the key of each chosen image that has one. `ids` has every annotated image.
 
-    The keys are all names or all ids. If they could be either, with different results, that is
-    an error, unless the file is one that `expects_names` and they fit as they stand.
+    The keys are all names or all ids. A file that could be read either way, with different
+    results, is refused unless `pair_by` says which.
     """
     keys = {key: key for key in proposals}
     first = next(iter(proposals.values()), None)
@@ -36,8 +35,7 @@ def match_images(
         named = _by_name(dict.fromkeys([*chosen, *filter(keys.__contains__, ids)]), keys)
         pairs = named | _by_number(ids, keys, named, pair_by == "name")
         has_names = first is not None and first.size is not None  # only regionkit writes sizes
-        fits = len(named) == len(keys) or all(name in named for name in chosen)
-        if not (pair_by or has_names or (expects_names and fits)):
+        if not (pair_by or has_names):
             pairs = _settle(pairs, _by_id(ids, keys))
     owners: dict[ImageKey, str] = {}
     for name in filter(pairs.__contains__, chosen):

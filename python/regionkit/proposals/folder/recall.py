@@ -11,7 +11,6 @@ from regionkit.proposals.folder.matching import PairBy, match_images
 from regionkit.proposals.folder.photos import Selection
 from regionkit.proposals.formats import PhotoProposals, read_proposals
 from regionkit.proposals.formats.annotations import Annotation, read_annotations
-from regionkit.proposals.formats.files import is_headed_by_names
 from regionkit.proposals.recall import BUDGETS, Attempt, RecallResult, score_attempts
 
 _ADVICE = "--skip-unmatched (skip_unmatched=True) scores only the other images"
@@ -40,7 +39,7 @@ def evaluate_proposals(
     chosen = sorted(Selection(annotations, image_list))
     ids = {name: annotation.id for name, annotation in annotations.items()}
     with blaming(pred):
-        keys = match_images(chosen, ids, proposals, pair_by, is_headed_by_names(pred))
+        keys = match_images(chosen, ids, proposals, pair_by)
     skipped = [name for name in chosen if name not in keys and annotations[name].labels]
     if skipped and not (skip_unmatched and keys):
         advice = _ADVICE if keys else _NO_PAIRS.format(listing(proposals, 3) or "no images")

@@ -60,14 +60,6 @@ def is_keyed_by_id(path: PathLike) -> bool:
     return _format_of(path) in (detectron2, coco)
 
 
-def is_headed_by_names(path: PathLike) -> bool:
-    """Tell whether this is a table with regionkit's own header, whose first column is names."""
-    if means_store(path) or _format_of(path) is not table:
-        return False
-    with open(path, "rb") as file:
-        return table.is_ours(file)
-
-
 def _format_of(path: PathLike) -> ModuleType:
     """Return the module that reads and writes files with this extension."""
     if (suffix := Path(path).suffix.lower()) not in FORMATS:
