@@ -27,6 +27,7 @@ def _in_a_new_folder(tmp_path, monkeypatch):
         (HEIGHTS, {}, "--value-range -100 900", HEIGHTS, {"value_range": (-100, 900)}),
         (HEIGHTS, {"extratags": [(274, "H", 1, 6)]}, "", np.rot90(HEIGHTS, -1), {}),
         (HEIGHTS, {"extratags": [(274, "H", 1, 6)]}, "--ignore-exif", HEIGHTS, {}),
+        (WITH_INFRARED, {}, "", WITH_INFRARED, {}),
         (WITH_INFRARED, {"photometric": "rgb", "extrasamples": [0]}, "", WITH_INFRARED, {}),
         (PAGES, {"photometric": "minisblack", "planarconfig": "separate"}, "", BANDS, {}),
         (PAGES, {}, "--page 4", PAGES[4], {}),

@@ -101,9 +101,30 @@ def test_tiff_rasters_keep_their_type(path, dtype):
 )
 def test_only_bands_marked_as_alpha_are_dropped(path, planar, photometric, extra, kept):
     count = len(extra) + (3 if photometric == "rgb" else 1)
-    pixels = BANDS[..., :count] if planar == "contig" else PAGES[:count]
+    pixels = BANDS[..., :count].copy()
+    pixels[..., [band for band, kind in enumerate(extra, -len(extra)) if kind]] = 65535
+    pixels = pixels if planar == "contig" else np.moveaxis(pixels, -1, 0)
     tifffile.imwrite(path, pixels, photometric=photometric, planarconfig=planar, extrasamples=extra)
     assert_same(read_photo(path), BANDS[..., kept])
+
+
+@pytest.mark.parametrize(("dtype", "opaque"), [("u1", 255), ("u2", 65535), ("f4", 1)])
+def test_a_band_marked_as_alpha_is_kept_unless_it_is_transparency(path, dtype, opaque):
+    pixels = (BANDS[..., :4] / 1023 * opaque).astype(dtype)
+    tifffile.imwrite(path, pixels, photometric="rgb")
+    assert_same(read_photo(path), pixels)
+    soft_edge = np.clip(np.arange(32) / 4 - 3, 0, 1)
+    for alpha in 0, 0.5, 1, soft_edge, soft_edge > 0, (soft_edge > 0) / 2:
+        pixels[..., 3] = alpha * opaque
+        tifffile.imwrite(path, pixels, photometric="rgb")
+        assert_same(read_photo(path), pixels[..., :3])
+
+
+def test_a_fourth_band_is_kept_beside_much_missing_data(path):
+    pixels = BANDS[..., :4].copy()
+    pixels[:20] = 0
+    tifffile.imwrite(path, pixels)
+    assert_same(read_photo(path), pixels)
 
 
 def test_deep_cmyk(path):

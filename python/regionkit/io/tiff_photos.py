@@ -40,7 +40,7 @@ def _decode(images: list[Any]) -> tuple[Array, int]:
     mask, photometric = tiff.decode_tiff(images)
     pixels, axes, tags = mask.bands_last(), images[0].axes, images[0].keyframe
     if mask.band_axis is not None:
-        pixels = _without_alpha(pixels, tags.extrasamples, mask.has_alpha)
+        pixels = _without_alpha(pixels, tags.extrasamples, mask)
     elif "C" in axes:  # ImageJ and OME keep each channel on a page of its own
         pixels = np.moveaxis(pixels, axes.index("C") - len(axes), -1)
     else:
@@ -49,13 +49,22 @@ def _decode(images: list[Any]) -> tuple[Array, int]:
     return _colours(stack, mask, photometric), mask.orientation
 
 
-def _without_alpha(pixels: Array, extra_samples: tuple[int, ...], has_alpha: bool) -> Array:
-    if not extra_samples:  # some writers of RGBA leave out the tag
-        return pixels[..., :-1] if has_alpha else pixels
-    alphas = [
-        band for band, kind in enumerate(extra_samples, -len(extra_samples)) if kind in _ALPHA
-    ]
+def _without_alpha(pixels: Array, extra_samples: tuple[int, ...], mask: Mask) -> Array:
+    """Drop the bands that are marked as alpha and do hold transparency."""
+    # Some writers of RGBA leave out the tag.
+    kinds = extra_samples or ((_ALPHA[0],) if mask.has_alpha else ())
+    marked = [band for band, kind in enumerate(kinds, -len(kinds)) if kind in _ALPHA]
+    alphas = [band for band in marked if _is_transparency(pixels[..., band].copy(), mask.bits or 8)]
     return np.delete(pixels, alphas, axis=-1) if alphas else pixels
+
+
+def _is_transparency(band: Array, bits: int) -> bool:
+    """Tell alpha from data, such as near infrared: writers mark any fourth band as alpha."""
+    opaque = {"f": 1, "i": 2 ** (bits - 1) - 1}.get(band.dtype.kind, 2**bits - 1)
+    highest, nearly_opaque = band.max(), 0.95 * opaque
+    if nearly_opaque <= highest <= opaque:
+        return np.count_nonzero((band == 0) | (band >= nearly_opaque)) > band.size / 2
+    return bool(((band == 0) | (band == highest)).all())
 
 
 def _colours(pixels: Array, mask: Mask, photometric: int) -> Array:
