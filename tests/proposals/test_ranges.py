@@ -69,3 +69,23 @@ def test_a_flat_image_of_any_value_is_one_region(value):
 
 def test_the_search_says_which_range_it_took():
     assert rk.selective_search(ramp(0, 4000, "u2"), "single").value_range == (0, 4095)
+
+
+@pytest.mark.parametrize("value", [0, 0.01, 1, 50, -50])
+@pytest.mark.parametrize("empty_rows", [0, 90])
+def test_one_pixel_does_not_save_floats_that_are_all_black(value, empty_rows):
+    image = ramp(0, 0.0026, "f4")
+    image[:empty_rows] = 0
+    image[50, 60] = value
+    with pytest.raises(ValueError, match=r"all black in 0\.\.1: give value_range"):
+        scaled(image)
+
+
+@pytest.mark.parametrize("rim", [0, 0.001])
+@pytest.mark.parametrize("value", [0.5, 1, 50])
+def test_bright_spots_on_zeros_are_an_image(rim, value):
+    image = np.zeros((100, 120, 1), "f4")
+    for at in 10, 40, 70:
+        image[at - 2 : at + 3, at - 2 : at + 3] = rim
+        image[at, at] = value
+    assert scaled(image)[2] == (0, 1)

@@ -35,11 +35,8 @@ def scaled(image: Array, value_range: Range | None = None) -> tuple[Array, float
     if image.dtype.kind != "f" and low >= 0 and high <= 255:
         return image.astype(np.uint8, order="C"), 255, (0, 255)
     if image.dtype.kind == "f" and _is_unit_range(low, high):
-        if -1 / 255 < low < high < 1 / 255:
-            raise InputError(
-                f"image runs from {low:g} to {high:g}, all black in 0..1: {GIVE_RANGE}"
-            )
-        return as_floats(image), 1, (0, 1)
+        _check_not_black(pixels := as_floats(image))
+        return pixels, 1, (0, 1)
     return _rescaled(image, _usual_range(image), OVERSHOOT)
 
 
@@ -49,9 +46,7 @@ def bulk_range(image: Array) -> tuple[Range, Range]:
     Outliers, such as hot and dead pixels, are a quarter of a square image's row at each end. Fill
     is one value more than twice as far from the others as they span, such as -9999 for the sea.
     """
-    height, width, channels = image.shape
-    outliers = math.isqrt(height * width) // 4 * channels
-    values = image.ravel("K")
+    values, outliers = image.ravel("K"), _outlier_count(image)
     ends = np.partition(values, (outliers, -1 - outliers))[[outliers, -1 - outliers]]
     low, high = map(float, ends)
     inner = values[(values > ends[0]) & (values < ends[1])]
@@ -73,6 +68,27 @@ def as_floats(image: Array) -> Array:
     return as_buffer(image.astype(np.float32 if is_narrow else np.float64, copy=False))
 
 
+def _outlier_count(image: Array) -> int:
+    height, width, channels = image.shape
+    return math.isqrt(height * width) // 4 * channels
+
+
+def _check_not_black(image: Array) -> None:
+    """Refuse floats that vary, but that 0..1 would leave black except for a few outliers."""
+    values, outliers = image.ravel("K"), _outlier_count(image)
+    sample = values[:: values.size // (8 * outliers + 1) + 1]  # enough to pass an ordinary image
+    if np.count_nonzero(abs(sample) >= 1 / 255) > outliers:
+        return
+    dark = values[abs(values) < 1 / 255]
+    bright = values.size - dark.size
+    # Bright spots on exact zeros are a real image, even if each has a faint rim.
+    if bright <= outliers and np.count_nonzero(dark) > 50 * bright and np.ptp(dark) > 0:
+        raise InputError(
+            f"image runs from {dark.min():g} to {dark.max():g}, outliers aside, which is all black "
+            f"in 0..1: {GIVE_RANGE}"
+        )
+
+
 def _usual_range(image: Array) -> Range:
     """Return the range of the fewest bits that hold all but the outliers."""
     (low, high), data = bulk_range(image)
@@ -84,6 +100,7 @@ def _usual_range(image: Array) -> Range:
         )
     is_float = image.dtype.kind == "f"
     if is_float and _is_unit_range(low, high):
+        _check_not_black(image)
         return 0, 1
     black = min(low, 0)
     # Values far from 0, such as temperatures, would otherwise be left with no contrast.
