@@ -118,9 +118,29 @@ def test_a_bad_score_names_its_row(tmp_path, score, fault):
 def test_a_table_without_scores_is_ranked_by_row_unless_a_column_is_unexplained(tmp_path):
     (path := tmp_path / "a.csv").write_text("file,x,y,w,h\na,5,6,2,3\nb,0,0,1,1\na,1,2,3,4\n")
     assert read_proposals(path)["a"].boxes.tolist() == [[5, 6, 7, 9], [1, 2, 4, 6]]
-    path.write_text("file,x,y,w,h,logit\na,5,6,2,3,0.5\n")
-    with pytest.raises(FileError, match="has no header with the columns"):
-        read_proposals(path)
+    for columns, cells in ("quality", "{}"), ("prob,det_score", "{0},{0}"):
+        rows = "".join(f"a,5,6,2,3,{cells.format(value)}\n" for value in (0.5, 0.7))
+        path.write_text(f"file,x,y,w,h,{columns}\n{rows}")
+        with pytest.raises(FileError, match=f"numbers in {columns.replace(',', ', ')} may rank"):
+            read_proposals(path)
+
+
+@pytest.mark.parametrize(
+    ("columns", "first", "second", "is_score"),
+    [
+        ("prob", "0.1", "0.9", True),
+        ("det_score", "0.1", "0.9", True),
+        ("label,Logit", "cat,-3", "dog,2", True),
+        ("det_score,score", "0.9,0.1", "0.1,0.9", True),
+        ("label", "1", "2", False),
+        ("width,height", "1,1", "2,2", False),
+        ("source,version", "edges,3", "colour,3", False),
+    ],
+)
+def test_other_columns_are_a_score_or_are_passed_over(tmp_path, columns, first, second, is_score):
+    path = tmp_path / "a.csv"
+    path.write_text(f"image,x1,y1,x2,y2,{columns}\na,0,0,1,1,{first}\na,0,0,2,2,{second}\n")
+    assert read_proposals(path)["a"].boxes[:, 2].tolist() == ([2, 1] if is_score else [1, 2])
 
 
 @pytest.mark.parametrize("suffix", FORMATS)

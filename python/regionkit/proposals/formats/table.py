@@ -7,14 +7,22 @@ from typing import BinaryIO
 
 import numpy as np
 
+from regionkit._base.checks import listing
 from regionkit._base.errors import InputError
-from regionkit.io.delimited import Cells, read_delimited
+from regionkit.io.delimited import NUMBER, Cells, read_delimited
 from regionkit.io.files import starts_like
 from regionkit.io.headers import Header, Roles, make_corners, plain_name
 from regionkit.io.spreadsheet import as_text
 from regionkit.proposals.formats.record import PhotoProposals, checked
 
 COLUMNS = ("image", "x1", "y1", "x2", "y2", "score")
+USUAL_SCORES = ("score", "scores", "confidence", "conf", "objectness")  # the earlier of two wins
+# These match a column's `plain_name`.
+SCORE = re.compile(".*(scores?|conf|confidence|probs?|proba|probability|objectness|logits?)")
+NO_RANKING = re.compile(
+    r".*(id|label|class|cls|category|name|width|height|area)|(b?box|image|img)?[wh]|c[xy]"
+    r"|index|unnamed\d*|iscrowd|difficult|truncated|occluded"
+)
 
 # A spreadsheet may have saved it since, with a byte-order mark or another separator.
 is_ours = starts_like(rb"\W*%b\W*([\r\n]|$)" % rb"\W+".join(map(str.encode, COLUMNS)))
@@ -46,6 +54,8 @@ def read(file: BinaryIO) -> Iterator[PhotoProposals]:
         raise InputError(f"row {cells.rows[empty[0]]}: has an empty coordinate or score")
     make_corners(cells.numbers, cells.number_roles)
     images, has_scores = cells.filled("image"), "score" in cells.number_roles
+    if not has_scores:
+        _check_no_ranking(cells)
     order = np.argsort(images.codes, kind="stable")
     ends = np.bincount(images.codes).cumsum()
     for name, rows in zip(images.names, np.split(order, ends), strict=False):
@@ -71,7 +81,24 @@ def _find_roles(names: list[str]) -> Roles | None:
     if box is None or image is None:
         return None
     roles = {"image": image} | box
-    if (score := header.find("score", "scores", "confidence", "conf", "objectness")) is not None:
-        return roles | {"score": score}
-    # The order of rows is the ranking only if no other column could be.
-    return roles if len([*filter(None, names)]) == len(roles) else None
+    scores = [name for name in names if SCORE.fullmatch(plain_name(name))]
+    score = header.find(*(scores if len(scores) == 1 else USUAL_SCORES))
+    return roles if score is None else roles | {"score": score}
+
+
+def _check_no_ranking(cells: Cells) -> None:
+    """The order of rows is the ranking only if no unused column of numbers could be."""
+    unused = [
+        at
+        for at, name in enumerate(cells.header)
+        if name and at not in cells.roles.values() and not NO_RANKING.fullmatch(plain_name(name))
+    ]
+    if varying := [
+        cells.header[at]
+        for at, column in cells.read_others(unused).items()
+        if len([*filter(NUMBER.fullmatch, column.values)]) > 1
+    ]:
+        raise InputError(
+            f"has no column named score, and the numbers in {listing(varying)} may rank its boxes: "
+            "name the ranking score, highest first, or remove them to rank by row"
+        )
