@@ -75,7 +75,7 @@ def test_the_search_says_which_range_it_took():
 @pytest.mark.parametrize("empty_rows", [0, 90])
 def test_one_pixel_does_not_save_floats_that_are_all_black(value, empty_rows):
     image = ramp(0, 0.0026, "f4")
-    image[:empty_rows] = 0
+    image[100 - empty_rows :] = 0
     image[50, 60] = value
     with pytest.raises(ValueError, match=r"all black in 0\.\.1: give value_range"):
         scaled(image)

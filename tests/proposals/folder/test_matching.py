@@ -92,6 +92,10 @@ def test_a_photos_name_is_not_taken_for_an_id(keys, out):
 def test_an_image_that_is_not_listed_keeps_its_proposals(names, ids):
     Path("list.txt").write_text(names[1])
     with pytest.raises(ValueError, match="no proposals for 1"):
+        score(names, ids, "a", "a.npz", image_list="list.txt")
+    with pytest.raises(ValueError, match="no proposals for 1"):
+        score(names, ids, "a", image_list="list.txt", pair_by="name")
+    with pytest.raises(ValueError, match="no proposals for 1" if 1 in ids else "--pair-by name or"):
         score(names, ids, "a", image_list="list.txt")
 
 
