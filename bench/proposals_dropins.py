@@ -2,7 +2,6 @@
 
 import warnings
 from functools import partial
-from itertools import product
 from unittest import mock
 
 import numpy as np
@@ -57,39 +56,6 @@ def bench_segmenters():
         mostly_equal,
         inputs,
     )
-
-
-def bench_segmenters_on_odd_shapes():
-    # Many different patches: a CPU learns the branches of a tiny image that is repeated.
-    (photo,) = photos(1, (500, 375))
-    patches = [photo[y : y + 8, y : y + 8].copy() for y in range(0, 360, 3)]
-    inputs = {
-        "8x8": patches,
-        "8x8 float32": [patch / np.float32(255) for patch in patches],
-        "8x8 flat": [0 * patch for patch in patches],
-        "one column of 5,000": list(photo.reshape(-1, 1, 3)[:50_000].reshape(10, -1, 1, 3)),
-    }
-    segmenters = [
-        (
-            "`dropin.skimage.felzenszwalb`",
-            skimage,
-            "scikit-image",
-            installed("skimage.segmentation"),
-            lambda module: partial(module.felzenszwalb, scale=100, min_size=10),
-        ),
-        (
-            "`dropin.ximgproc`, graph segmentation",
-            ximgproc,
-            "OpenCV",
-            opencv(),
-            lambda module: module.createGraphSegmentation(0.8, 100, 10).processImage,
-        ),
-    ]
-    for (work, ours, name, peer, make), (kind, images) in product(segmenters, inputs.items()):
-        rivals = [Rival(name, on_each(make(peer), images), mostly_equal)] if peer else []
-        yield Case(
-            f"{work}, {kind}", source(), on_each(make(ours), images), rivals, items=len(images)
-        )
 
 
 def run_selectivesearch(module, image):

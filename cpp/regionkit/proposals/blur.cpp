@@ -9,7 +9,7 @@ namespace {
 
 using std::ptrdiff_t;
 
-// By its series, for x >= 0: the C library's last digit depends on the CPU.
+// e^x for x >= 0, by its Taylor series: the last digit of std::exp depends on the CPU.
 double exponential(double x) {
   double sum = 0, term = 1;
   for (int n = 1; sum + term > sum; ++n) {
@@ -19,16 +19,15 @@ double exponential(double x) {
   return sum;
 }
 
-// From the centre outwards: those across, which hold the gain, and then those down.
-std::vector<double> gaussian_taps(const Blur& blur) {
-  const int count = blur.radius + 1;
-  std::vector<double> taps(2 * count, 1);
+// Half of a Gaussian kernel, from the centre outwards. The whole kernel sums to `gain`.
+std::vector<double> gaussian_taps(const Blur& blur, double gain) {
+  std::vector<double> taps(blur.radius + 1, 1);
   double total = 1;
-  for (int d = 1; d < count; ++d) {
-    taps[d] = taps[count + d] = 1 / exponential(0.5 * d * d / (blur.sigma * blur.sigma));
+  for (int d = 1; d <= blur.radius; ++d) {
+    taps[d] = 1 / exponential(0.5 * d * d / (blur.sigma * blur.sigma));
     total += 2 * taps[d];
   }
-  for (int d = 0; d < count; ++d) taps[d] *= blur.gain / total, taps[count + d] *= 1 / total;
+  for (double& tap : taps) tap *= gain / total;
   return taps;
 }
 
@@ -41,7 +40,7 @@ ptrdiff_t mirrored(ptrdiff_t index, ptrdiff_t size, const Blur& blur) {
   return index < size ? index : period - index - blur.repeats_edge;
 }
 
-// Blurs `size` values along the axis on which line(d) is d steps away.
+// Blurs `size` values along one axis. line(d) points to the values that are d pixels away.
 void convolve(const double* taps, int radius, auto line, double* out, ptrdiff_t size) {
   const double* lines[2 * max_radius + 1];
   for (int d = -radius; d <= radius; ++d) lines[radius + d] = line(d);
@@ -71,7 +70,8 @@ BlurredRows::BlurredRows(const AnyImage& image, const Blur& blur)
       channels(shape_of(image).channels),
       image_(image),
       blur_(blur),
-      taps_(gaussian_taps(blur)),
+      horizontal_taps_(gaussian_taps(blur, blur.gain)),
+      vertical_taps_(gaussian_taps(blur, 1)),
       padded_(channels * (width + 2 * blur.radius)),
       recent_(channels * width * std::min<ptrdiff_t>(height, 2 * blur.radius + 1)) {}
 
@@ -80,7 +80,7 @@ void BlurredRows::next(double* planes) {
   const int radius = blur_.radius;
   while (rows_read_ < std::min(height, y + radius + 1)) blur_across(rows_read_++);
   const auto row = [&](int d) { return recent(mirrored(y + d, height, blur_)); };
-  convolve(&taps_[radius + 1], radius, row, planes, channels * width);
+  convolve(vertical_taps_.data(), radius, row, planes, channels * width);
 }
 
 double* BlurredRows::recent(ptrdiff_t y) {
@@ -98,34 +98,8 @@ void BlurredRows::blur_across(ptrdiff_t y) {
       plane[width - 1 + d] = plane[mirrored(width - 1 + d, width, blur_)];
     }
     const auto shifted = [&](int d) { return plane + d; };
-    convolve(&taps_[0], radius, shifted, recent(y) + c * width, width);
+    convolve(horizontal_taps_.data(), radius, shifted, recent(y) + c * width, width);
   }
-}
-
-Buffer<double> blurred_columns(const AnyImage& image, const Blur& blur, ptrdiff_t top,
-                               ptrdiff_t count) {
-  const auto shape = shape_of(image);
-  const int radius = blur.radius;
-  const ptrdiff_t length = count + 2 * radius, column = shape.channels * length;
-  Buffer<double> values(shape.width * column), across(values.size());
-  std::visit(
-      [&](auto view) {
-        for (ptrdiff_t y = 0; y < length; ++y) {
-          const auto* row = view.row(mirrored(top - radius + y, view.height, blur));
-          for (ptrdiff_t at = 0; at < view.width * view.channels; ++at) {
-            values[at * length + y] = row[at];
-          }
-        }
-      },
-      image);
-  const std::vector<double> taps = gaussian_taps(blur);
-  for (ptrdiff_t x = 0; x < shape.width; ++x) {
-    const auto beside = [&](int d) { return &values[mirrored(x + d, shape.width, blur) * column]; };
-    convolve(&taps[0], radius, beside, &across[x * column], column);
-  }
-  const auto shifted = [&](int d) { return &across[radius + d]; };
-  convolve(&taps[radius + 1], radius, shifted, values.begin(), values.size() - 2 * radius);
-  return values;
 }
 
 void visit_slopes(BlurredRows rows,

@@ -48,16 +48,11 @@ class BlurredRows {
 
   AnyImage image_;
   Blur blur_;
-  std::vector<double> taps_;
+  std::vector<double> horizontal_taps_, vertical_taps_;
   Buffer<double> padded_;  // the planes of one row, each with `radius` values on either side
-  Buffer<double> recent_;  // a ring of the rows that are blurred across but not yet down
+  Buffer<double> recent_;  // a ring of the rows that are blurred only horizontally so far
   std::ptrdiff_t rows_read_ = 0, rows_done_ = 0;
 };
-
-// The same values for `count` rows from `top`, for an image whose rows are too short to fill
-// vectors. Channel c of column x starts at (x * channels + c) * (count + 2 * radius).
-Buffer<double> blurred_columns(const AnyImage& image, const Blur& blur, std::ptrdiff_t top,
-                               std::ptrdiff_t count);
 
 // Calls visit(y, dx, dy) for each row, with planes of the differences between the blurred pixels
 // on either side. Beyond the image, its edge pixels repeat.

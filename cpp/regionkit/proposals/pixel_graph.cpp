@@ -15,8 +15,8 @@ namespace {
 
 using std::uint32_t;
 
-// Floats that are not negative sort as their bits do. The upper bits pick a bucket, which is small
-// enough to sort within the cache by the two digits that remain.
+// A radix sort of floats that are not negative, and so sort as their bits do. The upper bits pick a
+// bucket, which is small enough to sort within the cache by the two digits that remain.
 template <int digit_bits>
 struct Radix {
   static constexpr uint32_t digits = 1 << digit_bits, buckets = 1 << (31 - 2 * digit_bits);
@@ -60,24 +60,9 @@ Buffer<Edge> sorted_by(const Buffer<float>& weights, uint32_t height, uint32_t w
   constexpr auto bucket = Radix::bucket;
   std::vector<uint32_t> next(buckets);
   for (const float weight : weights) ++next[bucket(weight)];
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), 0u);
 
-  // A small image fills few buckets, so whole groups of them are passed over.
-  constexpr uint32_t group = buckets / 64;
-  std::uint64_t in_use = 0;
-  for (uint32_t g = 0; g < 64; ++g) {
-    const uint32_t* sizes = &next[g * group];
-    in_use |= std::uint64_t{std::accumulate(sizes, sizes + group, 0u) > 0} << g;
-  }
-  const auto visit_buckets = [&](auto visit) {
-    for (std::uint64_t left = in_use; left; left &= left - 1) {
-      const uint32_t first = std::countr_zero(left) * group;
-      for (uint32_t b = first; b < std::min(first + group, last); ++b) visit(next[b]);
-    }
-  };
-  uint32_t count = 0;
-  visit_buckets([&](uint32_t& size) { count += std::exchange(size, count); });
-
-  Buffer<Edge> edges(count);
+  Buffer<Edge> edges(next[last]);
   for (uint32_t y = 0; y < height; ++y) {
     const float* row = &weights[y * directions * width];
     const uint32_t first = first_node(y, width);
@@ -91,15 +76,13 @@ Buffer<Edge> sorted_by(const Buffer<float>& weights, uint32_t height, uint32_t w
   }
 
   std::vector<Edge> spare;
-  uint32_t start = 0;
-  visit_buckets([&](uint32_t end) {
-    if (end > start + 1) sort_bucket<Radix>({&edges[start], end - start}, spare);
-    start = end;
-  });
+  for (uint32_t b = 0, start = 0; b < last; start = next[b++]) {
+    if (next[b] > start + 1) sort_bucket<Radix>({&edges[start], next[b] - start}, spare);
+  }
   return edges;
 }
 
-// Many buckets keep those of a large image in the cache, but cost a small one more than its edges.
+// A large image needs many buckets for each to fit in the cache; a photo is faster with fewer.
 template <uint32_t directions>
 Buffer<Edge> sorted_edges(const AnyImage& image, const Blur& blur) {
   keep_freed_memory();

@@ -57,9 +57,9 @@ def bulk_range(image: Array) -> tuple[Range, Range]:
 
 
 def extremes(image: Array) -> Range:
-    """Return the least and the greatest value, or NaN. `min` and `max` are slow to start."""
+    """Return the least and the greatest value, or NaN."""
     values = image.ravel("K")
-    return values.item(values.argmin()), values.item(values.argmax())
+    return values.min().item(), values.max().item()
 
 
 def as_floats(image: Array) -> Array:

@@ -1,6 +1,5 @@
 """Graph segmentation (Felzenszwalb and Huttenlocher, 2004)."""
 
-from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -58,14 +57,14 @@ def segment(
     convention: Convention,
 ) -> NDArray[np.int32]:
     """Segment an (H, W, C) buffer of finite values, which times `gain` are in the units of `k`."""
-    try:
-        settings = _remembered_settings(k, sigma, min_size, connectivity, convention)
-    except TypeError:  # for a list or an array, the cache's message would not name the argument
-        settings = _core_settings(k, sigma, min_size, connectivity, convention)
-    height, width, _ = pixels.shape
-    if height * width // 2 < min_size:  # there is no room for two regions
-        return np.zeros((height, width), np.int32)
-    return core.segment(pixels, gain, *settings)
+    k, sigma, min_size, connectivity = checked_settings(k, sigma, min_size, connectivity)
+    is_skimage = one_of(convention, "convention", ("skimage", "opencv")) == "skimage"
+    radius = int(4 * sigma + 0.5) if is_skimage else round(8 * sigma + 1) // 2
+    repeats_edge = is_strict = is_skimage
+    diagonals = connectivity == 8
+    return core.segment(
+        pixels, gain, sigma, radius, repeats_edge, diagonals, k, min_size, is_strict
+    )
 
 
 def checked_settings(
@@ -78,17 +77,3 @@ def checked_settings(
         min(whole_number(min_size, "min_size"), core.MAX_PIXELS),
         int(one_of(connectivity, "connectivity", (4, 8))),
     )
-
-
-def _core_settings(
-    k: float, sigma: float, min_size: int, connectivity: int, convention: Convention
-) -> tuple[float, int, bool, bool, float, int, bool]:
-    k, sigma, min_size, connectivity = checked_settings(k, sigma, min_size, connectivity)
-    is_skimage = one_of(convention, "convention", ("skimage", "opencv")) == "skimage"
-    radius = int(4 * sigma + 0.5) if is_skimage else round(8 * sigma + 1) // 2
-    repeats_edge = is_strict = is_skimage
-    return sigma, radius, repeats_edge, connectivity == 8, k, min_size, is_strict
-
-
-# The checks take as long as segmenting a tiny image.
-_remembered_settings = lru_cache(typed=True)(_core_settings)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import KW_ONLY, dataclass
-from functools import cache
 
 from regionkit._base.checks import one_of, real_number
 from regionkit._base.errors import InputError
@@ -69,7 +68,6 @@ def compiled(strategy: Strategy) -> core.Strategy:
     )
 
 
-@cache
 def _weights(similarities: str) -> core.Weights:
     text = similarities.replace(" ", "").upper()
     terms = re.findall(TERM, text)
