@@ -61,9 +61,9 @@ Array<int32_t> segmented(const py::array& pixels, double gain, double sigma, int
 }
 
 Bytes shrunk(const Bytes& photo, double factor) {
-  const PictureView view = checked_view(photo);
+  const ByteImageView view = checked_view(photo);
   require(view.channels == 1 || view.channels == 3, "the photo is neither grey nor RGB");
-  const auto small = without_gil([&] { return std::make_shared<Picture>(shrink(view, factor)); });
+  const auto small = without_gil([&] { return std::make_shared<ByteImage>(shrink(view, factor)); });
   return borrowed(small, small->row(0), {small->height, small->width, small->channels});
 }
 
@@ -87,21 +87,19 @@ void bind_strategy(py::module_& module) {
                     Weights>());
 }
 
-// Lets Ctrl-C stop the search of a large photo. A small one is not worth waiting for the GIL.
-void allow_interrupt(std::ptrdiff_t pixels) {
-  if (pixels >= 1 << 20) check_signals();
-}
-
 Search make_search(const Bytes& photo, std::vector<Strategy> strategies, int32_t height,
                    int32_t width, int32_t min_side, double max_aspect) {
-  const PictureView view = checked_view(photo);
+  const ByteImageView view = checked_view(photo);
   require(view.channels == 3, "the photo is not RGB");
   require(
       view.height <= height && view.width <= width && std::int64_t{height} * width <= max_pixels,
       "the original shape is not valid");
-  return {view, std::move(strategies), {{height, width}, min_side, max_aspect}, nullptr, [view] {
-            allow_interrupt(view.pixels());
-          }};
+  // Lets Ctrl-C stop the search of a large photo. A small one is not worth waiting for the GIL.
+  const auto after_tree = [view] {
+    if (view.pixels() >= 1 << 20) check_signals();
+  };
+  return {
+      view, std::move(strategies), {{height, width}, min_side, max_aspect}, nullptr, after_tree};
 }
 
 py::tuple ranked(Search search, bool keep_trees, auto rank) {
@@ -124,7 +122,7 @@ py::tuple candidates(const Search& search) {
   std::vector<Features> features = without_gil([&] {
     const CandidatePool pool = search.pool();
     for (const Candidate& candidate : pool.candidates()) boxes.push_back(candidate.box);
-    return describe(pool, search.photo);
+    return compute_features(pool, search.photo);
   });
   return py::make_tuple(to_table<int32_t>(std::move(boxes)), to_table<float>(std::move(features)));
 }

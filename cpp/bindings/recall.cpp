@@ -12,11 +12,6 @@ std::int64_t first_invalid(const Array<double>& boxes) {
   return proposals::first_invalid(box_span(boxes));
 }
 
-std::vector<std::int64_t> closest(const Array<double>& ranked, const Array<double>& objects) {
-  const auto pred = box_span(ranked), truth = box_span(objects);
-  return without_gil([&] { return proposals::closest(pred, truth); });
-}
-
 double add(OverlapSums& sums, const Array<double>& ranked, const Array<double>& objects,
            const std::vector<std::size_t>& classes) {
   const auto pred = box_span(ranked), truth = box_span(objects);
@@ -28,10 +23,10 @@ double add(OverlapSums& sums, const Array<double>& ranked, const Array<double>& 
 
 void bind_recall(py::module_ module) {
   module.def("first_invalid", &first_invalid);
-  module.def("closest", &closest);
   py::class_<OverlapSums>(module, "OverlapSums")
       .def(py::init<std::vector<std::int64_t>, double>())
       .def("add", &add)
+      .def_readonly("closest", &OverlapSums::closest)
       .def_readonly("boxes", &OverlapSums::boxes)
       .def_readonly("found", &OverlapSums::found)
       .def_readonly("average_recall", &OverlapSums::average_recall)

@@ -78,7 +78,7 @@ BlurredRows::BlurredRows(const AnyImage& image, const Blur& blur)
 void BlurredRows::next(double* planes) {
   const ptrdiff_t y = rows_done_++;
   const int radius = blur_.radius;
-  while (rows_read_ < std::min(height, y + radius + 1)) blur_across(rows_read_++);
+  while (rows_read_ < std::min(height, y + radius + 1)) blur_horizontally(rows_read_++);
   const auto row = [&](int d) { return recent(mirrored(y + d, height, blur_)); };
   convolve(vertical_taps_.data(), radius, row, planes, channels * width);
 }
@@ -87,7 +87,7 @@ double* BlurredRows::recent(ptrdiff_t y) {
   return &recent_[y % (2 * blur_.radius + 1) * channels * width];
 }
 
-void BlurredRows::blur_across(ptrdiff_t y) {
+void BlurredRows::blur_horizontally(ptrdiff_t y) {
   const int radius = blur_.radius;
   const ptrdiff_t stride = width + 2 * radius;
   std::visit([&](auto image) { split(image, y, &padded_[radius], stride); }, image_);
@@ -102,8 +102,8 @@ void BlurredRows::blur_across(ptrdiff_t y) {
   }
 }
 
-void visit_slopes(BlurredRows rows,
-                  const std::function<void(ptrdiff_t, const float*, const float*)>& visit) {
+void visit_gradients(BlurredRows rows,
+                     const std::function<void(ptrdiff_t, const float*, const float*)>& visit) {
   const ptrdiff_t width = rows.width, size = rows.channels * width;
   std::vector<double> row(size);
   rows.next(row.data());

@@ -44,7 +44,7 @@ class BlurredRows {
 
  private:
   double* recent(std::ptrdiff_t y);
-  void blur_across(std::ptrdiff_t y);
+  void blur_horizontally(std::ptrdiff_t y);
 
   AnyImage image_;
   Blur blur_;
@@ -56,7 +56,7 @@ class BlurredRows {
 
 // Calls visit(y, dx, dy) for each row, with planes of the differences between the blurred pixels
 // on either side. Beyond the image, its edge pixels repeat.
-void visit_slopes(BlurredRows rows,
-                  const std::function<void(std::ptrdiff_t, const float*, const float*)>& visit);
+void visit_gradients(BlurredRows rows,
+                     const std::function<void(std::ptrdiff_t, const float*, const float*)>& visit);
 
 }  // namespace regionkit::proposals

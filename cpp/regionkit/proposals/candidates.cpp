@@ -13,7 +13,8 @@ using std::int32_t;
 using std::uint32_t;
 using std::uint64_t;
 
-// A length in sixteenths of an octave, and a centre in sixteenths of that length. It is never 0.
+// Quantises an interval: its length to sixteenths of an octave, and its centre to sixteenths of
+// that length. The key is never 0.
 uint32_t cell_along(int32_t start, int32_t end) {
   const uint32_t level = std::bit_cast<uint32_t>(static_cast<float>(end - start)) >> 19;
   const float centre = static_cast<float>(start + end) * 8 / std::bit_cast<float>(level << 19);
@@ -30,25 +31,26 @@ void CandidatePool::add(int32_t number, const MergeTree& tree,
     if (!limits.allow(box)) return;
     Candidate& candidate = candidate_near(box);
     const float outline =
-        region.outline.strength / (255.0f * (region.outline.length + region.on_frame));
+        region.outline.strength / (255.0f * (region.outline.length + region.on_image_edge));
     if (outline > candidate.outline) {
       candidate.box = box;
       candidate.source = {number, first, second};
       candidate.outline = outline;
     }
     candidate.votes += 1;
-    candidate.fill += rough_log2(region.size / static_cast<float>(region.box.area()));
-    candidate.remaining += rough_log2(nodes - std::max({first, second, leaves - 1}));
+    candidate.fill += approx_log2(region.size / static_cast<float>(region.box.area()));
+    candidate.remaining += approx_log2(nodes - std::max({first, second, leaves - 1}));
   };
   for (int32_t leaf = 0; leaf < leaves; ++leaf) vote(leaf, leaf, tree.regions[leaf]);
-  for (const auto& [first, second, seam] : tree.pairs) {
-    vote(first, second, united(tree.regions[first], tree.regions[second], seam));
+  for (const auto& [first, second, shared_border] : tree.pairs) {
+    vote(first, second, united(tree.regions[first], tree.regions[second], shared_border));
   }
 }
 
 CandidatePool::Slot& CandidatePool::slot_of(uint64_t cell) {
   const std::size_t mask = slots_.size() - 1;
-  std::size_t at = cell * 0x9e3779b97f4a7c15 >> std::countl_zero<uint64_t>(mask);  // Fibonacci
+  std::size_t at =
+      cell * 0x9e3779b97f4a7c15 >> std::countl_zero<uint64_t>(mask);  // Fibonacci hashing
   while (slots_[at].cell != cell && slots_[at].cell != 0) at = (at + 1) & mask;
   return slots_[at];
 }

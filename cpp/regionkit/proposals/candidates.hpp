@@ -12,12 +12,12 @@
 namespace regionkit::proposals {
 
 struct Candidate {
-  // Of the voter with the strongest outline.
+  // These come from the vote with the strongest outline.
   Box<std::int32_t> box;
-  Source source;
+  BoxOrigin source;
   float outline = -1;
 
-  // Summed over the voters.
+  // These are summed over the votes.
   float votes = 0;
   float fill = 0;       // log2 of the share of its box that the region fills
   float remaining = 0;  // log2 of how many regions its tree had left when it was formed

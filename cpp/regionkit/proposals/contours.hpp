@@ -2,17 +2,18 @@
 // contour strength is g^2 / (g^2 + (0.7 m + 6)^2): a lone edge counts for more than one in texture.
 #pragma once
 
-#include "regionkit/proposals/picture.hpp"
+#include "regionkit/proposals/byte_image.hpp"
 
 namespace regionkit::proposals {
 
 // One channel, which spans 0..255.
-Picture contours(PictureView lab);
+ByteImage contours(ByteImageView lab);
 
 // The channels of `cues`: L, a and b; whether a pixel is dark; its contour strength; how far its
-// gradient is from level or upright; and the root of that gradient's length. One more is padding.
+// gradient is from horizontal or vertical; and the root of that gradient's length. One more is
+// padding.
 enum Cue { lightness, red, yellow, darkness, contour, slant, detail, cue_channels = 8 };
 
-Picture cues(PictureView lab);
+ByteImage cues(ByteImageView lab);
 
 }  // namespace regionkit::proposals

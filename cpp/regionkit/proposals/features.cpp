@@ -18,7 +18,7 @@ constexpr double cue_pixels = 200 * 200;
 // Means of the cues over any box, from the four corners of a summed-area table (Crow, 1984).
 class CueTable {
  public:
-  explicit CueTable(PictureView cues)
+  explicit CueTable(ByteImageView cues)
       : whole{0, 0, static_cast<int32_t>(cues.width), static_cast<int32_t>(cues.height)},
         stride_(cues.width + 1),
         table_((cues.height + 1) * stride_) {
@@ -31,16 +31,17 @@ class CueTable {
         table_[(y + 1) * stride_ + x + 1] = sums;
       }
     }
-    for (int c = 0; c < cue_channels; ++c) usual_[c] = table_.back()[c] / whole.area();
+    for (int c = 0; c < cue_channels; ++c) image_means_[c] = table_.back()[c] / whole.area();
   }
 
-  // The mean within `outer` but not `hole`, less the photo's. It is 0 where that is no pixel.
-  Cues excess(const Box<int32_t>& outer, const Box<int32_t>& hole = {}) const {
+  // The mean within `outer` but not `hole`, less the photo's mean; 0 for an empty area.
+  Cues centred_means(const Box<int32_t>& outer, const Box<int32_t>& hole = {}) const {
     const float area = outer.width() * outer.height() - hole.width() * hole.height();
     const Sums within = sums(outer), without = sums(hole);
     Cues means;
     for (int c = 0; c < cue_channels; ++c) {
-      means[c] = (static_cast<int32_t>(within[c] - without[c]) - usual_[c] * area) / (area + 1);
+      means[c] =
+          (static_cast<int32_t>(within[c] - without[c]) - image_means_[c] * area) / (area + 1);
     }
     return means;
   }
@@ -61,7 +62,7 @@ class CueTable {
 
   std::ptrdiff_t stride_;
   std::vector<Sums> table_;
-  Cues usual_;
+  Cues image_means_;
 };
 
 Features features_of(const Candidate& candidate, Shape photo, const CueTable& table) {
@@ -80,17 +81,17 @@ Features features_of(const Candidate& candidate, Shape photo, const CueTable& ta
                         place(unit.x2 + dx, pixels, width), place(unit.y2 + dy, pixels, height)};
   };
   const Box<int32_t> own = grown(0, 0);
-  const Cues inside = table.excess(own), around = table.excess(grown(0.2f, 3), own);
-  const Cues middle = table.excess(grown(-0.2f, 0.5f));
-  const float step = table.excess(own, grown(-0.08f, 0))[detail] -
-                     table.excess(grown(0.06f, 3), grown(0, 1))[detail];
+  const Cues inside = table.centred_means(own), around = table.centred_means(grown(0.2f, 3), own);
+  const Cues middle = table.centred_means(grown(-0.2f, 0.5f));
+  const float step = table.centred_means(own, grown(-0.08f, 0))[detail] -
+                     table.centred_means(grown(0.06f, 3), grown(0, 1))[detail];
   const auto squared = [&](Cue c) { return (middle[c] - around[c]) * (middle[c] - around[c]); };
   const float contrast =
-      rough_log2(5 + std::sqrt(squared(lightness) + 4 * (squared(red) + squared(yellow))));
+      approx_log2(5 + std::sqrt(squared(lightness) + 4 * (squared(red) + squared(yellow))));
 
   const float area = unit.width() * unit.height(), side = std::sqrt(area),
-              log_area = rough_log2(area);
-  const float aspect = rough_log2(static_cast<float>(box.width()) / box.height());
+              log_area = approx_log2(area);
+  const float aspect = approx_log2(static_cast<float>(box.width()) / box.height());
   const float depth = unit.y1 + unit.y2 - 1, fill = candidate.fill / candidate.votes;
   return {1,
           candidate.outline,
@@ -98,7 +99,7 @@ Features features_of(const Candidate& candidate, Shape photo, const CueTable& ta
           fill,
           fill * side,
           candidate.remaining / candidate.votes,
-          rough_log2(candidate.votes),
+          approx_log2(candidate.votes),
           log_area,
           log_area * log_area,
           aspect,
@@ -119,8 +120,8 @@ Features features_of(const Candidate& candidate, Shape photo, const CueTable& ta
 
 }  // namespace
 
-std::vector<Features> describe(const CandidatePool& pool, PictureView photo) {
-  const Picture small = shrink(photo, std::sqrt(photo.pixels() / cue_pixels));
+std::vector<Features> compute_features(const CandidatePool& pool, ByteImageView photo) {
+  const ByteImage small = shrink(photo, std::sqrt(photo.pixels() / cue_pixels));
   const CueTable table(cues(converted(small, ColorSpace::lab)));
   std::vector<Features> rows;
   rows.reserve(pool.candidates().size());

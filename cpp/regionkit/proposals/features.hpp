@@ -4,8 +4,8 @@
 #include <array>
 #include <vector>
 
+#include "regionkit/proposals/byte_image.hpp"
 #include "regionkit/proposals/candidates.hpp"
-#include "regionkit/proposals/picture.hpp"
 
 namespace regionkit::proposals {
 
@@ -25,6 +25,6 @@ constexpr std::array feature_names{
 using Features = std::array<float, feature_names.size()>;
 
 // `photo` is RGB, at any resolution.
-std::vector<Features> describe(const CandidatePool& pool, PictureView photo);
+std::vector<Features> compute_features(const CandidatePool& pool, ByteImageView photo);
 
 }  // namespace regionkit::proposals

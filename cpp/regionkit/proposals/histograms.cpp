@@ -7,13 +7,13 @@ namespace regionkit::proposals {
 using std::int32_t;
 using std::size_t;
 
-Histograms::Histograms(const Segmentation& segmentation, PictureView picture, int bins)
-    : channels_(picture.channels),
+Histograms::Histograms(const Segmentation& segmentation, ByteImageView image, int bins)
+    : channels_(image.channels),
       stride_((channels_ * bins + 7) / 8 * 8),
       counts_(segmentation.regions * stride_),
       shares_(counts_.size()) {
   const auto count = [&](size_t channels) {
-    const std::uint8_t* pixel = picture.data;
+    const std::uint8_t* pixel = image.data;
     for (const int32_t label : segmentation.labels) {
       int32_t* counts = &counts_[label * stride_];
       for (size_t c = 0; c < channels; ++c) ++counts[c * bins + (*pixel++ * bins >> 8)];
@@ -32,7 +32,7 @@ void Histograms::absorb(int32_t into, int32_t from, int32_t size) {
   update_shares(into, size);
 }
 
-// This is count * whole / total in integers: the half keeps rounding from crossing a whole number.
+// Gives floor(count * whole / total) without a division per bin: `half` absorbs the rounding error.
 void Histograms::update_shares(int32_t region, int32_t size) {
   const double total = static_cast<double>(size) * channels_;
   const double scale = whole / total, half = 0.5 / total;

@@ -6,15 +6,15 @@
 #include <cstdint>
 #include <vector>
 
-#include "regionkit/proposals/picture.hpp"
+#include "regionkit/proposals/byte_image.hpp"
 #include "regionkit/proposals/segmentation.hpp"
 
 namespace regionkit::proposals {
 
 class Histograms {
  public:
-  // Each channel's 0..255 is split into `bins`. The picture has the segmentation's shape.
-  Histograms(const Segmentation& segmentation, PictureView picture, int bins);
+  // Each channel's 0..255 is split into `bins`. The image has the segmentation's shape.
+  Histograms(const Segmentation& segmentation, ByteImageView image, int bins);
 
   // Adds one region's pixels to another's, which then has `size` of them.
   void absorb(std::int32_t into, std::int32_t from, std::int32_t size);

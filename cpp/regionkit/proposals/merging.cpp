@@ -17,9 +17,9 @@ constexpr std::int64_t comparisons_per_merge = 128;
 // A region that is still growing. It keeps the number of one of its starting regions.
 struct Group {
   int32_t node;              // its place in the tree
-  int32_t first_end = none;  // a linked list of 2 * border + this group's side of it
+  int32_t first_end = none;  // a linked list of its borders' ends: 2 * border + side
   int32_t ends = 0;          // the list's length, counting borders that have left the queue
-  int32_t stale_merges = 0;  // since all its borders were last scored
+  int32_t stale_merges = 0;  // merges since all its borders were last scored
 };
 
 class Merger {
@@ -63,7 +63,7 @@ class Merger {
     ++group.ends;
   }
 
-  // Empties a group's list, and visits the ends in it whose borders still stand.
+  // Empties a group's list, and visits the ends in it whose borders are still in the queue.
   void drain(int32_t group, auto visit) {
     groups_[group].ends = 0;
     for (int32_t end = std::exchange(groups_[group].first_end, none); end != none;) {
@@ -87,24 +87,24 @@ class Merger {
   }
 
   void merge(int32_t kept, int32_t gone) {
-    Outline seam;
+    Outline shared_border;
     changed_.clear();
     drain(gone, [&](int32_t end) {
       if (owner(end ^ 1) == kept) {
-        seam += borders_[end / 2].outline;
+        shared_border += borders_[end / 2].outline;
         return queue_.remove(end / 2);
       }
       owner(end) = kept;
       changed_.push_back(end);
     });
-    add_node(kept, gone, seam);
+    add_node(kept, gone, shared_border);
 
     Group& group = groups_[kept];
     if (++group.stale_merges * comparisons_per_merge >= group.ends) {
       group.stale_merges = 0;
       drain(kept, [&](int32_t end) { changed_.push_back(end); });
     }
-    for (const int32_t end : changed_) fuse_with_twin(end);
+    for (const int32_t end : changed_) fuse_duplicate_border(end);
     for (const int32_t end : changed_) {
       if (!queue_.contains(end / 2)) continue;
       border_with_[owner(end ^ 1)] = none;
@@ -113,19 +113,19 @@ class Merger {
     }
   }
 
-  // A neighbour of both merged groups has two borders with the new one: the earlier takes both.
-  void fuse_with_twin(int32_t end) {
+  // A neighbour of both merged groups has two borders with the new one: they become one.
+  void fuse_duplicate_border(int32_t end) {
     int32_t& border = border_with_[owner(end ^ 1)];
-    const int32_t twin = std::exchange(border, end / 2);
-    if (twin == none) return;
-    const int32_t later = std::max(border, twin);
-    border = std::min(border, twin);
+    const int32_t duplicate = std::exchange(border, end / 2);
+    if (duplicate == none) return;
+    const int32_t later = std::max(border, duplicate);
+    border = std::min(border, duplicate);
     borders_[border].outline += borders_[later].outline;
     queue_.remove(later);
   }
 
-  void add_node(int32_t kept, int32_t gone, const Outline& seam) {
-    const Region both = united(region(kept), region(gone), seam);
+  void add_node(int32_t kept, int32_t gone, const Outline& shared_border) {
+    const Region both = united(region(kept), region(gone), shared_border);
     if (colors_) colors_->absorb(kept, gone, both.size);
     if (textures_) textures_->absorb(kept, gone, both.size);
     const auto [lower, higher] = std::minmax(groups_[kept].node, groups_[gone].node);

@@ -15,7 +15,7 @@
 
 namespace regionkit::proposals {
 
-// None is negative.
+// The weight of each similarity. None is negative.
 struct Weights {
   double color, texture, size, fill, boundary;
 };
@@ -23,7 +23,7 @@ struct Weights {
 // Two regions that were compared, and where they touched.
 struct Pair {
   std::int32_t first, second;
-  Outline seam;
+  Outline shared_border;
 };
 
 // The n starting regions come first, and merge i makes region n + i.

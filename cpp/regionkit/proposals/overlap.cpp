@@ -8,7 +8,7 @@ namespace regionkit::proposals {
 namespace {
 
 // Walks down the ranking, keeping one object's best overlap so far.
-struct Walk {
+struct BestOverlap {
   Box<double> object;
   double best = 0;
   std::int64_t best_rank = 0, rank = 0;
@@ -16,14 +16,14 @@ struct Walk {
   void advance(BoxSpan ranked, std::int64_t budget) {
     for (const auto end = std::min<std::int64_t>(budget, std::ssize(ranked)); rank < end; ++rank) {
       if (!may_beat_best(ranked[rank])) continue;
-      if (const double overlap = iou(object, ranked[rank]); overlap > best) {
-        best = overlap;
+      if (const double value = iou(object, ranked[rank]); value > best) {
+        best = value;
         best_rank = rank;
       }
     }
   }
 
-  // Rarely true, and free of division and of branches that a CPU would guess wrong.
+  // A quick test that rules out most boxes, with no division and no unpredictable branch.
   bool may_beat_best(const Box<double>& box) const {
     const double width = std::min(object.x2, box.x2) - std::max(object.x1, box.x1);
     const double height = std::min(object.y2, box.y2) - std::max(object.y1, box.y1);
@@ -44,16 +44,6 @@ std::int64_t first_invalid(BoxSpan boxes) {
   return found == boxes.end() ? -1 : found - boxes.begin();
 }
 
-std::vector<std::int64_t> closest(BoxSpan ranked, BoxSpan objects) {
-  std::vector<std::int64_t> ranks;
-  for (const Box<double>& object : objects) {
-    Walk walk{object};
-    walk.advance(ranked, std::ssize(ranked));
-    ranks.push_back(walk.best_rank);
-  }
-  return ranks;
-}
-
 OverlapSums::OverlapSums(std::vector<std::int64_t> rising_budgets, double iou_threshold)
     : budgets(std::move(rising_budgets)),
       threshold(iou_threshold),
@@ -65,6 +55,7 @@ double OverlapSums::add(BoxSpan ranked, BoxSpan objects, std::span<const std::si
   for (std::size_t b = 0; b < budgets.size(); ++b) {
     boxes[b] += std::min<std::int64_t>(budgets[b], std::ssize(ranked));
   }
+  closest.clear();
   double total = 0;
   for (std::size_t i = 0; i < objects.size(); ++i) {
     while (class_sizes.size() <= classes[i]) {
@@ -72,14 +63,15 @@ double OverlapSums::add(BoxSpan ranked, BoxSpan objects, std::span<const std::si
       class_overlaps.emplace_back(budgets.size());
     }
     ++class_sizes[classes[i]];
-    Walk walk{objects[i]};
+    BestOverlap overlap{objects[i]};
     for (std::size_t b = 0; b < budgets.size(); ++b) {
-      walk.advance(ranked, budgets[b]);
-      found[b] += walk.best >= threshold;
-      average_recall[b] += std::max(0.0, 2 * walk.best - 1);
-      class_overlaps[classes[i]][b] += walk.best;
+      overlap.advance(ranked, budgets[b]);
+      found[b] += overlap.best >= threshold;
+      average_recall[b] += std::max(0.0, 2 * overlap.best - 1);
+      class_overlaps[classes[i]][b] += overlap.best;
     }
-    total += walk.best;
+    closest.push_back(overlap.best_rank);
+    total += overlap.best;
   }
   return total;
 }

@@ -16,9 +16,6 @@ using BoxSpan = std::span<const Box<double>>;
 // The first box that is NaN, reaches past 2^31 or ends before it starts; -1 if all are valid.
 std::int64_t first_invalid(BoxSpan boxes);
 
-// For each object, the rank of the first proposal with its best overlap.
-std::vector<std::int64_t> closest(BoxSpan ranked, BoxSpan objects);
-
 // Sums over the objects of many images, with one entry for each budget.
 struct OverlapSums {
   OverlapSums(std::vector<std::int64_t> rising_budgets, double iou_threshold);
@@ -31,6 +28,7 @@ struct OverlapSums {
   std::vector<double> boxes, found, average_recall;
   std::vector<std::vector<double>> class_overlaps;
   std::vector<std::int64_t> class_sizes;
+  std::vector<std::int64_t> closest;  // for each object of the last image, its best proposal's rank
 };
 
 }  // namespace regionkit::proposals

@@ -100,7 +100,8 @@ PixelGraph::PixelGraph(const AnyImage& image, const Blur& blur, bool diagonals)
       edges(diagonals ? sorted_edges<4>(image, blur) : sorted_edges<2>(image, blur)) {
   for (std::int32_t y = 0; y < strip; ++y) {
     const std::int32_t down = first_node(y + 1, width) - first_node(y, width);
-    std::ranges::copy(std::array{strip, down, down + strip, down - strip}, &steps_[4 * y]);
+    std::ranges::copy(std::array{strip, down, down + strip, down - strip},
+                      &neighbour_offsets_[4 * y]);
   }
 }
 

@@ -30,14 +30,16 @@ class PixelGraph {
   PixelGraph(const AnyImage& image, const Blur& blur, bool diagonals);
 
   std::int32_t from(Edge edge) const { return edge.place / 4; }
-  std::int32_t to(Edge edge) const { return from(edge) + steps_[edge.place % (4 * strip)]; }
+  std::int32_t to(Edge edge) const {
+    return from(edge) + neighbour_offsets_[edge.place % (4 * strip)];
+  }
   std::int32_t nodes() const { return (height + strip - 1) / strip * strip * width; }
 
   const std::int32_t height, width;
   const Buffer<Edge> edges;
 
  private:
-  std::array<std::int32_t, 4 * strip> steps_;  // by row within the strip, and direction
+  std::array<std::int32_t, 4 * strip> neighbour_offsets_;  // by row in the strip, and direction
 };
 
 }  // namespace regionkit::proposals

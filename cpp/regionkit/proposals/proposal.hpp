@@ -1,4 +1,4 @@
-// What both kinds of ranking take and give.
+// The input and output types of the fitted and the random ranking.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +11,7 @@
 
 namespace regionkit::proposals {
 
-// Boxes are mapped to the photo, which no tree exceeds, and then held to these limits.
+// Which boxes may be proposed, measured in the pixels of the original photo.
 struct BoxLimits {
   Shape photo;
   std::int32_t min_side;
@@ -23,8 +23,8 @@ struct BoxLimits {
   }
 };
 
-// The union of two nodes of a tree, which may be the same node.
-struct Source {
+// The two nodes of a merge tree whose union a box bounds. They may be the same node.
+struct BoxOrigin {
   std::int32_t tree, first, second;
 };
 
@@ -32,9 +32,9 @@ struct Source {
 struct Proposals {
   std::vector<Box<std::int32_t>> boxes;
   std::vector<float> scores;
-  std::vector<Source> sources;
+  std::vector<BoxOrigin> sources;
 
-  void append(const Box<std::int32_t>& box, float score, Source source) {
+  void append(const Box<std::int32_t>& box, float score, BoxOrigin source) {
     boxes.push_back(box);
     scores.push_back(std::min(score, std::nextafter(scores.empty() ? 1 : scores.back(), 0.0f)));
     sources.push_back(source);

@@ -53,7 +53,7 @@ std::vector<Border> join_sides(const std::vector<Side>& sides, int32_t regions) 
 
 }  // namespace
 
-RegionGraph::RegionGraph(const Segmentation& segmentation, PictureView contours)
+RegionGraph::RegionGraph(const Segmentation& segmentation, ByteImageView contours)
     : height(segmentation.height),
       width(segmentation.width),
       regions(segmentation.regions, {.box = {width, height, 0, 0}, .outline = {}}) {
@@ -82,7 +82,7 @@ RegionGraph::RegionGraph(const Segmentation& segmentation, PictureView contours)
       Region& region = regions[labels[start]];
       region.box = enclosing(region.box, {start, y, end, y + 1});
       region.size += end - start;
-      region.on_frame += frames * (end - start) + (start == 0) + (end == width);
+      region.on_image_edge += frames * (end - start) + (start == 0) + (end == width);
       start = end;
     }
   }

@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "regionkit/base/box.hpp"
-#include "regionkit/proposals/picture.hpp"
+#include "regionkit/proposals/byte_image.hpp"
 #include "regionkit/proposals/segmentation.hpp"
 
 namespace regionkit::proposals {
 
-// A stretch of pixel sides, with the contour strength (0..255) summed along it.
+// A boundary: its length in pixel sides, with the contour strength (0..255) summed along it.
 struct Outline {
   std::int64_t length = 0, strength = 0;
 
@@ -24,17 +24,17 @@ struct Outline {
 struct Region {
   Box<std::int32_t> box;
   std::int32_t size = 0;
-  std::int32_t on_frame = 0;  // pixel sides on the image's frame
-  Outline outline;            // shared with other regions
+  std::int32_t on_image_edge = 0;  // pixel sides on the edge of the image
+  Outline outline;                 // shared with other regions
 };
 
-// Two regions as one; the seam is where they touch.
-inline Region united(const Region& a, const Region& b, const Outline& seam) {
+// The union of two regions that touch along `shared_border`.
+inline Region united(const Region& a, const Region& b, const Outline& shared_border) {
   return {enclosing(a.box, b.box),
           a.size + b.size,
-          a.on_frame + b.on_frame,
-          {a.outline.length + b.outline.length - 2 * seam.length,
-           a.outline.strength + b.outline.strength - 2 * seam.strength}};
+          a.on_image_edge + b.on_image_edge,
+          {a.outline.length + b.outline.length - 2 * shared_border.length,
+           a.outline.strength + b.outline.strength - 2 * shared_border.strength}};
 }
 
 struct Border {
@@ -45,7 +45,7 @@ struct Border {
 struct RegionGraph {
   // A pixel side is as strong as the stronger of its two pixels in `contours`, which has the
   // segmentation's shape and one channel.
-  RegionGraph(const Segmentation& segmentation, PictureView contours);
+  RegionGraph(const Segmentation& segmentation, ByteImageView contours);
 
   std::int32_t height, width;
   std::vector<Region> regions;

@@ -9,9 +9,9 @@ namespace {
 using std::int32_t;
 
 // Visits each tree with its number, and with its nodes' boxes in the photo.
-void grow(const Search& search, auto visit) {
+void visit_trees(const Search& search, auto visit) {
   if (search.trees) search.trees->resize(search.strategies.size());
-  grow_trees(
+  build_trees(
       search.photo, search.strategies,
       [&](int32_t number, const auto& start, const MergeTree& tree) {
         std::vector<Box<int32_t>> boxes;
@@ -21,7 +21,7 @@ void grow(const Search& search, auto visit) {
         }
         if (search.trees) (*search.trees)[number] = {start, tree.children, boxes};
         visit(number, tree, boxes);
-        search.between();
+        search.after_tree();
       });
 }
 
@@ -29,7 +29,7 @@ void grow(const Search& search, auto visit) {
 
 CandidatePool Search::pool() const {
   CandidatePool result(limits);
-  grow(*this, [&](int32_t number, const MergeTree& tree, const auto& boxes) {
+  visit_trees(*this, [&](int32_t number, const MergeTree& tree, const auto& boxes) {
     result.add(number, tree, boxes);
   });
   return result;
@@ -37,12 +37,13 @@ CandidatePool Search::pool() const {
 
 Proposals Search::fitted(const Features& coefficients, std::size_t count) const {
   const CandidatePool found = pool();
-  return rank_by_features(found, describe(found, photo), coefficients, count);
+  return rank_by_features(found, compute_features(found, photo), coefficients, count);
 }
 
 Proposals Search::random(std::uint32_t seed, std::size_t count) const {
   std::vector<std::vector<Box<int32_t>>> nodes(strategies.size());
-  grow(*this, [&](int32_t number, const MergeTree&, const auto& boxes) { nodes[number] = boxes; });
+  visit_trees(*this,
+              [&](int32_t number, const MergeTree&, const auto& boxes) { nodes[number] = boxes; });
   return rank_randomly(nodes, limits, seed, count);
 }
 

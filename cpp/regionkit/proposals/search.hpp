@@ -1,4 +1,4 @@
-// Selective search from end to end: grows the strategies' trees, and ranks their boxes.
+// Selective search from end to end: builds the strategies' trees, and ranks their boxes.
 #pragma once
 
 #include <functional>
@@ -11,7 +11,7 @@
 
 namespace regionkit::proposals {
 
-// A tree as it is handed to the caller.
+// A merge tree, in the form that is returned to the caller.
 struct KeptTree {
   std::shared_ptr<Segmentation> start;
   std::vector<std::array<std::int32_t, 2>> children;
@@ -19,11 +19,11 @@ struct KeptTree {
 };
 
 struct Search {
-  PictureView photo;  // RGB; smaller than `limits.photo` if that was shrunk to a working size
+  ByteImageView photo;  // RGB; smaller than `limits.photo` if that was shrunk to a working size
   std::vector<Strategy> strategies;
   BoxLimits limits;
-  std::vector<KeptTree>* trees;   // gets one per strategy, unless it is null
-  std::function<void()> between;  // called after each tree; it may throw to stop the search
+  std::vector<KeptTree>* trees;      // receives one per strategy, unless it is null
+  std::function<void()> after_tree;  // may throw to stop the search
 
   CandidatePool pool() const;
   Proposals fitted(const Features& coefficients, std::size_t count) const;

@@ -11,8 +11,7 @@ namespace {
 using std::int32_t;
 using std::size_t;
 
-// A region's tag is the bits of the heaviest edge that it would accept; they sort as the float
-// does.
+// A region's tag is its merge threshold, as a float's bits, which sort as the float does.
 using Regions = TaggedSets<int32_t>;
 
 struct Link {
@@ -22,8 +21,8 @@ struct Link {
 
 // Visits, in order, the links 0..count-1 that may have their ends in two regions, giving the roots.
 //
-// Whether a link lies within one region cannot be predicted, so a batch is first sifted without
-// branches. In a large image no step towards a root is in the cache, so each is fetched ahead.
+// Whether a link lies within one region cannot be predicted, so a batch is first filtered without
+// branches. In a large image the parents are not in the cache, so they are prefetched.
 template <bool is_large>
 [[gnu::always_inline]] inline void visit_crossing(Regions& regions, size_t count, auto link_at,
                                                   auto visit) {
@@ -50,7 +49,7 @@ template <bool is_large>
 }
 
 template <bool is_large>
-Regions joined(const PixelGraph& graph, float k, int32_t min_size, bool strict) {
+Regions merge_pixels(const PixelGraph& graph, float k, int32_t min_size, bool strict) {
   const auto tag_for = [strict](float limit) { return std::bit_cast<int32_t>(limit) - strict; };
   Regions regions(graph.nodes(), tag_for(k + 0));  // adding 0 clears the sign of -0
   const auto either_is_small = [&](int32_t a, int32_t b) {
@@ -90,9 +89,10 @@ Regions joined(const PixelGraph& graph, float k, int32_t min_size, bool strict) 
 
 Segmentation segment(const PixelGraph& graph, float k, int32_t min_size, bool strict) {
   const int32_t pixels = graph.height * graph.width;
-  Regions regions = (pixels > 1 << 19 ? joined<true> : joined<false>)(graph, k, min_size, strict);
+  Regions regions =
+      (pixels > 1 << 19 ? merge_pixels<true> : merge_pixels<false>)(graph, k, min_size, strict);
 
-  // A root's tag now takes its label, as -2 - label: no limit is below -1.
+  // A root's tag is now reused for its label, as -2 - label: no threshold's tag is below -1.
   Buffer<int32_t> labels(pixels);
   int32_t count = 0;
   for (int32_t y = 0; y < graph.height; ++y) {

@@ -10,17 +10,17 @@ namespace {
 using std::ptrdiff_t;
 
 template <int channels>
-void average_cells(PictureView picture, Picture& small) {
+void average_cells(ByteImageView image, ByteImage& small) {
   std::vector<ptrdiff_t> lefts(small.width + 1);
-  for (ptrdiff_t x = 0; x <= small.width; ++x) lefts[x] = cell_start(x, small.width, picture.width);
-  std::vector<std::uint32_t> columns(picture.width * channels);
+  for (ptrdiff_t x = 0; x <= small.width; ++x) lefts[x] = cell_start(x, small.width, image.width);
+  std::vector<std::uint32_t> columns(image.width * channels);
   std::vector<std::int64_t> before(columns.size() + channels);  // the columns to the left, summed
   for (ptrdiff_t y = 0; y < small.height; ++y) {
-    const ptrdiff_t top = cell_start(y, small.height, picture.height);
-    const ptrdiff_t bottom = cell_start(y + 1, small.height, picture.height);
-    std::copy_n(picture.row(top), columns.size(), columns.begin());
+    const ptrdiff_t top = cell_start(y, small.height, image.height);
+    const ptrdiff_t bottom = cell_start(y + 1, small.height, image.height);
+    std::copy_n(image.row(top), columns.size(), columns.begin());
     for (ptrdiff_t source = top + 1; source < bottom; ++source) {
-      std::transform(columns.begin(), columns.end(), picture.row(source), columns.begin(),
+      std::transform(columns.begin(), columns.end(), image.row(source), columns.begin(),
                      std::plus());
     }
     for (std::size_t at = 0; at < columns.size(); ++at) {
@@ -40,15 +40,15 @@ void average_cells(PictureView picture, Picture& small) {
 
 }  // namespace
 
-Picture shrink(PictureView picture, double factor) {
+ByteImage shrink(ByteImageView image, double factor) {
   const auto divided = [&](ptrdiff_t side) {
     return std::max<ptrdiff_t>(side / std::max(factor, 1.0), 1);
   };
-  Picture small(divided(picture.height), divided(picture.width), picture.channels);
+  ByteImage small(divided(image.height), divided(image.width), image.channels);
   if (factor <= 1) {
-    std::copy_n(picture.data, small.bytes.size(), small.row(0));
+    std::copy_n(image.data, small.bytes.size(), small.row(0));
   } else {
-    (picture.channels == 1 ? average_cells<1> : average_cells<3>)(picture, small);
+    (image.channels == 1 ? average_cells<1> : average_cells<3>)(image, small);
   }
   return small;
 }

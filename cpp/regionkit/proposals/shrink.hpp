@@ -1,11 +1,11 @@
-// Shrinks a picture by averaging cells of whole pixels, so that a box or a mask found in the
-// small picture maps back to whole pixels.
+// Shrinks an image by averaging cells of whole pixels, so that a box or a mask found in the
+// small image maps back to whole pixels.
 #pragma once
 
 #include <cstdint>
 
 #include "regionkit/base/box.hpp"
-#include "regionkit/proposals/picture.hpp"
+#include "regionkit/proposals/byte_image.hpp"
 
 namespace regionkit::proposals {
 
@@ -26,7 +26,7 @@ inline Box<std::int32_t> enlarged(const Box<std::int32_t>& box, Shape from, Shap
           cell_start(box.x2, from.width, to.width), cell_start(box.y2, from.height, to.height)};
 }
 
-// Divides each side of a grey or RGB picture by the factor, if above 1, leaving at least one pixel.
-Picture shrink(PictureView picture, double factor);
+// Divides each side of a grey or RGB image by the factor, if above 1, leaving at least one pixel.
+ByteImage shrink(ByteImageView image, double factor);
 
 }  // namespace regionkit::proposals

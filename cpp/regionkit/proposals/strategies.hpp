@@ -1,4 +1,4 @@
-// Grows one merge tree per strategy. Whatever strategies have in common is computed once: the
+// Builds one merge tree per strategy. Whatever strategies have in common is computed once: the
 // shrunken photo and its contours, then the pixel graph, then the regions and their histograms.
 #pragma once
 
@@ -6,8 +6,8 @@
 #include <memory>
 #include <vector>
 
+#include "regionkit/proposals/byte_image.hpp"
 #include "regionkit/proposals/merging.hpp"
-#include "regionkit/proposals/picture.hpp"
 
 namespace regionkit::proposals {
 
@@ -25,12 +25,12 @@ struct Strategy {
   Weights weights;
 };
 
-// Given a strategy's number, its starting regions and its tree.
+// Is called with a strategy's index, its starting regions and its tree.
 using TreeVisitor =
     std::function<void(std::int32_t, const std::shared_ptr<Segmentation>&, const MergeTree&)>;
 
 // `photo` is RGB. No strategy shrinks it below about 32 x 32 pixels.
-void grow_trees(PictureView photo, const std::vector<Strategy>& strategies,
-                const TreeVisitor& visit);
+void build_trees(ByteImageView photo, const std::vector<Strategy>& strategies,
+                 const TreeVisitor& visit);
 
 }  // namespace regionkit::proposals

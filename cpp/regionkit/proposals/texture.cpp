@@ -27,18 +27,19 @@ constexpr auto pattern_bytes = [] {
 
 }  // namespace
 
-Picture gaussian_derivatives(PictureView picture) {
-  const ptrdiff_t width = picture.width, channels = picture.channels;
-  Picture responses(picture.height, width, 8 * channels);
+ByteImage gaussian_derivatives(ByteImageView image) {
+  const ptrdiff_t width = image.width, channels = image.channels;
+  ByteImage responses(image.height, width, 8 * channels);
   const Blur blur{.sigma = 1, .radius = 4, .gain = 1.0 / 8};  // makes a difference of 1 one bin
   const Buffer<std::array<uint8_t, 8>> planes(channels * width);
-  visit_slopes(BlurredRows(picture, blur), [&](ptrdiff_t y, const float* dx, const float* dy) {
+  visit_gradients(BlurredRows(image, blur), [&](ptrdiff_t y, const float* dx, const float* dy) {
     std::transform(dx, dx + planes.size(), dy, planes.begin(), [](float across, float down) {
       constexpr float diagonal = std::numbers::sqrt2_v<float> / 2;
-      const float slopes[] = {across, down, (across + down) * diagonal, (across - down) * diagonal};
+      const float derivatives[] = {across, down, (across + down) * diagonal,
+                                   (across - down) * diagonal};
       std::array<uint8_t, 8> bytes;
       for (int i = 0; i < 4; ++i) {
-        const auto bin = static_cast<std::int16_t>(slopes[i]);
+        const auto bin = static_cast<std::int16_t>(derivatives[i]);
         bytes[2 * i] = bin_width * std::clamp<std::int16_t>(bin, 0, texture_bins - 1);
         bytes[2 * i + 1] = bin_width * std::clamp<std::int16_t>(-bin, 0, texture_bins - 1);
       }
@@ -53,12 +54,12 @@ Picture gaussian_derivatives(PictureView picture) {
   return responses;
 }
 
-Picture local_binary_patterns(PictureView picture) {
-  const auto [data, height, width, channels] = picture;
-  Picture responses(height, width, channels);
+ByteImage local_binary_patterns(ByteImageView image) {
+  const auto [data, height, width, channels] = image;
+  ByteImage responses(height, width, channels);
   for (ptrdiff_t y = 0; y < height; ++y) {
-    const uint8_t* row = picture.row(y);
-    const uint8_t *above = picture.row(y - (y > 0)), *below = picture.row(y + (y + 1 < height));
+    const uint8_t* row = image.row(y);
+    const uint8_t *above = image.row(y - (y > 0)), *below = image.row(y + (y + 1 < height));
     uint8_t* out = responses.row(y);
     for (ptrdiff_t at = 0; at < width * channels; ++at) {
       const ptrdiff_t left = at < channels ? at : at - channels;

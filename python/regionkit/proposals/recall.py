@@ -113,7 +113,7 @@ def score_attempts(attempts: Iterable[Attempt], budgets: Iterable[int], iou: flo
         numbers = [classes.setdefault(label, len(classes)) for label in labels]
         overlap = sums.add(ranked, objects, numbers)
         if numbers and worst.admits(mean := overlap / len(numbers)):
-            closest = ranked[core.closest(ranked, objects) if len(ranked) else []]
+            closest = ranked[sums.closest if len(ranked) else []]
             worst.add(mean, PoorImage(name, mean, objects.copy(), closest))
     if not classes:
         raise InputError("truth has no objects to find")

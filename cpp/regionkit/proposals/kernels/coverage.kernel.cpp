@@ -16,15 +16,16 @@ Floats shared_length(float start, float end, const float* starts, const float* e
   return max(min(load(ends), Floats(end)) - max(load(starts), Floats(start)), Floats(0));
 }
 
-Floats overlaps(Box<float> box, const Targets& targets, size_t at) {
+Floats overlaps(Box<float> box, const BoxColumns& targets, size_t at) {
   const Floats shared = shared_length(box.x1, box.x2, targets.x1 + at, targets.x2 + at) *
                         shared_length(box.y1, box.y2, targets.y1 + at, targets.y2 + at);
   return shared / (load(targets.area + at) + (box.x2 - box.x1) * (box.y2 - box.y1) - shared);
 }
 
-[[gnu::flatten]] float gain(Box<float> box, Targets targets, const Stretch* ranges, size_t count) {
+[[gnu::flatten]] float gain(Box<float> box, BoxColumns targets, const BoxRange* ranges,
+                            size_t count) {
   Floats sums[batches] = {};
-  for (const Stretch* range = ranges; range < ranges + count; ++range) {
+  for (const BoxRange* range = ranges; range < ranges + count; ++range) {
     for (size_t at = range->first, last = range->last; at < last;) {
       for (Floats& sum : sums) {
         const Floats added = overlaps(box, targets, at) - load(targets.covered + at);
@@ -41,8 +42,9 @@ Floats overlaps(Box<float> box, const Targets& targets, size_t at) {
   return parts[0];
 }
 
-[[gnu::flatten]] void cover(Box<float> box, Targets targets, const Stretch* ranges, size_t count) {
-  for (const Stretch* range = ranges; range < ranges + count; ++range) {
+[[gnu::flatten]] void update(Box<float> box, BoxColumns targets, const BoxRange* ranges,
+                             size_t count) {
+  for (const BoxRange* range = ranges; range < ranges + count; ++range) {
     for (size_t at = range->first, last = range->last; at < last; at += Floats::size) {
       max(overlaps(box, targets, at), load(targets.covered + at))
           .store_unaligned(targets.covered + at);
@@ -52,6 +54,6 @@ Floats overlaps(Box<float> box, const Targets& targets, size_t at) {
 
 }  // namespace
 
-REGIONKIT_PROVIDE(CoverageKernels, {gain, cover})
+REGIONKIT_PROVIDE(CoverageKernels, {gain, update})
 
 }  // namespace regionkit::simd

@@ -1,4 +1,4 @@
-// Some weighted boxes, and how well the boxes added so far cover each: by their largest IoU.
+// Holds weighted member boxes, and each one's largest IoU with the proposals added so far.
 //
 // Only an IoU above 1/2 counts, so a box need only meet those whose area is within a factor of two
 // of its own and whose centre lies inside it. Members are binned by both.
@@ -13,16 +13,16 @@
 
 namespace regionkit::proposals {
 
-class Cover {
+class CoverageIndex {
  public:
-  struct Member {
+  struct WeightedBox {
     Box<std::int32_t> box;  // not empty, and within the photo
     float weight;
   };
 
-  Cover(const std::vector<Member>& members, std::int32_t photo_width);
+  CoverageIndex(const std::vector<WeightedBox>& members, std::int32_t photo_width);
 
-  // At least 1/2.
+  // A member's largest IoU so far, or 1/2 if that is more.
   float covered(std::size_t member) const { return targets_.covered[places_[member]]; }
 
   // The weighted sum of what the box would add to `covered`.
@@ -31,7 +31,7 @@ class Cover {
 
  private:
   static constexpr std::size_t groups_per_octave = 4, groups = 32 * groups_per_octave, bands = 16;
-  using Ranges = std::array<simd::Stretch, 2 * groups_per_octave + 1>;
+  using Ranges = std::array<simd::BoxRange, 2 * groups_per_octave + 1>;
 
   static std::size_t group_of(const Box<std::int32_t>& box);
   std::size_t band_of(std::int32_t twice_x) const { return twice_x * band_scale_; }
@@ -40,7 +40,7 @@ class Cover {
   const simd::CoverageKernels& kernels_ = simd::kernels<simd::CoverageKernels>();
   double band_scale_;
   std::vector<float> columns_;
-  simd::Targets targets_;
+  simd::BoxColumns targets_;
   std::vector<std::int32_t> places_;
   std::array<std::array<std::int32_t, bands + 1>, groups> starts_{};
 };

@@ -9,22 +9,22 @@
 namespace regionkit::proposals {
 
 using simd::ColorSpace;
-using PictureView = ImageView<const std::uint8_t>;
+using ByteImageView = ImageView<const std::uint8_t>;
 
 // An image of bytes that owns its pixels.
-struct Picture {
-  Picture(std::ptrdiff_t rows, std::ptrdiff_t columns, std::ptrdiff_t depth)
+struct ByteImage {
+  ByteImage(std::ptrdiff_t rows, std::ptrdiff_t columns, std::ptrdiff_t depth)
       : height(rows), width(columns), channels(depth), bytes(rows * columns * depth) {}
 
   std::uint8_t* row(std::ptrdiff_t y) { return &bytes[y * width * channels]; }
-  operator PictureView() const { return {bytes.begin(), height, width, channels}; }
+  operator ByteImageView() const { return {bytes.begin(), height, width, channels}; }
 
   std::ptrdiff_t height, width, channels;
   Buffer<std::uint8_t> bytes;
 };
 
-inline Picture converted(PictureView rgb, ColorSpace space) {
-  Picture result(rgb.height, rgb.width, space < ColorSpace::hue ? 3 : 1);
+inline ByteImage converted(ByteImageView rgb, ColorSpace space) {
+  ByteImage result(rgb.height, rgb.width, space < ColorSpace::hue ? 3 : 1);
   simd::kernels<simd::ColorKernels>().convert(rgb.data, rgb.pixels(), space, result.row(0));
   return result;
 }

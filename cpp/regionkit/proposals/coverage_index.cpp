@@ -1,4 +1,4 @@
-#include "regionkit/proposals/cover.hpp"
+#include "regionkit/proposals/coverage_index.hpp"
 
 #include <bit>
 #include <memory>
@@ -21,9 +21,9 @@ Box<float> as_floats(const Box<int32_t>& box) {
 
 }  // namespace
 
-Cover::Cover(const std::vector<Member>& members, int32_t photo_width)
+CoverageIndex::CoverageIndex(const std::vector<WeightedBox>& members, int32_t photo_width)
     : band_scale_(bands / (2.0 * photo_width + 1)) {
-  // Each group starts a new vector, so that no two ranges share one.
+  // Each area group starts a new SIMD vector, so that no box is counted in two ranges.
   for (const auto& [box, weight] : members) ++starts_[group_of(box)][band_of(box.x1 + box.x2) + 1];
   size_t size = 0;
   for (auto& group : starts_) {
@@ -32,7 +32,7 @@ Cover::Cover(const std::vector<Member>& members, int32_t photo_width)
     size = round_up(group.back());
   }
 
-  // A load that straddles two cache lines costs two.
+  // The columns are aligned, since a load that straddles two cache lines takes twice as long.
   columns_.resize(7 * size + coverage_lanes);
   void* start = columns_.data();
   size_t space = columns_.size() * sizeof(float);
@@ -51,27 +51,27 @@ Cover::Cover(const std::vector<Member>& members, int32_t photo_width)
   }
 }
 
-float Cover::gain(const Box<int32_t>& box) const {
+float CoverageIndex::gain(const Box<int32_t>& box) const {
   const Ranges ranges = near(box);
   return kernels_.gain(as_floats(box), targets_, ranges.data(), ranges.size());
 }
 
-void Cover::add(const Box<int32_t>& box) {
+void CoverageIndex::add(const Box<int32_t>& box) {
   const Ranges ranges = near(box);
-  kernels_.cover(as_floats(box), targets_, ranges.data(), ranges.size());
+  kernels_.update(as_floats(box), targets_, ranges.data(), ranges.size());
 }
 
-// A float's exponent and two more bits, counted from an area of 1/2.
-size_t Cover::group_of(const Box<int32_t>& box) {
+// The area's logarithm in quarter octaves above 1/2: a float's exponent and two more bits.
+size_t CoverageIndex::group_of(const Box<int32_t>& box) {
   return (std::bit_cast<std::uint32_t>(static_cast<float>(box.area())) >> 21) -
          126 * groups_per_octave;
 }
 
-Cover::Ranges Cover::near(const Box<int32_t>& box) const {
+CoverageIndex::Ranges CoverageIndex::near(const Box<int32_t>& box) const {
   const size_t left = band_of(2 * box.x1), right = band_of(2 * box.x2) + 1;
   size_t group = group_of(box) - groups_per_octave;
   Ranges ranges;
-  for (simd::Stretch& range : ranges) {
+  for (simd::BoxRange& range : ranges) {
     range = {starts_[group][left] / coverage_lanes * coverage_lanes,
              round_up(starts_[group][right])};
     ++group;
