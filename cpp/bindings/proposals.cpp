@@ -61,7 +61,7 @@ Array<int32_t> segmented(const py::array& pixels, double gain, double sigma, int
 }
 
 Bytes shrunk(const Bytes& photo, double factor) {
-  const ByteImageView view = checked_view(photo);
+  const ByteView view = checked_view(photo);
   require(view.channels == 1 || view.channels == 3, "the photo is neither grey nor RGB");
   const auto small = without_gil([&] { return std::make_shared<ByteImage>(shrink(view, factor)); });
   return borrowed(small, small->row(0), {small->height, small->width, small->channels});
@@ -89,7 +89,7 @@ void bind_strategy(py::module_& module) {
 
 Search make_search(const Bytes& photo, std::vector<Strategy> strategies, int32_t height,
                    int32_t width, int32_t min_side, double max_aspect) {
-  const ByteImageView view = checked_view(photo);
+  const ByteView view = checked_view(photo);
   require(view.channels == 3, "the photo is not RGB");
   require(
       view.height <= height && view.width <= width && std::int64_t{height} * width <= max_pixels,

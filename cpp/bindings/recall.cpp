@@ -6,11 +6,7 @@
 namespace regionkit::bindings {
 namespace {
 
-using proposals::OverlapSums;
-
-std::int64_t first_invalid(const Array<double>& boxes) {
-  return proposals::first_invalid(box_span(boxes));
-}
+using namespace proposals;
 
 double add(OverlapSums& sums, const Array<double>& ranked, const Array<double>& objects,
            const std::vector<std::size_t>& classes) {
@@ -22,7 +18,8 @@ double add(OverlapSums& sums, const Array<double>& ranked, const Array<double>& 
 }  // namespace
 
 void bind_recall(py::module_ module) {
-  module.def("first_invalid", &first_invalid);
+  module.def("first_invalid",
+             [](const Array<double>& boxes) { return first_invalid(box_span(boxes)); });
   py::class_<OverlapSums>(module, "OverlapSums")
       .def(py::init<std::vector<std::int64_t>, double>())
       .def("add", &add)

@@ -5,8 +5,8 @@
 
 namespace regionkit {
 
-// glibc returns freed memory to the system beyond twice the largest block that it has seen freed,
-// and faulting it in again for each image can double the time. So it is shown one large block.
+// glibc returns free memory to the system beyond twice the largest block that has been freed, so
+// each image would fault its buffers in again. Freeing one large block raises that threshold.
 inline void keep_freed_memory() {
   static std::once_flag once;
   std::call_once(once, [] {

@@ -36,7 +36,7 @@ ptrdiff_t mirrored(ptrdiff_t index, ptrdiff_t size, const Blur& blur) {
   if (index < size) return index;
   if (size == 1) return 0;
   const ptrdiff_t period = 2 * (size - 1 + blur.repeats_edge);
-  if (index >= period) index %= period;
+  index %= period;
   return index < size ? index : period - index - blur.repeats_edge;
 }
 
@@ -81,10 +81,6 @@ void BlurredRows::next(double* planes) {
   while (rows_read_ < std::min(height, y + radius + 1)) blur_horizontally(rows_read_++);
   const auto row = [&](int d) { return recent(mirrored(y + d, height, blur_)); };
   convolve(vertical_taps_.data(), radius, row, planes, channels * width);
-}
-
-double* BlurredRows::recent(ptrdiff_t y) {
-  return &recent_[y % (2 * blur_.radius + 1) * channels * width];
 }
 
 void BlurredRows::blur_horizontally(ptrdiff_t y) {

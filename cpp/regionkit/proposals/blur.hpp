@@ -43,7 +43,9 @@ class BlurredRows {
   const std::ptrdiff_t height, width, channels;
 
  private:
-  double* recent(std::ptrdiff_t y);
+  double* recent(std::ptrdiff_t y) {
+    return &recent_[y % (2 * blur_.radius + 1) * channels * width];
+  }
   void blur_horizontally(std::ptrdiff_t y);
 
   AnyImage image_;

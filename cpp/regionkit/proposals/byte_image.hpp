@@ -9,7 +9,7 @@
 namespace regionkit::proposals {
 
 using simd::ColorSpace;
-using ByteImageView = ImageView<const std::uint8_t>;
+using ByteView = ImageView<const std::uint8_t>;
 
 // An image of bytes that owns its pixels.
 struct ByteImage {
@@ -17,13 +17,13 @@ struct ByteImage {
       : height(rows), width(columns), channels(depth), bytes(rows * columns * depth) {}
 
   std::uint8_t* row(std::ptrdiff_t y) { return &bytes[y * width * channels]; }
-  operator ByteImageView() const { return {bytes.begin(), height, width, channels}; }
+  operator ByteView() const { return {bytes.begin(), height, width, channels}; }
 
   std::ptrdiff_t height, width, channels;
   Buffer<std::uint8_t> bytes;
 };
 
-inline ByteImage converted(ByteImageView rgb, ColorSpace space) {
+inline ByteImage converted(ByteView rgb, ColorSpace space) {
   ByteImage result(rgb.height, rgb.width, space < ColorSpace::hue ? 3 : 1);
   simd::kernels<simd::ColorKernels>().convert(rgb.data, rgb.pixels(), space, result.row(0));
   return result;

@@ -13,8 +13,7 @@ using std::int32_t;
 using std::uint32_t;
 using std::uint64_t;
 
-// Quantises an interval: its length to sixteenths of an octave, and its centre to sixteenths of
-// that length. The key is never 0.
+// Quantises a length to 1/16 octave, and a centre to 1/16 of that length. The key is never 0.
 uint32_t cell_along(int32_t start, int32_t end) {
   const uint32_t level = std::bit_cast<uint32_t>(static_cast<float>(end - start)) >> 19;
   const float centre = static_cast<float>(start + end) * 8 / std::bit_cast<float>(level << 19);
@@ -49,8 +48,8 @@ void CandidatePool::add(int32_t number, const MergeTree& tree,
 
 CandidatePool::Slot& CandidatePool::slot_of(uint64_t cell) {
   const std::size_t mask = slots_.size() - 1;
-  std::size_t at =
-      cell * 0x9e3779b97f4a7c15 >> std::countl_zero<uint64_t>(mask);  // Fibonacci hashing
+  // Fibonacci hashing
+  std::size_t at = cell * 0x9e3779b97f4a7c15 >> std::countl_zero<uint64_t>(mask);
   while (slots_[at].cell != cell && slots_[at].cell != 0) at = (at + 1) & mask;
   return slots_[at];
 }

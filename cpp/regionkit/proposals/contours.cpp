@@ -14,7 +14,7 @@ using std::uint8_t;
 
 // For each pixel, sqrt(combine(dx^2, dy^2)), where dx and dy are its colour differences in the two
 // directions. In these, a and b count three times as much as L.
-Buffer<float> gradient_magnitudes(ByteImageView lab, auto combine) {
+Buffer<float> gradient_magnitudes(ByteView lab, auto combine) {
   Buffer<float> result(lab.pixels());
   visit_gradients(BlurredRows(lab, {.sigma = 1.1, .radius = 3}),
                   [&](ptrdiff_t y, const float* dx, const float* dy) {
@@ -31,7 +31,7 @@ Buffer<float> gradient_magnitudes(ByteImageView lab, auto combine) {
 }
 
 // Calls visit(pixel, its gradient's length, the mean length nearby).
-void visit_magnitudes(ByteImageView lab, auto visit) {
+void visit_magnitudes(ByteView lab, auto visit) {
   const Buffer<float> lengths = gradient_magnitudes(lab, std::plus());
   BlurredRows rows(ImageView<const float>{lengths.begin(), lab.height, lab.width},
                    {.sigma = 4, .radius = 10});
@@ -52,7 +52,7 @@ uint8_t contour_strength(float length, float nearby) {
 
 }  // namespace
 
-ByteImage contours(ByteImageView lab) {
+ByteImage contours(ByteView lab) {
   ByteImage strengths(lab.height, lab.width, 1);
   visit_magnitudes(lab, [out = strengths.row(0)](ptrdiff_t pixel, float length, float nearby) {
     out[pixel] = contour_strength(length, nearby);
@@ -60,7 +60,7 @@ ByteImage contours(ByteImageView lab) {
   return strengths;
 }
 
-ByteImage cues(ByteImageView lab) {
+ByteImage cues(ByteView lab) {
   const Buffer<float> weaker =
       gradient_magnitudes(lab, [](float across, float down) { return std::min(across, down); });
   ByteImage result(lab.height, lab.width, cue_channels);

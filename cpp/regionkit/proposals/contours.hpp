@@ -7,13 +7,12 @@
 namespace regionkit::proposals {
 
 // One channel, which spans 0..255.
-ByteImage contours(ByteImageView lab);
+ByteImage contours(ByteView lab);
 
-// The channels of `cues`: L, a and b; whether a pixel is dark; its contour strength; how far its
-// gradient is from horizontal or vertical; and the root of that gradient's length. One more is
-// padding.
+// The channels of `cues`: L, a and b; whether a pixel is dark; its contour strength; how diagonal
+// its gradient is; and the root of that gradient's length. One more is padding.
 enum Cue { lightness, red, yellow, darkness, contour, slant, detail, cue_channels = 8 };
 
-ByteImage cues(ByteImageView lab);
+ByteImage cues(ByteView lab);
 
 }  // namespace regionkit::proposals

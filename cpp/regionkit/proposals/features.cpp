@@ -18,7 +18,7 @@ constexpr double cue_pixels = 200 * 200;
 // Means of the cues over any box, from the four corners of a summed-area table (Crow, 1984).
 class CueTable {
  public:
-  explicit CueTable(ByteImageView cues)
+  explicit CueTable(ByteView cues)
       : whole{0, 0, static_cast<int32_t>(cues.width), static_cast<int32_t>(cues.height)},
         stride_(cues.width + 1),
         table_((cues.height + 1) * stride_) {
@@ -120,7 +120,7 @@ Features features_of(const Candidate& candidate, Shape photo, const CueTable& ta
 
 }  // namespace
 
-std::vector<Features> compute_features(const CandidatePool& pool, ByteImageView photo) {
+std::vector<Features> compute_features(const CandidatePool& pool, ByteView photo) {
   const ByteImage small = shrink(photo, std::sqrt(photo.pixels() / cue_pixels));
   const CueTable table(cues(converted(small, ColorSpace::lab)));
   std::vector<Features> rows;

@@ -25,6 +25,6 @@ constexpr std::array feature_names{
 using Features = std::array<float, feature_names.size()>;
 
 // `photo` is RGB, at any resolution.
-std::vector<Features> compute_features(const CandidatePool& pool, ByteImageView photo);
+std::vector<Features> compute_features(const CandidatePool& pool, ByteView photo);
 
 }  // namespace regionkit::proposals

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
-#include <queue>
 
 #include "regionkit/proposals/coverage_index.hpp"
 #include "regionkit/proposals/logarithm.hpp"
+#include "regionkit/proposals/priority_queue.hpp"
 
 namespace regionkit::proposals {
 namespace {
@@ -22,49 +22,43 @@ constexpr size_t considered = 90000;  // less likely candidates would hardly eve
 constexpr double first_picks = 2.5, likely_objects = 32, max_root = 180;
 constexpr float overlap_penalty = 10;  // halvings of the odds, per unit of IoU above 1/2
 
-// An item and a value that is not negative, packed to sort by value. The earlier item wins a tie.
-struct ScoredItem {
-  ScoredItem(float value, uint32_t item)
-      : bits(uint64_t{std::bit_cast<uint32_t>(value)} << 32 | ~item) {}
-
-  float value() const { return std::bit_cast<float>(static_cast<uint32_t>(bits >> 32)); }
-  uint32_t item() const { return static_cast<uint32_t>(~bits); }
-  auto operator<=>(const ScoredItem&) const = default;
-
-  uint64_t bits;
+struct Odds {
+  float value;
+  uint32_t candidate;
 };
 
-// Lazy greedy selection (Minoux, 1978): takes up to `count` items, always that of the highest
-// value. Values never rise, so only the leading item's needs to be computed again.
+// Lazy greedy selection (Minoux, 1978): takes up to `count` items, always the most valuable.
+// Values never rise, so only the leading item's needs to be computed again.
 void take_greedily(size_t items, size_t count, auto value_of, auto take) {
-  std::vector<ScoredItem> entries;
-  for (size_t item = 0; item < items; ++item) entries.emplace_back(value_of(item), item);
-  std::priority_queue queue(std::less<ScoredItem>(), std::move(entries));
+  PriorityQueue queue(items);
+  for (size_t item = 0; item < items; ++item) queue.set(item, value_of(item));
   while (count > 0 && !queue.empty()) {
-    const ScoredItem fresh(value_of(queue.top().item()), queue.top().item());
-    queue.pop();
-    if (!queue.empty() && fresh < queue.top()) {
-      queue.push(fresh);
-    } else {
-      take(fresh.item(), fresh.value());
-      --count;
-    }
+    const std::int32_t item = queue.top();
+    const float value = value_of(item);
+    queue.set(item, value);
+    if (queue.top() != item) continue;
+    queue.remove(item);
+    take(item, value);
+    --count;
   }
 }
 
-// The highest entries, in the order that they had.
-std::vector<ScoredItem> highest(std::vector<ScoredItem> entries, size_t count) {
-  if (count >= entries.size()) return entries;
-  std::vector<ScoredItem> sorted = entries;
-  std::nth_element(sorted.begin(), sorted.begin() + count, sorted.end(), std::greater());
-  std::erase_if(entries, [&](ScoredItem entry) { return entry <= sorted[count]; });
-  return entries;
+// The `count` highest odds, in the order that they had. The earlier candidate wins a tie.
+std::vector<Odds> highest(std::vector<Odds> odds, size_t count) {
+  if (count >= odds.size()) return odds;
+  const auto key = [](Odds o) {
+    return uint64_t{std::bit_cast<uint32_t>(o.value)} << 32 | ~o.candidate;
+  };
+  std::vector<Odds> sorted = odds;
+  std::ranges::nth_element(sorted, sorted.begin() + count, std::greater(), key);
+  std::erase_if(odds, [&](Odds o) { return key(o) <= key(sorted[count]); });
+  return odds;
 }
 
-CoverageIndex index_of(const std::vector<ScoredItem>& odds, const CandidatePool& pool) {
+CoverageIndex index_of(const std::vector<Odds>& odds, const CandidatePool& pool) {
   std::vector<CoverageIndex::WeightedBox> members;
-  for (const ScoredItem entry : odds) {
-    members.push_back({pool.candidates()[entry.item()].box, entry.value()});
+  for (const Odds entry : odds) {
+    members.push_back({pool.candidates()[entry.candidate].box, entry.value});
   }
   return CoverageIndex(members, pool.limits.photo.width);
 }
@@ -74,16 +68,15 @@ CoverageIndex index_of(const std::vector<ScoredItem>& odds, const CandidatePool&
 Proposals rank_by_features(const CandidatePool& pool, const std::vector<Features>& features,
                            const Features& coefficients, size_t count) {
   const std::vector<Candidate>& candidates = pool.candidates();
-  std::vector<ScoredItem> odds;
+  std::vector<Odds> odds;
   for (const Features& row : features) {
-    odds.emplace_back(
-        approx_exp2(std::inner_product(row.begin(), row.end(), coefficients.begin(), 0.0f)),
-        odds.size());
+    const float log_odds = std::inner_product(row.begin(), row.end(), coefficients.begin(), 0.0f);
+    odds.push_back({approx_exp2(log_odds), static_cast<uint32_t>(odds.size())});
   }
   odds = highest(std::move(odds), considered);
   count = std::min(count, odds.size());
   const double root = std::min(std::sqrt(odds.size()), max_root);
-  const std::vector<ScoredItem> likely = highest(odds, likely_objects * root);
+  const std::vector<Odds> likely = highest(odds, likely_objects * root);
   CoverageIndex all_coverage = index_of(odds, pool), likely_coverage = index_of(likely, pool);
 
   Proposals proposals;
@@ -94,20 +87,20 @@ Proposals rank_by_features(const CandidatePool& pool, const std::vector<Features
     taken[item] = true;
   };
   const auto added_recall = [&](size_t i) {
-    return 2 * likely_coverage.gain(candidates[likely[i].item()].box);
+    return 2 * likely_coverage.gain(candidates[likely[i].candidate].box);
   };
   take_greedily(likely.size(), std::min<size_t>(count, first_picks * root), added_recall,
                 [&](size_t i, float value) {
-                  likely_coverage.add(candidates[likely[i].item()].box);
-                  take(likely[i].item(), value);
+                  likely_coverage.add(candidates[likely[i].candidate].box);
+                  take(likely[i].candidate, value);
                 });
   const auto penalised_odds = [&](size_t i) {
-    return taken[odds[i].item()]
+    return taken[odds[i].candidate]
                ? 0
-               : odds[i].value() * approx_exp2(overlap_penalty * (0.5f - all_coverage.covered(i)));
+               : odds[i].value * approx_exp2(overlap_penalty * (0.5f - all_coverage.covered(i)));
   };
   take_greedily(odds.size(), count - proposals.boxes.size(), penalised_odds,
-                [&](size_t i, float value) { take(odds[i].item(), value); });
+                [&](size_t i, float value) { take(odds[i].candidate, value); });
   return proposals;
 }
 

@@ -7,7 +7,7 @@ namespace regionkit::proposals {
 using std::int32_t;
 using std::size_t;
 
-Histograms::Histograms(const Segmentation& segmentation, ByteImageView image, int bins)
+Histograms::Histograms(const Segmentation& segmentation, ByteView image, int bins)
     : channels_(image.channels),
       stride_((channels_ * bins + 7) / 8 * 8),
       counts_(segmentation.regions * stride_),

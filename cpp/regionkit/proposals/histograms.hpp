@@ -14,7 +14,7 @@ namespace regionkit::proposals {
 class Histograms {
  public:
   // Each channel's 0..255 is split into `bins`. The image has the segmentation's shape.
-  Histograms(const Segmentation& segmentation, ByteImageView image, int bins);
+  Histograms(const Segmentation& segmentation, ByteView image, int bins);
 
   // Adds one region's pixels to another's, which then has `size` of them.
   void absorb(std::int32_t into, std::int32_t from, std::int32_t size);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace regionkit::proposals {
 namespace {
@@ -43,13 +42,6 @@ std::int64_t first_invalid(BoxSpan boxes) {
   });
   return found == boxes.end() ? -1 : found - boxes.begin();
 }
-
-OverlapSums::OverlapSums(std::vector<std::int64_t> rising_budgets, double iou_threshold)
-    : budgets(std::move(rising_budgets)),
-      threshold(iou_threshold),
-      boxes(budgets.size()),
-      found(budgets.size()),
-      average_recall(budgets.size()) {}
 
 double OverlapSums::add(BoxSpan ranked, BoxSpan objects, std::span<const std::size_t> classes) {
   for (std::size_t b = 0; b < budgets.size(); ++b) {

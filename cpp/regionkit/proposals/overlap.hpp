@@ -18,7 +18,10 @@ std::int64_t first_invalid(BoxSpan boxes);
 
 // Sums over the objects of many images, with one entry for each budget.
 struct OverlapSums {
-  OverlapSums(std::vector<std::int64_t> rising_budgets, double iou_threshold);
+  OverlapSums(const std::vector<std::int64_t>& rising_budgets, double iou_threshold)
+      : budgets(rising_budgets), threshold(iou_threshold) {
+    boxes = found = average_recall = std::vector<double>(budgets.size());
+  }
 
   // Adds an image, whose classes count from 0. Returns the sum of its best overlaps.
   double add(BoxSpan ranked, BoxSpan objects, std::span<const std::size_t> classes);

@@ -8,12 +8,42 @@
 #include <vector>
 
 #include "regionkit/base/heap.hpp"
-#include "regionkit/proposals/edge_weights.hpp"
+#include "regionkit/proposals/kernels/blur.hpp"
 
 namespace regionkit::proposals {
 namespace {
 
+using std::ptrdiff_t;
 using std::uint32_t;
+
+// The weight of an edge that would leave the image. Its bits are above those of any distance.
+constexpr float no_edge = std::bit_cast<float>(0x7fffffff);
+
+// The colour distances between neighbouring pixels of the blurred image. Each row has `width`
+// weights in each of the first 2 or 4 directions: right, down, down-right and down-left.
+Buffer<float> edge_weights(const AnyImage& image, const Blur& blur, int directions) {
+  constexpr std::pair<int, int> offsets[] = {{1, 0}, {0, 1}, {1, 1}, {-1, 1}};
+  const auto distances = simd::kernels<simd::BlurKernels>().distances;
+  const auto [data, height, width, channels] = shape_of(image);
+  Buffer<float> weights(height * width * directions);
+  BlurredRows rows(image, blur);
+  const Buffer<double> two_rows(2 * channels * width);
+  double *row = &two_rows[0], *below = &two_rows[channels * width];
+  rows.next(row);
+  for (ptrdiff_t y = 0; y < height; ++y, std::swap(row, below)) {
+    const bool is_last = y + 1 == height;
+    if (!is_last) rows.next(below);
+    float* out = &weights[y * directions * width];
+    std::fill_n(out, directions * width, no_edge);
+    for (int direction = 0; direction < (is_last ? 1 : directions); ++direction) {
+      const auto [dx, dy] = offsets[direction];
+      const ptrdiff_t x = dx < 0;
+      distances(row + x, (dy ? below : row) + x + dx, channels, width, out + direction * width + x,
+                width - (dx != 0));
+    }
+  }
+  return weights;
+}
 
 // A radix sort of floats that are not negative, and so sort as their bits do. The upper bits pick a
 // bucket, which is small enough to sort within the cache by the two digits that remain.
@@ -100,8 +130,7 @@ PixelGraph::PixelGraph(const AnyImage& image, const Blur& blur, bool diagonals)
       edges(diagonals ? sorted_edges<4>(image, blur) : sorted_edges<2>(image, blur)) {
   for (std::int32_t y = 0; y < strip; ++y) {
     const std::int32_t down = first_node(y + 1, width) - first_node(y, width);
-    std::ranges::copy(std::array{strip, down, down + strip, down - strip},
-                      &neighbour_offsets_[4 * y]);
+    std::ranges::copy(std::array{strip, down, down + strip, down - strip}, &offsets_[4 * y]);
   }
 }
 

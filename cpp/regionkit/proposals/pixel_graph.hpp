@@ -30,16 +30,14 @@ class PixelGraph {
   PixelGraph(const AnyImage& image, const Blur& blur, bool diagonals);
 
   std::int32_t from(Edge edge) const { return edge.place / 4; }
-  std::int32_t to(Edge edge) const {
-    return from(edge) + neighbour_offsets_[edge.place % (4 * strip)];
-  }
+  std::int32_t to(Edge edge) const { return from(edge) + offsets_[edge.place % (4 * strip)]; }
   std::int32_t nodes() const { return (height + strip - 1) / strip * strip * width; }
 
   const std::int32_t height, width;
   const Buffer<Edge> edges;
 
  private:
-  std::array<std::int32_t, 4 * strip> neighbour_offsets_;  // by row in the strip, and direction
+  std::array<std::int32_t, 4 * strip> offsets_;  // to a neighbour, by row in strip and direction
 };
 
 }  // namespace regionkit::proposals

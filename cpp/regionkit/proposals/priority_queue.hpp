@@ -19,7 +19,7 @@ class PriorityQueue {
 
   void remove(std::int32_t item) { replay(item, absent); }
 
-  // The priority is positive, so that its bits sort as it does.
+  // The priority is not negative, so that its bits sort as it does.
   void set(std::int32_t item, float priority) {
     replay(item, std::uint64_t{std::bit_cast<std::uint32_t>(priority)} << 32 |
                      ~static_cast<std::uint32_t>(item));

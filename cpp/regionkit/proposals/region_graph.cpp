@@ -1,6 +1,7 @@
 #include "regionkit/proposals/region_graph.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace regionkit::proposals {
@@ -26,9 +27,7 @@ int32_t differences(const int32_t* a, const int32_t* b, int32_t size, int32_t* p
 std::vector<Border> join_sides(const std::vector<Side>& sides, int32_t regions) {
   std::vector<int32_t> next(regions);
   for (const Side& side : sides) ++next[side.low];
-  for (int32_t region = 0, total = 0; region < regions; ++region) {
-    total += std::exchange(next[region], total);
-  }
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), 0);
   Buffer<Side> by_low(sides.size());
   for (const Side& side : sides) by_low[next[side.low]++] = side;
 
@@ -53,7 +52,7 @@ std::vector<Border> join_sides(const std::vector<Side>& sides, int32_t regions) 
 
 }  // namespace
 
-RegionGraph::RegionGraph(const Segmentation& segmentation, ByteImageView contours)
+RegionGraph::RegionGraph(const Segmentation& segmentation, ByteView contours)
     : height(segmentation.height),
       width(segmentation.width),
       regions(segmentation.regions, {.box = {width, height, 0, 0}, .outline = {}}) {

@@ -45,7 +45,7 @@ struct Border {
 struct RegionGraph {
   // A pixel side is as strong as the stronger of its two pixels in `contours`, which has the
   // segmentation's shape and one channel.
-  RegionGraph(const Segmentation& segmentation, ByteImageView contours);
+  RegionGraph(const Segmentation& segmentation, ByteView contours);
 
   std::int32_t height, width;
   std::vector<Region> regions;

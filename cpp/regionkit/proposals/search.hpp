@@ -19,7 +19,7 @@ struct KeptTree {
 };
 
 struct Search {
-  ByteImageView photo;  // RGB; smaller than `limits.photo` if that was shrunk to a working size
+  ByteView photo;  // RGB; smaller than `limits.photo` if that was shrunk to a working size
   std::vector<Strategy> strategies;
   BoxLimits limits;
   std::vector<KeptTree>* trees;      // receives one per strategy, unless it is null

@@ -10,7 +10,7 @@ namespace {
 using std::ptrdiff_t;
 
 template <int channels>
-void average_cells(ByteImageView image, ByteImage& small) {
+void average_cells(ByteView image, ByteImage& small) {
   std::vector<ptrdiff_t> lefts(small.width + 1);
   for (ptrdiff_t x = 0; x <= small.width; ++x) lefts[x] = cell_start(x, small.width, image.width);
   std::vector<std::uint32_t> columns(image.width * channels);
@@ -40,7 +40,7 @@ void average_cells(ByteImageView image, ByteImage& small) {
 
 }  // namespace
 
-ByteImage shrink(ByteImageView image, double factor) {
+ByteImage shrink(ByteView image, double factor) {
   const auto divided = [&](ptrdiff_t side) {
     return std::max<ptrdiff_t>(side / std::max(factor, 1.0), 1);
   };

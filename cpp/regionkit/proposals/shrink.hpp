@@ -27,6 +27,6 @@ inline Box<std::int32_t> enlarged(const Box<std::int32_t>& box, Shape from, Shap
 }
 
 // Divides each side of a grey or RGB image by the factor, if above 1, leaving at least one pixel.
-ByteImage shrink(ByteImageView image, double factor);
+ByteImage shrink(ByteView image, double factor);
 
 }  // namespace regionkit::proposals

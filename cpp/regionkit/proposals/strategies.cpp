@@ -29,13 +29,12 @@ class TreeBuilder {
   TreeBuilder(const std::vector<Strategy>& strategies, const TreeVisitor& visit)
       : strategies_(strategies), visit_(visit) {}
 
-  void build(ByteImageView photo) {
+  void build(ByteView photo) {
     Indices all(strategies_.size());
     std::iota(all.begin(), all.end(), 0);
-    const double max_shrink = std::sqrt(photo.pixels()) / smallest_side;
-    for (const auto& [factor, group] : grouped(all, [&](const Strategy& s) {
-           return std::max(std::min(s.shrink, max_shrink), 1.0);
-         })) {
+    const double limit = std::sqrt(photo.pixels()) / smallest_side;
+    const auto factor_of = [&](const auto& s) { return std::max(std::min(s.shrink, limit), 1.0); };
+    for (const auto& [factor, group] : grouped(all, factor_of)) {
       factor > 1 ? build_at_size(shrink(photo, factor), group) : build_at_size(photo, group);
     }
   }
@@ -48,7 +47,7 @@ class TreeBuilder {
     return groups;
   }
 
-  void build_at_size(ByteImageView photo, const Indices& indices) {
+  void build_at_size(ByteView photo, const Indices& indices) {
     const ByteImage strengths = contours(converted(photo, ColorSpace::lab));
     const auto graph_key = [](const Strategy& s) {
       return std::tuple(s.color_space, s.sigma, s.diagonals);
@@ -67,12 +66,12 @@ class TreeBuilder {
     }
   }
 
-  void build_from(const std::shared_ptr<Segmentation>& regions, ByteImageView photo,
-                  ByteImageView strengths, const Indices& indices) {
+  void build_from(const std::shared_ptr<Segmentation>& regions, ByteView photo, ByteView strengths,
+                  const Indices& indices) {
     const RegionGraph graph(*regions, strengths);
     // Histograms of each colour image or texture, keyed by the address of its pixels.
     std::map<const std::uint8_t*, Histograms> histograms;
-    const auto histograms_of = [&](ByteImageView of, int bins) {
+    const auto histograms_of = [&](ByteView of, int bins) {
       return &cached(histograms, of.data, [&] { return Histograms(*regions, of, bins); });
     };
     for (const std::int32_t index : indices) {
@@ -86,11 +85,11 @@ class TreeBuilder {
     }
   }
 
-  ByteImageView image(ByteImageView photo, ColorSpace space) {
+  ByteView image(ByteView photo, ColorSpace space) {
     return cached(images_, space, [&] { return converted(photo, space); });
   }
 
-  ByteImageView texture(ByteImageView photo, const Strategy& s) {
+  ByteView texture(ByteView photo, const Strategy& s) {
     const auto filter = s.texture == Texture::lbp ? local_binary_patterns : gaussian_derivatives;
     return cached(textures_, {s.histogram_space, s.texture},
                   [&] { return filter(image(photo, s.histogram_space)); });
@@ -105,7 +104,7 @@ class TreeBuilder {
 
 }  // namespace
 
-void build_trees(ByteImageView photo, const std::vector<Strategy>& strategies,
+void build_trees(ByteView photo, const std::vector<Strategy>& strategies,
                  const TreeVisitor& visit) {
   TreeBuilder(strategies, visit).build(photo);
 }

@@ -30,7 +30,6 @@ using TreeVisitor =
     std::function<void(std::int32_t, const std::shared_ptr<Segmentation>&, const MergeTree&)>;
 
 // `photo` is RGB. No strategy shrinks it below about 32 x 32 pixels.
-void build_trees(ByteImageView photo, const std::vector<Strategy>& strategies,
-                 const TreeVisitor& visit);
+void build_trees(ByteView photo, const std::vector<Strategy>& strategies, const TreeVisitor& visit);
 
 }  // namespace regionkit::proposals

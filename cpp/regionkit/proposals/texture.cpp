@@ -27,7 +27,7 @@ constexpr auto pattern_bytes = [] {
 
 }  // namespace
 
-ByteImage gaussian_derivatives(ByteImageView image) {
+ByteImage gaussian_derivatives(ByteView image) {
   const ptrdiff_t width = image.width, channels = image.channels;
   ByteImage responses(image.height, width, 8 * channels);
   const Blur blur{.sigma = 1, .radius = 4, .gain = 1.0 / 8};  // makes a difference of 1 one bin
@@ -54,7 +54,7 @@ ByteImage gaussian_derivatives(ByteImageView image) {
   return responses;
 }
 
-ByteImage local_binary_patterns(ByteImageView image) {
+ByteImage local_binary_patterns(ByteView image) {
   const auto [data, height, width, channels] = image;
   ByteImage responses(height, width, channels);
   for (ptrdiff_t y = 0; y < height; ++y) {
