@@ -19,9 +19,9 @@ from regionkit.io.folders import Folder
 from regionkit.io.images import PHOTO_SUFFIXES, read_photo
 from regionkit.proposals import coefficients
 from regionkit.proposals.formats.annotations import read_annotations
+from regionkit.proposals.modes import resolve_mode
 from regionkit.proposals.pixels import as_photo
-from regionkit.proposals.recipes import recipe_of
-from regionkit.proposals.search import USUAL_MIN_SIDE, WORKING_SIZE, prepared
+from regionkit.proposals.search import DEFAULT_MIN_SIDE, WORKING_SIZE, make_search
 
 SHARPNESS = 4  # how strongly an object's weight goes to its closest candidates
 RIDGE = 0.003  # per object, on features of unit variance
@@ -63,8 +63,8 @@ def mirrored(photo: Array, boxes: Array) -> Scene:
 
 def examples(photo: Array, objects: Array) -> tuple[Array, Array, Array]:
     """Return features of a photo's candidates, their chances of being an object, and weights."""
-    search = prepared(
-        as_photo(photo), recipe_of("fast"), USUAL_MIN_SIDE["fitted"], None, WORKING_SIZE
+    search = make_search(
+        as_photo(photo), resolve_mode("fast"), DEFAULT_MIN_SIDE["fitted"], None, WORKING_SIZE
     )
     boxes, features = search.candidates()
     # Each object is shared among its candidates, so a large one, which has many, counts no more.

@@ -35,7 +35,9 @@ def test_an_image_file_gets_a_picture(command):
 
 def test_the_photo_is_not_overwritten_and_labels_are_not_blurred(command):
     assert "also an input" in command.error("segment", PHOTO, "--out", PHOTO)
-    assert "labels need" in command.error("segment", PHOTO, "--out", "a.jpg", "--labels")
+    assert "end in .npy or .png or .tif" in command.error(
+        "segment", PHOTO, "--out", "a.jpg", "--labels"
+    )
 
 
 @pytest.mark.parametrize("out", ["b.jpg", "b.png", "b.bmp", "b.png --labels", "b.tif --labels"])

@@ -15,8 +15,8 @@ from regionkit.datasets.synthetic import make_scene
 from regionkit.io.images import read_photo
 from regionkit.proposals.coefficients import COEFFICIENTS
 from regionkit.proposals.formats.annotations import read_annotations
-from regionkit.proposals.recipes import MODES, recipe_of
-from regionkit.proposals.search import prepared
+from regionkit.proposals.modes import MODES, resolve_mode
+from regionkit.proposals.search import make_search
 
 SCENE = make_scene(120, 160)
 PHOTO = SCENE.photo
@@ -66,7 +66,7 @@ def test_the_fitted_ranking_beats_the_random_one():
 
 
 def test_each_pick_is_the_greedy_one(simd_target):
-    boxes, features = prepared(PHOTO, recipe_of("quality"), 20, None, None).candidates()
+    boxes, features = make_search(PHOTO, resolve_mode("quality"), 20, None, None).candidates()
     odds = 2 ** (features @ [COEFFICIENTS[name] for name in core.FEATURES])
     overlaps = runpy.run_path(FIT_RANKING)["overlaps"](boxes, boxes)
     numbers = {box.tobytes(): number for number, box in enumerate(boxes)}

@@ -4,15 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-import numpy as np
-
 from regionkit._base.results import Result
 from regionkit._base.tables import Table
 from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.photos import ChannelAxis, Page, ValueRange
-from regionkit.io.files import FileError, blaming, check_output
+from regionkit.io.files import blaming, check_output
 from regionkit.io.images import lift_pillow_limit, read_photo
-from regionkit.proposals.formats.segments import write_label_array, write_segment_image
+from regionkit.proposals.formats.segments import write_labels, write_segment_image
 from regionkit.proposals.pixels import as_bytes, as_image
 from regionkit.proposals.ranges import Range, scaled
 from regionkit.proposals.segmentation import segment as segment_pixels
@@ -78,16 +76,9 @@ def segment(
         photo = as_image(photo)
         pixels, white, used_range = scaled(photo, value_range)
     regions = segment_pixels(pixels, 255 / white, k, sigma, min_size, connectivity, "skimage")
-    suffix = out.suffix.lower()
-    if suffix == ".npy":
-        write_label_array(out, regions)
-    elif not labels:
-        write_segment_image(out, draw_segments(as_bytes(photo, value_range)[0], regions))
-    elif suffix in (".tif", ".tiff"):
-        write_segment_image(out, regions)
-    elif suffix == ".png" and regions.max() < 2**16:
-        write_segment_image(out, regions.astype(np.uint16))
+    if labels or out.suffix.lower() == ".npy":
+        write_labels(out, regions)
     else:
-        raise FileError(f"{out}: labels need .npy, .tif or, for up to 65,536 regions, .png")
+        write_segment_image(out, draw_segments(as_bytes(photo, value_range)[0], regions))
     height, width = regions.shape
     show(_Summary(str(out), width, height, int(regions.max()) + 1, used_range), as_json)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from regionkit._base.arrays import ArrayLike, as_array
 from regionkit._base.checks import real_number
 from regionkit._base.errors import InputError
-from regionkit.proposals.pixels import as_image, without_units
+from regionkit.proposals.pixels import as_image, unscaled
 from regionkit.proposals.ranges import scaled
 from regionkit.proposals.segmentation import segment
 
@@ -21,22 +21,49 @@ def felzenszwalb(
     *,
     channel_axis: int | None = -1,
 ) -> NDArray[np.intp]:
-    """Return scikit-image's labels. Integers of 32 or 64 bits may also run from 0 to 255."""
+    """Segment an image as `skimage.segmentation.felzenszwalb` does.
+
+    Parameters
+    ----------
+    image
+        (H, W) or (H, W, C), scaled by its type as in scikit-image. Integers of 32 or 64 bits
+        may also run from 0 to 255.
+    scale
+        Larger values give larger regions.
+    sigma
+        The width of the Gaussian blur that is applied first, in pixels.
+    min_size
+        The fewest pixels in a region.
+    channel_axis
+        Where the channels are, or None for a grey image.
+
+    Returns
+    -------
+    ndarray
+        (H, W) labels, numbered from 0.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from regionkit.dropin.skimage import felzenszwalb
+    >>> image = np.zeros((60, 80, 3), np.uint8)
+    >>> image[10:40, 20:50] = 255
+    >>> int(felzenszwalb(image, scale=100, sigma=0).max())
+    1
+    """
     image = as_array(image, "image")
     if channel_axis is None and image.ndim > 2:
         raise InputError(f"channel_axis is None, but image has shape {image.shape}")
-    if channel_axis not in (None, -1):
-        if image.ndim != 3:
-            raise InputError(f"channel_axis is {channel_axis}, but image has shape {image.shape}")
-        image = np.moveaxis(image, channel_axis, -1)
-    image = as_image(np.atleast_3d(image))
+    if channel_axis not in (None, -1) and image.ndim != 3:
+        raise InputError(f"channel_axis is {channel_axis}, but image has shape {image.shape}")
+    image = as_image(np.atleast_3d(image), "image", -1 if channel_axis is None else channel_axis)
 
     kind, size = image.dtype.kind, image.dtype.itemsize
     white: float
     if kind == "f":
-        pixels, white = without_units(image), 1
+        pixels, white = unscaled(image), 1
     elif size == 2 or (kind == "i" and size == 1) or (size > 2 and image.max() >= 2**16):
-        pixels, white = without_units(np.maximum(image / np.iinfo(image.dtype).max, -1)), 1
+        pixels, white = unscaled(np.maximum(image / np.iinfo(image.dtype).max, -1)), 1
     elif size == 1 or 0 <= image.min() <= image.max() <= 255:
         pixels, white, _ = scaled(image)
     else:

@@ -72,7 +72,7 @@ def _without_alpha(pixels: Array) -> Array:
 
 
 def _decode_ppm(image: ImageFile.ImageFile, path: PathLike) -> Array | None:
-    """Pillow has read the header. Where it means to rescale colours, it notes their white."""
+    """Pillow has read the header. If it would rescale the values, its tile holds their maximum."""
     decoder, _, offset, arguments = image.tile[0]
     is_deep_colour = image.mode == "RGB" and isinstance(arguments, tuple) and arguments[-1] > 255
     if image.mode != "I" and not is_deep_colour:

@@ -76,10 +76,11 @@ def read_delimited(path: Path, find_roles: RoleFinder) -> Cells | None:
 
 
 def write_delimited(
-    file: BinaryIO, columns: Mapping[str, Array | list[Any]], separator: str
+    file: BinaryIO, columns: Mapping[str, Array | list[Any]], separator: str, *, header: bool = True
 ) -> None:
     """Write columns of numbers or of ids under their names."""
-    file.write(core.format_rows([_cells([name]) for name in columns], separator))
+    if header:
+        file.write(core.format_rows([_cells([name]) for name in columns], separator))
     for start in range(0, max(map(len, columns.values())), ROWS_AT_ONCE):
         chunk = [_cells(column[start : start + ROWS_AT_ONCE]) for column in columns.values()]
         file.write(core.format_rows(chunk, separator))
@@ -89,8 +90,12 @@ def _cells(column: Array | list[Any]) -> Array | list[str]:
     if isinstance(column, np.ndarray) and column.dtype.kind == "f":
         return column
     values = column if isinstance(column, list) else column.tolist()
-    texts = {value: "" if value is None else as_text(str(value)) for value in set(values)}
+    texts = {value: "" if value is None else _text(value) for value in set(values)}
     return list(map(texts.__getitem__, values))
+
+
+def _text(value: object) -> str:
+    return as_text(str(value)).encode(errors="backslashreplace").decode()
 
 
 def _ids(codes: Array, names: list[str]) -> Ids:

@@ -18,7 +18,7 @@ from regionkit.io.limits import check_pixels
 from regionkit.io.pages import check_page_options, choose_page
 from regionkit.io.tiff_photos import read_tiff_photo
 
-# Pillow needs a plugin for .heic, but a folder's photos must fail aloud, not go missing.
+# Pillow needs a plugin for .heic, but without it such photos must fail, and not be skipped.
 PHOTO_SUFFIXES = (
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".jp2", ".png", ".bmp", ".gif", ".tif", ".tiff"),
     *(".webp", ".avif", ".heic", ".heif", ".ppm", ".pgm", ".pbm", ".pnm"),
@@ -57,7 +57,7 @@ def _first_bytes(path: PathLike) -> bytes:
 
 
 def lift_pillow_limit() -> None:
-    """Lift it for all other formats too. This holds process-wide, so only commands call it."""
+    """Lift Pillow's size limit. That holds for the whole process, so only commands call it."""
     Image.MAX_IMAGE_PIXELS = None
 
 
@@ -68,7 +68,7 @@ def read_photo(
     page: int | None = None,
     channel_axis: int | None = None,
 ) -> Array:
-    """Read a photo at its full depth, with every band but alpha.
+    """Read a photo at its full depth, with every band but transparency.
 
     Parameters
     ----------
@@ -85,6 +85,13 @@ def read_photo(
     -------
     ndarray
         (H, W) if grey, and otherwise (H, W, C), in the file's own type.
+
+    Examples
+    --------
+    >>> from regionkit.io.images import read_photo
+    >>> photo = read_photo("photos/scene0.jpg")
+    >>> photo.dtype.name, photo.shape[2]
+    ('uint8', 3)
     """
     check_page_options(page, channel_axis)
     with blaming(path):

@@ -20,7 +20,7 @@ from regionkit.io.limits import check_depth, check_expansion, check_parts
 
 # The header ends in the version and the byte order.
 HEADER_BYTES, BYTE_ORDERS = 128, {b"\0\1IM": "<", b"\1\0MI": ">"}
-HEAD_BYTES = 1024  # of a variable, which hold its length and name
+HEAD_BYTES = 1024  # the start of a variable, which holds its length and name
 COMPRESSED = 15  # a type of element
 CELL, TEXT, NUMBERS = 1, 4, range(6, 16)  # classes of array
 IS_COMPLEX = 0x800

@@ -31,7 +31,7 @@ def usual_id(name: str) -> ImageKey:
 def match_names(wanted: Iterable[str], present: Collection[ImageKey]) -> dict[str, str]:
     """Pair each wanted name with itself, or else with the one that differs by leading folders.
 
-    A name with no partner is left out. Doubt about a partner is an error.
+    A name with no partner is left out. A name that could have two partners is refused.
     """
     is_present = {name: name in present for name in wanted}
     pairs = {name: name for name in is_present if is_present[name]}

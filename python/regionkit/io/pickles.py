@@ -27,7 +27,7 @@ def load(file: BinaryIO) -> Any:
     """Unpickle dicts, lists, text, numbers and arrays of them. Any other object is an error."""
     with decoding():
         value = _Reader(file.read()).load()
-        return _Settler(file.tell()).settle(value, 1)[0]
+        return _Resolver(file.tell()).resolve(value, 1)[0]
 
 
 class _Writer(pickle.Pickler):
@@ -39,7 +39,7 @@ class _Writer(pickle.Pickler):
 
 
 # The file never reaches NumPy's own constructors, which can be made to take bytes for pointers.
-# It calls these stand-ins, which only note their arguments.
+# It calls these placeholders, which only record their arguments.
 
 
 class _Dtype:
@@ -71,7 +71,7 @@ def _unchanged(value: object = b"", *_: object) -> object:
     return value
 
 
-_STAND_INS: dict[str, Any] = {
+_PLACEHOLDERS: dict[str, Any] = {
     "numpy.dtype": _Dtype,
     "numpy.ndarray": _Array,
     "numpy.core.multiarray._reconstruct": lambda *_: _Array(0, "|u1", b""),
@@ -89,38 +89,38 @@ _STAND_INS: dict[str, Any] = {
 class _Reader(BoundedUnpickler):
     def find_class(self, module: str, name: str) -> Any:
         key = f"{module}.{name}".replace("numpy._core", "numpy.core")
-        if key not in _STAND_INS:
+        if key not in _PLACEHOLDERS:
             raise InputError(f"asks to run {key!r}, but only plain values and arrays are read")
-        return _STAND_INS[key]
+        return _PLACEHOLDERS[key]
 
 
-class _Settler:
-    """Replaces the stand-ins by arrays. A shared part is built once, but counts for each use."""
+class _Resolver:
+    """Turns placeholders into arrays. A shared part is built once, but counts for each use."""
 
     def __init__(self, stored: int) -> None:
         self.stored, self.size = stored, 0
         self.seen: dict[int, tuple[Any, int, int]] = {}
 
-    def settle(self, value: Any, depth: int) -> tuple[Any, int]:
-        """Return a value that lies at `depth`, and how many levels it has."""
+    def resolve(self, value: Any, depth: int) -> tuple[Any, int]:
+        """Resolve a value that is nested `depth` deep; also return how many levels it has."""
         if not isinstance(value, (_Array, list, tuple, dict, set)):
             self.size += sys.getsizeof(value)
             return value, 0
         if id(value) in self.seen:
-            settled, levels, size = self.seen[id(value)]
+            resolved, levels, size = self.seen[id(value)]
             self.size += size
             check_depth(depth + levels - 1)
         else:
             before = self.size
-            settled, levels = self._build(value, depth)
-            self.seen[id(value)] = settled, levels, self.size - before
+            resolved, levels = self._build(value, depth)
+            self.seen[id(value)] = resolved, levels, self.size - before
         check_expansion(self.size, self.stored)
-        return settled, levels
+        return resolved, levels
 
     def _build(self, value: Any, depth: int) -> tuple[Any, int]:
         if isinstance(value, _Array):
             check_characters(array := value.build())
-            self.size += array.nbytes or math.prod(filter(None, array.shape))  # rows of nothing
+            self.size += array.nbytes or math.prod(filter(None, array.shape))  # empty rows count
             return array[()], 0
         check_depth(depth)
         self.size += sys.getsizeof(value)
@@ -130,8 +130,8 @@ class _Settler:
         parts = [*value.values(), *value] if isinstance(value, dict) else value
         items, deepest = [], 0
         for part in parts:
-            item, levels = self.settle(part, depth + 1)
+            item, levels = self.resolve(part, depth + 1)
             items.append(item)
             deepest = max(deepest, levels)
-        settled = dict(zip(value, items, strict=False)) if isinstance(value, dict) else items
-        return settled, deepest + 1
+        resolved = dict(zip(value, items, strict=False)) if isinstance(value, dict) else items
+        return resolved, deepest + 1

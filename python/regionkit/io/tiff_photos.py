@@ -63,7 +63,7 @@ def _is_transparency(band: Array, bits: int) -> bool:
     opaque = {"f": 1, "i": 2 ** (bits - 1) - 1}.get(band.dtype.kind, 2**bits - 1)
     highest, nearly_opaque = band.max(), 0.95 * opaque
     if nearly_opaque <= highest <= opaque:
-        return np.count_nonzero((band == 0) | (band >= nearly_opaque)) > band.size / 2
+        return bool(np.count_nonzero((band == 0) | (band >= nearly_opaque)) > band.size / 2)
     return bool(((band == 0) | (band == highest)).all())
 
 

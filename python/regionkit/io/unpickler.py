@@ -1,4 +1,4 @@
-"""An unpickler that a file can neither crash nor make ask for memory at will."""
+"""An unpickler with limits, so that no file can crash it or exhaust the memory."""
 
 import io
 import pickle
@@ -9,18 +9,18 @@ from typing import Any, TypeAlias
 from regionkit._base.errors import InputError
 from regionkit.io.limits import check_depth, check_parts
 
-Step: TypeAlias = Callable[[Any], None]
+Handler: TypeAlias = Callable[[Any], None]
 
 
 class _Tuple(tuple[Any, ...]):
-    """Is hashed by identity: a tuple's own hash visits every part, and overflows the stack."""
+    """A tuple that is hashed by identity. The usual hash recurses, and can overflow the stack."""
 
     __hash__ = object.__hash__
     depth = 1
 
 
-def _load_tuple(step: Step, reader: Any) -> None:
-    _load_part(step, reader)
+def _load_tuple(handler: Handler, reader: Any) -> None:
+    _load_part(handler, reader)
     made = reader.stack[-1] = _Tuple(reader.stack[-1])
     for item in made:
         if type(item) is _Tuple and item.depth >= made.depth:
@@ -28,8 +28,8 @@ def _load_tuple(step: Step, reader: Any) -> None:
             check_depth(made.depth)
 
 
-def _load_part(step: Step, reader: Any) -> None:
-    step(reader)
+def _load_part(handler: Handler, reader: Any) -> None:
+    handler(reader)
     reader.parts += 1
     if reader.parts % 1000 == 0:
         check_parts(reader.parts, position := reader.file.tell(), position)
@@ -41,28 +41,28 @@ def _load_mark(reader: Any) -> None:
 
 
 def _load_state(reader: Any) -> None:
-    # The usual step would also set the attributes of a function.
+    # The usual handler would also set the attributes of a function.
     state = reader.stack.pop()
     reader.stack[-1].__setstate__(state)
 
 
-def _steps() -> dict[bytes, Step]:
-    steps: dict[bytes, Step] = {bytes([c]): step for c, step in pickle._Unpickler.dispatch.items()}
+def _handlers() -> dict[bytes, Handler]:
+    table: dict[bytes, Handler] = {bytes([c]): f for c, f in pickle._Unpickler.dispatch.items()}
     for code in pickle.TUPLE, pickle.TUPLE1, pickle.TUPLE2, pickle.TUPLE3, pickle.FROZENSET:
-        steps[code] = partial(_load_tuple, steps[code])
+        table[code] = partial(_load_tuple, table[code])
     for code in pickle.EMPTY_LIST, pickle.LIST, pickle.EMPTY_DICT, pickle.DICT, pickle.EMPTY_SET:
-        steps[code] = partial(_load_part, steps[code])
-    del steps[pickle.STOP], steps[pickle.READONLY_BUFFER]  # the latter is for data outside the file
-    return steps | {
+        table[code] = partial(_load_part, table[code])
+    del table[pickle.STOP], table[pickle.READONLY_BUFFER]  # the latter is for data outside the file
+    return table | {
         pickle.MARK: _load_mark,
         pickle.BUILD: _load_state,
         pickle.FRAME: lambda reader: reader.read(8),  # only a hint for buffering
-        pickle.BYTEARRAY8: steps[pickle.BINBYTES8],  # which reads before it allocates
+        pickle.BYTEARRAY8: table[pickle.BINBYTES8],  # which reads before it allocates
     }
 
 
 class BoundedUnpickler(pickle._Unpickler):
-    """Python's own unpickler, whose steps can be replaced where the C one's cannot."""
+    """Python's own unpickler, whose opcode handlers can be replaced, unlike the C one's."""
 
     def __init__(self, content: bytes) -> None:
         # A real file allocates whatever length it is asked to read, and this one does not.
@@ -75,9 +75,9 @@ class BoundedUnpickler(pickle._Unpickler):
 
     def load(self) -> Any:
         """Return the pickle's value."""
-        read, steps = self.read, _steps()
-        while (code := read(1)) in steps:
-            steps[code](self)
+        read, table = self.read, _handlers()
+        while (code := read(1)) in table:
+            table[code](self)
         if code != pickle.STOP:
             raise InputError("is not a pickle, or is damaged or cut short")
         return self.stack.pop()

@@ -40,12 +40,12 @@ QUALITY = [
     (1.5, [110, 260], 35, "opponent hsv rgi lab"),
     (1, [300], 70, "lab hsv rgi"),
 ]
-# The segmentations take turns through these similarities.
+# Each segmentation is merged with the next few of these similarities, in rotation.
 FAST_MERGES = ["C+0.5S+F", "0.5S+F+B", "C+0.3S+4F+2B", "C+S+2B", "C+0.5S+F+3B"]
 QUALITY_MERGES = [*FAST_MERGES, "C+3S+8F", "3S+B", "0.3S+6F+B"]
 MERGES_PER_SEGMENTATION = 4
-# Colour distances are larger in some spaces than in others, and k follows them.
-SPREAD = {
+# Colour distances are larger in some spaces than in others, so k is scaled to match.
+K_SCALES = {
     "rgb": 1,
     "hsv": 1.2,
     "lab": 0.5,
@@ -56,47 +56,47 @@ SPREAD = {
 }
 
 
-class Recipe(NamedTuple):
-    """What a mode stands for."""
+class Mode(NamedTuple):
+    """A mode's strategies, also as the core takes them, and how their boxes are ranked."""
 
     strategies: Sequence[Strategy]
     compiled: Sequence[core.Strategy]
     ranking: Ranking
-    most_boxes: int  # that the fitted ranking returns
+    max_boxes: int  # of the fitted ranking
 
 
-def recipe_of(mode: str | Iterable[Strategy]) -> Recipe:
-    """Return the recipe for a mode's name, or for a list of strategies."""
+def resolve_mode(mode: str | Iterable[Strategy]) -> Mode:
+    """Return the mode that has this name, or that runs this list of strategies."""
     if isinstance(mode, str):
-        return _named_recipe(one_of(mode, "mode", MODES))
+        return _named_mode(one_of(mode, "mode", MODES))
     strategies = list(mode) if isinstance(mode, Iterable) else []
     if not strategies or not all(isinstance(strategy, Strategy) for strategy in strategies):
         raise InputTypeError(f"mode must be a name or a list of one or more Strategy, not {mode!r}")
-    return Recipe(strategies, list(map(compiled, strategies)), "fitted", MAX_BOXES["quality"])
+    return Mode(strategies, list(map(compiled, strategies)), "fitted", MAX_BOXES["quality"])
 
 
 @cache
-def _named_recipe(mode: str) -> Recipe:
+def _named_mode(mode: str) -> Mode:
     if mode in PAPER:
         strategies = [Strategy(*choice) for choice in product(*PAPER[mode])]
-        return recipe_of(strategies)._replace(ranking="random")
+        return resolve_mode(strategies)._replace(ranking="random")
     if mode == "single":
         strategies = [Strategy("hsv", 100, "C+S+F+B", min_size=50, connectivity=4)]
+    elif mode == "fast":
+        strategies = _expand(FAST, FAST_MERGES)
     else:
-        strategies = (
-            _varied(FAST, FAST_MERGES) if mode == "fast" else _varied(QUALITY, QUALITY_MERGES)
-        )
-    return recipe_of(strategies)._replace(most_boxes=MAX_BOXES[mode])
+        strategies = _expand(QUALITY, QUALITY_MERGES)
+    return resolve_mode(strategies)._replace(max_boxes=MAX_BOXES[mode])
 
 
-def _varied(
+def _expand(
     rows: Sequence[tuple[float, list[int], int, str]], similarities: list[str]
 ) -> list[Strategy]:
     merges = cycle(similarities)
     return [
         Strategy(
             space,
-            round(k * SPREAD[space]),
+            round(k * K_SCALES[space]),
             merge,
             sigma=0.6,
             min_size=min_size,

@@ -17,7 +17,7 @@ MAX_VALUE = 1e14  # squared distances must fit in a float32
 def as_image(value: ArrayLike, name: str = "image", channel_axis: int | None = -1) -> Array:
     """Return an image as an (H, W, C) array that is neither empty nor too large.
 
-    With no `channel_axis`, channels come last, and a shape that leaves that in doubt is refused.
+    With no `channel_axis`, channels come last, and a shape that may be (C, H, W) is refused.
     """
     if getattr(value, "mode", None) in CODED_MODES:
         value = value.convert("RGBA").convert("RGB")  # Pillow warns of a direct step from a palette
@@ -47,7 +47,7 @@ def has_channels_last(height: int, width: int, channels: int) -> bool:
     return channels <= 16 or height == width or 3 * channels <= 2 * min(height, width)
 
 
-def without_units(image: Array) -> Array:
+def unscaled(image: Array) -> Array:
     """Return `image` as a buffer of uint8, uint16, float32 or float64, whatever its range."""
     if image.dtype.kind == "u" and image.dtype.itemsize <= 2:
         return as_buffer(image)

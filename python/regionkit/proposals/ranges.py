@@ -37,7 +37,7 @@ def scaled(image: Array, value_range: Range | None = None) -> tuple[Array, float
     if image.dtype.kind == "f" and _is_unit_range(low, high):
         _check_not_black(pixels := as_floats(image))
         return pixels, 1, (0, 1)
-    return _rescaled(image, _usual_range(image), OVERSHOOT)
+    return _rescaled(image, _default_range(image), OVERSHOOT)
 
 
 def bulk_range(image: Array) -> tuple[Range, Range]:
@@ -70,7 +70,7 @@ def as_floats(image: Array) -> Array:
 
 def _outlier_count(image: Array) -> int:
     height, width, channels = image.shape
-    return math.isqrt(height * width) // 4 * channels
+    return math.isqrt(height * width) // 4 * int(channels)
 
 
 def _check_not_black(image: Array) -> None:
@@ -89,7 +89,7 @@ def _check_not_black(image: Array) -> None:
         )
 
 
-def _usual_range(image: Array) -> Range:
+def _default_range(image: Array) -> Range:
     """Return the range of the fewest bits that hold all but the outliers."""
     (low, high), data = bulk_range(image)
     if data != (low, high):
@@ -116,7 +116,8 @@ def _usual_range(image: Array) -> Range:
 def _full_scale(span: float) -> float:
     """Return the first of ... 64, 128, 255, 511, 1023 ... that reaches `span`.
 
-    Just past one of those it climbs to the next by a ramp, so that no pixel tips it over a step.
+    Just past one of those the result rises steeply but continuously to the next, so that a small
+    change in the image never doubles the range.
     """
     bits = math.frexp(span + (span >= 255))[1]
     below, above = (2.0**b - (b >= 8) for b in (bits - 1, bits))

@@ -18,34 +18,114 @@ from regionkit._core import recall as core
 
 BUDGETS = (10, 100, 1000)
 CURVE_COUNTS = [step * 10**power for power in range(6) for step in (1, 2, 3, 5, 7)]
-EVERY_BOX = 2**62
+ALL_BOXES = 2**62
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Coverage(Result):
-    """The scores of each image's first `budget` boxes, or of all its boxes if that is None."""
+class BudgetScores(Result):
+    """The scores of each image's first `budget` proposals.
+
+    Attributes
+    ----------
+    budget
+        The number of proposals, or None for all. Some images may have fewer.
+    recall
+        The share of objects whose best overlap reaches the IoU threshold.
+    abo
+        Average best overlap: the mean of each object's highest IoU with a proposal.
+    mabo
+        The mean of each class's ABO.
+    ar
+        Average recall, over every IoU threshold from 0.5 to 1.
+    mean_boxes
+        The mean number of proposals an image.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> pred = [[[0, 0, 10, 6], [0, 0, 10, 10]]]
+    >>> result = rk.proposal_recall(pred, [[[0, 0, 10, 10]]], budgets=[1])
+    >>> result.at[1].budget, result.at[1].abo
+    (1, 0.6)
+    """
 
     budget: int | None
-    mean_boxes: float  # per image: some have fewer than the budget
-    recall: float  # the share of objects whose best overlap reaches the IoU threshold
-    abo: float  # the mean best overlap
-    mabo: float  # the mean of each class's ABO
-    ar: float  # recall averaged over every IoU threshold from 0.5 to 1
+    mean_boxes: float
+    recall: float
+    abo: float
+    mabo: float
+    ar: float
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class PoorImage(Result):
-    """An image whose objects were covered badly, with the closest proposal to each."""
+    """An image whose objects were covered badly, with the closest proposal to each.
+
+    Attributes
+    ----------
+    name
+        The image's name, or its position in the input.
+    abo
+        The mean best overlap of its objects.
+    objects
+        (M, 4): their boxes.
+    closest
+        (M, 4): the best proposal for each. It has no rows if the image has no proposals.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> pred = [[[0, 0, 10, 6], [0, 0, 10, 10]]]
+    >>> result = rk.proposal_recall(pred, [[[0, 0, 10, 10]]], budgets=[1])
+    >>> result.worst[0].closest.tolist()
+    [[0.0, 0.0, 10.0, 10.0]]
+    """
 
     name: str
     abo: float
     objects: Array
-    closest: Array  # has no rows if the image has no proposals
+    closest: Array
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class RecallResult(Result):
-    """Scores over all proposals; `at` has those of each budget, and `curve` of many more."""
+    """How well proposals cover objects. The first five fields count all proposals.
+
+    Attributes
+    ----------
+    recall
+        The share of objects whose best overlap reaches the IoU threshold.
+    abo
+        Average best overlap: the mean of each object's highest IoU with a proposal.
+    mabo
+        The mean of each class's ABO.
+    ar
+        Average recall, over every IoU threshold from 0.5 to 1.
+    mean_boxes
+        The mean number of proposals an image.
+    num_images, num_objects
+        How many were scored.
+    iou
+        The threshold of `recall`.
+    at
+        Maps each budget to its `BudgetScores`.
+    curve
+        The `BudgetScores` at 1, 2, 3, 5, 7, 10, 20... proposals, and lastly at all.
+    class_abo
+        Maps each class to its ABO.
+    worst
+        The images of lowest ABO, each a `PoorImage`.
+    skipped
+        The names of the images that `skip_unmatched` left out.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> pred = [[[0, 0, 10, 6], [0, 0, 10, 10]]]
+    >>> result = rk.proposal_recall(pred, [[[0, 0, 10, 10]]], budgets=[1])
+    >>> result.abo, result.at[1].abo, result.class_abo
+    (1.0, 0.6, {'object': 1.0})
+    """
 
     recall: float
     abo: float
@@ -55,14 +135,20 @@ class RecallResult(Result):
     num_images: int
     num_objects: int
     iou: float
-    at: dict[int, Coverage] = field(repr=False)
-    curve: list[Coverage] = field(repr=False)
+    at: dict[int, BudgetScores] = field(repr=False)
+    curve: list[BudgetScores] = field(repr=False)
     class_abo: dict[str, float] = field(repr=False)
     worst: list[PoorImage] = field(repr=False)
-    skipped: list[str] = field(default_factory=list, repr=False)  # images left out on request
+    skipped: list[str] = field(default_factory=list, repr=False)
 
     def tables(self) -> list[Table]:
-        """Return one table, with a row for each budget."""
+        """Return the scores for display.
+
+        Returns
+        -------
+        list of Table
+            One table, with a row for each budget.
+        """
         rows: list[list[Cell]] = [
             [str(s.budget or "all"), round(s.mean_boxes), s.recall, s.abo, s.mabo, s.ar]
             for s in (*self.at.values(), self.curve[-1])
@@ -73,7 +159,7 @@ class RecallResult(Result):
         return [Table(title, columns, rows, note, digits=4)]
 
 
-class Attempt(NamedTuple):
+class ImageBoxes(NamedTuple):
     """One image's ranked proposals and its objects, both from `as_boxes`."""
 
     name: str
@@ -92,23 +178,46 @@ def proposal_recall(
 ) -> RecallResult:
     """Score each image's proposals against its objects.
 
-    `pred` has, per image, a `Proposals` or (N, 4) boxes, best first; `truth` has (M, 4) boxes; and
-    `labels` has M classes, which only MABO needs. Each may be a generator. An object counts as
-    found when its best overlap is at least `iou`.
+    Parameters
+    ----------
+    pred
+        For each image, a `Proposals` or (N, 4) boxes, best first. It may be a generator, as may
+        `truth` and `labels`.
+    truth
+        For each image, its objects' (M, 4) boxes.
+    labels
+        For each image, its objects' M classes. Only MABO needs them.
+    budgets
+        The numbers of proposals an image at which to score.
+    iou
+        An object counts as found when its best overlap is at least this.
+
+    Returns
+    -------
+    RecallResult
+        Recall, ABO, MABO and AR, over all proposals and at each budget.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> pred = [[[0, 0, 10, 6], [0, 0, 10, 10]]]
+    >>> result = rk.proposal_recall(pred, [[[0, 0, 10, 10]]], budgets=[1])
+    >>> result.at[1].abo, result.abo
+    (0.6, 1.0)
     """
-    return score_attempts(_attempts(pred, truth, labels), budgets, iou)
+    return score_images(_image_boxes(pred, truth, labels), budgets, iou)
 
 
-def score_attempts(attempts: Iterable[Attempt], budgets: Iterable[int], iou: float) -> RecallResult:
+def score_images(images: Iterable[ImageBoxes], budgets: Iterable[int], iou: float) -> RecallResult:
     """Score a stream of images, keeping only running sums."""
     iou = real_number(iou, "iou", 0.01, 1)
     budgets = sorted({whole_number(budget, "a budget", 1, 10**9) for budget in budgets})
-    counts = sorted({*CURVE_COUNTS, *budgets, EVERY_BOX})
+    counts = sorted({*CURVE_COUNTS, *budgets, ALL_BOXES})
     sums = core.OverlapSums(counts, iou)
     classes: dict[Hashable, int] = {}
     worst: Worst[PoorImage] = Worst()
     num_images = 0
-    for name, ranked, objects, labels in attempts:
+    for name, ranked, objects, labels in images:
         num_images += 1
         numbers = [classes.setdefault(label, len(classes)) for label in labels]
         overlap = sums.add(ranked, objects, numbers)
@@ -123,8 +232,8 @@ def score_attempts(attempts: Iterable[Attempt], budgets: Iterable[int], iou: flo
     boxes = np.divide(sums.boxes, num_images)
     recall, abo, ar = np.divide([sums.found, overlaps.sum(0), sums.average_recall], num_objects)
     *rows, last = np.column_stack([boxes, recall, abo, class_abo.mean(0), ar]).tolist()
-    at = {count: Coverage(count, *row) for count, row in zip(counts[:-1], rows, strict=True)}
-    whole = Coverage(None, *last)
+    at = {count: BudgetScores(count, *row) for count, row in zip(counts[:-1], rows, strict=True)}
+    whole = BudgetScores(None, *last)
     return RecallResult(
         recall=whole.recall,
         abo=whole.abo,
@@ -141,9 +250,9 @@ def score_attempts(attempts: Iterable[Attempt], budgets: Iterable[int], iou: flo
     )
 
 
-def _attempts(
+def _image_boxes(
     pred: Iterable[ArrayLike], truth: Iterable[ArrayLike], labels: Iterable[Any] | None
-) -> Iterator[Attempt]:
+) -> Iterator[ImageBoxes]:
     streams = (pred, truth) if labels is None else (pred, truth, labels)
     for image, entries in enumerate(zip_longest(*streams)):
         for name, entry in zip(("pred", "truth", "labels"), entries, strict=False):
@@ -156,4 +265,4 @@ def _attempts(
         classes = [label.item() if hasattr(label, "item") else label for label in classes]
         if len(classes) != len(objects):
             raise InputError(f"labels[{image}] has {len(classes)} classes for {len(objects)} boxes")
-        yield Attempt(str(image), ranked, objects, classes)
+        yield ImageBoxes(str(image), ranked, objects, classes)

@@ -15,15 +15,53 @@ from regionkit.proposals.strategy import Strategy
 
 @dataclass(frozen=True, repr=False, eq=False)
 class MergeTree(Result):
-    """One strategy's regions. Nodes 0..n-1 are the starting regions, and merge i makes n + i."""
+    """One strategy's hierarchy of regions.
+
+    Nodes 0 to n - 1 are the starting regions, and merge i makes node n + i.
+
+    Attributes
+    ----------
+    strategy
+        The strategy that built it.
+    labels
+        The starting regions, as an image of the size that the strategy worked at.
+    children
+        (n - 1, 2): the nodes that each merge joined.
+    boxes
+        (2n - 1, 4): each node's box in the original image.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import regionkit as rk
+    >>> image = np.zeros((60, 80, 3), np.uint8)
+    >>> image[10:40, 20:50] = 255
+    >>> found = rk.selective_search(image, [rk.Strategy(sigma=0)], trees=True)
+    >>> tree = found.trees[0]
+    >>> tree.children.tolist(), tree.boxes[1].tolist()
+    ([[0, 1]], [20, 10, 50, 40])
+    >>> tree.leaves(2).tolist(), int(tree.mask(1).sum())
+    ([0, 1], 900)
+    """
 
     strategy: Strategy
-    labels: NDArray[np.int32]  # the starting regions, at the size that the strategy worked at
-    children: NDArray[np.int32]  # (n - 1, 2): the nodes that each merge joined
-    boxes: NDArray[np.int32]  # (2n - 1, 4): each node's box in the image
+    labels: NDArray[np.int32]
+    children: NDArray[np.int32]
+    boxes: NDArray[np.int32]
 
     def leaves(self, *nodes: int) -> NDArray[np.intp]:
-        """Return the starting regions that make up the nodes, in order."""
+        """Return the starting regions that make up some nodes.
+
+        Parameters
+        ----------
+        *nodes
+            Node numbers.
+
+        Returns
+        -------
+        ndarray
+            The regions' labels, in rising order.
+        """
         places, starts, ends = self._spans
         chosen = np.zeros(len(places), bool)
         for node in nodes:
@@ -32,7 +70,18 @@ class MergeTree(Result):
         return chosen[places].nonzero()[0]
 
     def mask(self, *nodes: int) -> NDArray[np.bool_]:
-        """Return which of the image's pixels belong to any of the nodes."""
+        """Return which of the image's pixels belong to any of some nodes.
+
+        Parameters
+        ----------
+        *nodes
+            Node numbers.
+
+        Returns
+        -------
+        ndarray
+            (H, W) bool, at the size of the original image.
+        """
         chosen = np.zeros(len(self.children) + 1, bool)
         chosen[self.leaves(*nodes)] = True
         mask = chosen[self.labels]
@@ -56,21 +105,57 @@ class MergeTree(Result):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Proposals(Result):
-    """Boxes that may hold an object, best first. `trees` and `sources` need `trees=True`."""
+    """Boxes that may hold an object, best first, as `selective_search` returns them.
 
-    boxes: NDArray[np.int32]  # (N, 4): x1, y1, x2, y2 with exclusive ends
-    scores: NDArray[np.float32]  # (N,): strictly falling, within 0..1
-    trees: tuple[MergeTree, ...] = field(default=(), repr=False)  # one for each strategy
-    # (N, 3): each box's tree, and the two nodes whose union it bounds, which may be the same
+    Attributes
+    ----------
+    boxes
+        (N, 4) int32: x1, y1, x2, y2 with exclusive ends.
+    scores
+        (N,) float32, strictly falling within 0..1.
+    trees
+        A `MergeTree` for each strategy. It is empty without `trees=True`.
+    sources
+        (N, 3): each box's tree, and the two nodes whose union it bounds, which may be the same.
+        It is None without `trees=True`.
+    value_range
+        The image's values that were taken for black and white.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import regionkit as rk
+    >>> image = np.zeros((60, 80, 3), np.uint8)
+    >>> image[10:40, 20:50] = 255
+    >>> found = rk.selective_search(image, [rk.Strategy(sigma=0)], trees=True)
+    >>> len(found), found.value_range
+    (2, (0, 255))
+    >>> found.mask(0).shape
+    (60, 80)
+    """
+
+    boxes: NDArray[np.int32]
+    scores: NDArray[np.float32]
+    trees: tuple[MergeTree, ...] = field(default=(), repr=False)
     sources: NDArray[np.int32] | None = field(default=None, repr=False)
-    # The image's values that were taken for black and white
     value_range: tuple[float, float] = field(default=(0, 255), repr=False, compare=False)
 
     def __len__(self) -> int:
         return len(self.boxes)
 
     def mask(self, index: int) -> NDArray[np.bool_]:
-        """Return the pixels of the region that `boxes[index]` bounds."""
+        """Return the pixels of the region that a box bounds. This needs `trees=True`.
+
+        Parameters
+        ----------
+        index
+            The box's row in `boxes`.
+
+        Returns
+        -------
+        ndarray
+            (H, W) bool.
+        """
         if self.sources is None:
             raise InputError("masks need selective_search(..., trees=True)")
         tree, *nodes = self.sources[whole_number(index, "index", -len(self), len(self) - 1)]

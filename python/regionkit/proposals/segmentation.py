@@ -27,21 +27,45 @@ def felzenszwalb(
     value_range: Range | None = None,
     channel_axis: int | None = None,
 ) -> NDArray[np.int32]:
-    """Split an image into regions of similar colour, numbered from 0 in raster order.
+    """Split an image into regions of similar colour, by graph segmentation.
 
-    Args:
-        image: (H, W), or (H, W, C) with any number of channels.
-        k: Larger values give larger regions. It is in 0..255 units whatever the image's type.
-        sigma: The width of the Gaussian blur that is applied first, in pixels.
-        min_size: No region has fewer pixels, unless the image has.
-        connectivity: Whether a pixel has 4 neighbours or 8.
-        convention: Whose blur and merge test to follow. "skimage" with 8 neighbours gives
-            scikit-image's labels, and "opencv" with 4 gives OpenCV's.
-        value_range: The values for black and white. Others are clipped, and NaN is black. Unless
-            given, it is 0 to 255 for bytes and 0 to 1 for floats that fit; other images get the
-            fewest bits that hold all but their outliers.
-        channel_axis: Where the channels are. Unless given they are last, and a shape that could
-            well be (C, H, W) is refused.
+    Parameters
+    ----------
+    image
+        (H, W), or (H, W, C) with any number of channels.
+    k
+        Larger values give larger regions. It is in 0..255 units whatever the image's type.
+    sigma
+        The width of the Gaussian blur that is applied first, in pixels.
+    min_size
+        No region has fewer pixels, unless the image has.
+    connectivity
+        Whether a pixel has 4 neighbours or 8.
+    convention
+        Whose blur and merge test to follow. "skimage" with 8 neighbours gives scikit-image's
+        labels, and "opencv" with 4 gives OpenCV's.
+    value_range
+        The values for black and white. Others are clipped, and NaN is black. Unless given, it
+        is 0 to 255 for bytes and 0 to 1 for floats that fit; other images get the fewest bits
+        that hold all but their outliers.
+    channel_axis
+        Where the channels are. Unless given they are last, and a shape that could well be (C,
+        H, W) is refused.
+
+    Returns
+    -------
+    ndarray
+        (H, W) int32 labels, numbered from 0 in raster order.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import regionkit as rk
+    >>> image = np.zeros((60, 80, 3), np.uint8)
+    >>> image[10:40, 20:50] = 255
+    >>> labels = rk.felzenszwalb(image, sigma=0)
+    >>> np.bincount(labels.ravel()).tolist()
+    [3900, 900]
     """
     pixels, white, _ = scaled(as_image(image, "image", channel_axis), value_range)
     return segment(pixels, 255 / white, k, sigma, min_size, connectivity, convention)

@@ -16,17 +16,35 @@ TERM = rf"(\d{{1,3}}(?:\.\d+)?)?([{SIMILARITIES}])"
 class Strategy:
     """One way to segment a photo and merge its regions; `selective_search` takes a list of them.
 
-    Attributes:
-        color_space: What is segmented: rgb, hsv, lab, rgi, opponent, hue or intensity.
-        k: The scale of the starting regions, as in `felzenszwalb`.
-        similarities: What merges first, as a sum of Colour, Texture, Size, Fill and Boundary. Each
-            letter may have a weight: "CTSF", or "C + 0.5S + 2B".
-        histogram_space: Where colour and texture are measured; `color_space` unless given.
-        texture: "gaussian" derivatives, or local binary patterns ("lbp").
-        sigma: As in `felzenszwalb`.
-        min_size: As in `felzenszwalb`; `k` unless given.
-        connectivity: As in `felzenszwalb`.
-        shrink: Works on a copy of the photo whose sides are this many times shorter.
+    Attributes
+    ----------
+    color_space
+        What is segmented: rgb, hsv, lab, rgi, opponent, hue or intensity.
+    k
+        The scale of the starting regions, as in `felzenszwalb`.
+    similarities
+        What merges first, as a sum of Colour, Texture, Size, Fill and Boundary. Each letter may
+        have a weight: "CTSF", or "C + 0.5S + 2B".
+    histogram_space
+        Where colour and texture are measured; `color_space` unless given.
+    texture
+        "gaussian" derivatives, or local binary patterns ("lbp").
+    sigma, connectivity
+        As in `felzenszwalb`.
+    min_size
+        As in `felzenszwalb`; `k` unless given.
+    shrink
+        Work on a copy of the photo whose sides are this many times shorter.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import regionkit as rk
+    >>> image = np.zeros((60, 80, 3), np.uint8)
+    >>> image[10:40, 20:50] = 255
+    >>> strategy = rk.Strategy("rgb", k=200, similarities="C + 0.5S", sigma=0)
+    >>> sorted(rk.selective_search(image, [strategy]).boxes.tolist())
+    [[0, 0, 80, 60], [20, 10, 50, 40]]
     """
 
     color_space: str = "hsv"
@@ -51,13 +69,12 @@ def compiled(strategy: Strategy) -> core.Strategy:
     k, sigma, min_size, connectivity = checked_settings(
         k, strategy.sigma, min_size, strategy.connectivity
     )
-    measured = (
-        strategy.color_space if strategy.histogram_space is None else strategy.histogram_space
-    )
+    space = strategy.color_space
+    measured = space if strategy.histogram_space is None else strategy.histogram_space
     spaces, textures = core.ColorSpace.__members__, core.Texture.__members__
     return core.Strategy(
         real_number(strategy.shrink, "shrink", 1),
-        spaces[one_of(str(strategy.color_space).lower(), "color_space", spaces)],
+        spaces[one_of(str(space).lower(), "color_space", spaces)],
         sigma,
         connectivity == 8,
         k,

@@ -42,16 +42,16 @@ def _lab(rgb: NDArray[Any]) -> list[NDArray[Any]]:
     return [(116 * y - 16) * 2.55, 500 * (x - y) + 128, 200 * (y - z) + 128]
 
 
-def texture_bins(picture: NDArray[Any], texture: str) -> NDArray[Any]:
+def texture_bins(image: NDArray[Any], texture: str) -> NDArray[Any]:
     """Return each pixel's texture responses, as bins from 0 to 9."""
-    height, width = picture.shape[:2]
-    source = blurred(picture, 1) if texture == "gaussian" else picture
+    height, width = image.shape[:2]
+    source = blurred(image, 1) if texture == "gaussian" else image
     padded = np.pad(source, [(1, 1), (1, 1), (0, 0)], "edge")
     at = {(dy, dx): padded[1 + dy :, 1 + dx :][:height, :width] for dy, dx in RING}
     if texture == "gaussian":
         across, down = (at[0, 1] - at[0, -1]) / 2, (at[1, 0] - at[-1, 0]) / 2
-        slopes = [across * np.cos(a) + down * np.sin(a) for a in np.arange(8) * np.pi / 4]
-        return np.asarray(np.clip(np.dstack(slopes) // 4, 0, 9), int)
-    brighter = np.array([neighbour >= picture for neighbour in at.values()])
+        derivatives = [across * np.cos(a) + down * np.sin(a) for a in np.arange(8) * np.pi / 4]
+        return np.asarray(np.clip(np.dstack(derivatives) // 4, 0, 9), int)
+    brighter = np.array([neighbour >= image for neighbour in at.values()])
     changes = (brighter != np.roll(brighter, 1, axis=0)).sum(axis=0)
     return np.where(changes <= 2, brighter.sum(axis=0), 9)

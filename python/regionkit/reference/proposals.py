@@ -15,7 +15,21 @@ WHOLE = 32767  # a histogram's shares are rounded down to this many parts
 
 
 class Strategy(NamedTuple):
-    """How to segment a photo, and which of the similarities C, T, S and F to merge by."""
+    """How to segment a photo and merge its regions.
+
+    Attributes
+    ----------
+    color_space, k, histogram_space, texture
+        As in `regionkit.Strategy`.
+    similarities
+        Some of the letters C, T, S and F, without weights.
+
+    Examples
+    --------
+    >>> from regionkit.reference.proposals import Strategy
+    >>> Strategy("lab", k=50).similarities
+    'CTSF'
+    """
 
     color_space: str = "hsv"
     k: int = 100
@@ -39,7 +53,33 @@ def selective_search(
     min_side: int = 20,
     seed: int = 0,
 ) -> NDArray[np.int32]:
-    """Return the distinct boxes of every strategy's regions, in the paper's random order."""
+    """Run selective search in plain Python, as an oracle for the paper modes.
+
+    Parameters
+    ----------
+    rgb
+        (H, W, 3) bytes.
+    strategies
+        Each gives one hierarchy of regions.
+    min_side
+        No box is narrower.
+    seed
+        The seed of the random ranking.
+
+    Returns
+    -------
+    ndarray
+        (N, 4) int32: the distinct boxes of all regions, in the paper's random order.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from regionkit.reference.proposals import selective_search
+    >>> image = np.zeros((60, 80, 3), np.uint8)
+    >>> image[10:40, 20:50] = 255
+    >>> [0, 0, 80, 60] in selective_search(image).tolist()
+    True
+    """
     random, ranked = np.random.RandomState(seed), []
     for strategy in strategies:
         boxes = hierarchy(rgb, strategy)
@@ -51,10 +91,32 @@ def selective_search(
 
 
 def hierarchy(rgb: NDArray[Any], strategy: Strategy) -> list[Box]:
-    """Return the boxes of the starting regions, and then that of each merge."""
+    """Segment a photo, and merge its most similar neighbours until one region is left.
+
+    Parameters
+    ----------
+    rgb
+        (H, W, 3) bytes.
+    strategy
+        How to segment and merge.
+
+    Returns
+    -------
+    list of tuple
+        The boxes of the starting regions, and then that of each merge.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from regionkit.reference.proposals import Strategy, hierarchy
+    >>> image = np.zeros((60, 80, 3), np.uint8)
+    >>> image[10:40, 20:50] = 255
+    >>> hierarchy(image, Strategy())[-1]
+    (0, 0, 80, 60)
+    """
     labels = felzenszwalb(converted(rgb, strategy.color_space), strategy.k, 0.8, strategy.k)
-    picture = converted(rgb, strategy.histogram_space or strategy.color_space)
-    colors, textures = picture.astype(int) * 25 // 256, texture_bins(picture, strategy.texture)
+    image = converted(rgb, strategy.histogram_space or strategy.color_space)
+    colors, textures = image.astype(int) * 25 // 256, texture_bins(image, strategy.texture)
     regions = []
     for label in range(labels.max() + 1):
         y, x = np.nonzero(labels == label)

@@ -29,17 +29,38 @@ def felzenszwalb(
     connectivity: int = 8,
     convention: str = "skimage",
 ) -> NDArray[np.int32]:
-    """Label the regions of an image whose values run from 0 to 255.
+    """Label an image's regions in plain Python, as an oracle for `regionkit.felzenszwalb`.
 
     Weights and thresholds are held to single precision, and equal edges go in raster order.
+
+    Parameters
+    ----------
+    image
+        (H, W) or (H, W, C), with values from 0 to 255.
+    k, sigma, min_size, connectivity, convention
+        As in `regionkit.felzenszwalb`.
+
+    Returns
+    -------
+    ndarray
+        (H, W) int32 labels, numbered from 0 in raster order.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from regionkit.reference.segmentation import felzenszwalb
+    >>> image = np.zeros((60, 80, 3), np.uint8)
+    >>> image[10:40, 20:50] = 255
+    >>> np.bincount(felzenszwalb(image, sigma=0).ravel()).tolist()
+    [3900, 900]
     """
     height, width = image.shape[:2]
     colors = blurred(np.atleast_3d(image), sigma, convention).reshape(height * width, -1)
-    steps = [(0, 1), (1, 0), (1, 1), (1, -1)][: connectivity // 2]
+    offsets = [(0, 1), (1, 0), (1, 1), (1, -1)][: connectivity // 2]
     pairs = [
         (y * width + x, (y + dy) * width + x + dx)
         for y, x in np.ndindex(height, width)
-        for dy, dx in steps
+        for dy, dx in offsets
         if y + dy < height and 0 <= x + dx < width
     ]
     ends = colors[np.array(pairs, int).reshape(-1, 2)]

@@ -1,31 +1,27 @@
-"""Whether a store's boxes came from the very files that are there now."""
+"""Detecting photos that have changed since their boxes entered a store."""
 
 import hashlib
 import os
-from typing import NamedTuple
 
 from regionkit.io.files import FileError, blaming
+from regionkit.proposals.formats.shards import Entry
 
 
-class Source(NamedTuple):
-    """Identifies the file that a photo was read from."""
-
-    stamp: str  # its size and times: while they stand, the content need not be read again
-    digest: str  # of its content
-
-
-def identify(path: str) -> Source:
-    """Read a file, to know it again later."""
+def file_signature(path: str) -> tuple[str, str]:
+    """Return a file's `stamp` and `digest`, as a shard's `Entry` holds them."""
     with blaming(path), open(path, "rb") as file:
-        return Source(_stamp(path), hashlib.file_digest(file, "sha256").hexdigest()[:32])
+        return _stamp(path), hashlib.file_digest(file, "sha256").hexdigest()[:32]
 
 
-def is_unchanged(item: tuple[str | None, Source]) -> bool:
-    """Tell whether a path, None for a photo that has gone, still has a source's content."""
-    path, source = item
+def is_unchanged(item: tuple[str | None, Entry]) -> bool:
+    """Tell whether a photo's file, or None if it has gone, still has the content in its entry.
+
+    The content is read only if the file's size or times have changed.
+    """
+    path, entry = item
     try:
         return path is not None and (
-            _stamp(path) == source.stamp or identify(path).digest == source.digest
+            _stamp(path) == entry.stamp or file_signature(path)[1] == entry.digest
         )
     except (OSError, FileError):
         return False

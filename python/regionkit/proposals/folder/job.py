@@ -1,8 +1,7 @@
-"""The job that a proposal run gives the runner."""
+"""Reading and searching one photo: the unit of work of a proposal run."""
 
 import inspect
 import traceback
-from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any, TypeAlias
 
@@ -16,28 +15,28 @@ from regionkit.io.images import read_photo
 from regionkit.io.names import usual_id
 from regionkit.io.pages import check_page_options
 from regionkit.proposals import Proposals, selective_search
-from regionkit.proposals.folder.sources import Source, identify
+from regionkit.proposals.folder.changes import file_signature
 from regionkit.proposals.formats.record import PhotoProposals
 
 # A photo's proposals, or the reason that it failed.
 Outcome: TypeAlias = PhotoProposals | str
 READING_OPTIONS = ("page", "channel_axis")  # for `read_photo`; all others are for the search
-# A file settles these, so their defaults are no settings of a run.
+# These describe one photo, so their defaults are not among a run's settings.
 FROM_THE_FILE = ("image", "value_range", "channel_axis", "has_alpha")
 
 
-@dataclass(frozen=True)
-class Search:
-    """The job: a photo's name and path give its outcome."""
+class SearchJob:
+    """A picklable callable that turns a photo's name and path into its `Outcome`."""
 
-    options: dict[str, Any]
-    ignore_exif: bool
+    def __init__(self, options: dict[str, Any], ignore_exif: bool) -> None:
+        self.options, self.ignore_exif = options, ignore_exif
+        self.reading = {name: options[name] for name in READING_OPTIONS if name in options}
 
     def settings(self) -> dict[str, Any]:
-        """Check the options, and return all that decides the boxes."""
+        """Check the options, and return every setting that affects the boxes."""
         # A bad option is one error now, and not a failure of every photo.
         self._search(np.zeros((8, 8, 3), np.uint8))
-        check_page_options(**self._reading())
+        check_page_options(**self.reading)
         parameters = inspect.signature(selective_search).parameters
         defaults = {name: p.default for name, p in parameters.items() if name not in FROM_THE_FILE}
         others = {"ignore_exif": self.ignore_exif, "regionkit": version("regionkit")}
@@ -48,7 +47,7 @@ class Search:
         name, path = item
         try:
             with blaming(path):
-                photo = read_photo(path, upright=not self.ignore_exif, **self._reading())
+                photo = read_photo(path, upright=not self.ignore_exif, **self.reading)
                 found = self._search(photo)
         except FileError as error:
             return str(error)
@@ -61,18 +60,15 @@ class Search:
         size = photo.shape[1], photo.shape[0]
         return PhotoProposals(name, found.boxes, found.scores, size, usual_id(name))
 
-    def with_source(self, item: tuple[str, str]) -> tuple[Outcome, Source | None]:
-        """Identify the file first, so that a change during the search shows up later."""
+    def with_signature(self, item: tuple[str, str]) -> tuple[Outcome, tuple[str, str] | None]:
+        """Also return the file's signature, from before the search so that no change is missed."""
         try:
-            source = identify(item[1])
+            signature = file_signature(item[1])
         except FileError as error:
             return str(error), None
-        return self(item), source
-
-    def _reading(self) -> dict[str, Any]:
-        return {name: x for name, x in self.options.items() if name in READING_OPTIONS}
+        return self(item), signature
 
     def _search(self, photo: Array) -> Proposals:
-        """A photo from a file has its bands last, and its alpha is gone."""
+        """Search a photo from `read_photo`, which has its bands last and no alpha."""
         options = {name: x for name, x in self.options.items() if name not in READING_OPTIONS}
         return selective_search(photo, **options, channel_axis=-1, has_alpha=False)

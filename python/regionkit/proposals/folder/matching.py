@@ -31,12 +31,12 @@ def match_images(
     if pair_by == "id":
         pairs = _by_id(ids, {key: photo.id for key, photo in proposals.items()})
     else:
-        # An image that is not chosen still keeps its own entry from the others.
+        # Unchosen images take part too, so that their entries are not given to other images.
         named = _by_name(dict.fromkeys([*chosen, *filter(keys.__contains__, ids)]), keys)
         pairs = named | _by_number(ids, keys, named, pair_by == "name")
         has_names = first is not None and first.size is not None  # only regionkit writes sizes
         if not (pair_by or has_names):
-            pairs = _settle(pairs, _by_id(ids, keys))
+            pairs = _choose_reading(pairs, _by_id(ids, keys))
     owners: dict[ImageKey, str] = {}
     for name in filter(pairs.__contains__, chosen):
         if (owner := owners.setdefault(pairs[name], name)) != name:
@@ -67,12 +67,12 @@ def _by_number(
             numbers[str(usual_id(photo_name(str(key))))].append(key)
     pairs = {}
     for name in names if numbers else ():
-        spelt = usual_id(name)
-        number = str(spelt).rpartition("/")[2].lstrip("0") or "0"
+        own_id = usual_id(name)
+        number = str(own_id).rpartition("/")[2].lstrip("0") or "0"
         if name not in paired and number.isdecimal() and number in numbers:
             key = _only(numbers[number])
             # An integer is an id, which stands for a name only in COCO's style.
-            if are_names or isinstance(key, str) or isinstance(spelt, int):
+            if are_names or isinstance(key, str) or isinstance(own_id, int):
                 pairs[name] = key
     return pairs
 
@@ -85,8 +85,8 @@ def _by_id(ids: Mapping[str, ImageKey], id_of_key: Mapping[ImageKey, ImageKey]) 
     return {name: _only(texts[str(id_)]) for name, id_ in ids.items() if str(id_) in texts}
 
 
-def _settle(by_name: Pairs, by_id: Pairs) -> Pairs:
-    """Return the one sensible reading."""
+def _choose_reading(by_name: Pairs, by_id: Pairs) -> Pairs:
+    """Choose between pairing by name and by id, or refuse if they conflict."""
     if by_id.items() <= by_name.items():
         return by_name
     # Integers are ids by their format, unless they could all be the numbers in COCO's names.

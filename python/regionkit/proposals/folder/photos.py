@@ -2,8 +2,9 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import Any
 
 from regionkit._base.checks import listing
 from regionkit._base.errors import InputError
@@ -21,21 +22,21 @@ def find_photos(images: PathLike) -> Mapping[str, str]:
     return Folder(images, PHOTO_SUFFIXES)
 
 
-class Selection(Collection[str]):
-    """The names that a run covers, in order: all of `present`, or those in an image list."""
+class Selection:
+    """The photos that a run covers, in order: all of `present`, or those in an image list."""
 
-    def __init__(self, present: Collection[str], image_list: PathLike | None) -> None:
-        self._names = present
+    def __init__(self, present: Mapping[str, Any], image_list: PathLike | None) -> None:
+        self.present, self.image_list = present, image_list
+        self.names: Collection[str] = present
         self._ids: dict[str, ImageKey] = {}
         self.category: int | str = 1
         if image_list is not None:
-            if not (listed := read_image_list(image_list)):
-                raise FileError(f"{image_list}: lists no images")
+            listed = read_image_list(image_list)
             with blaming(image_list):
                 pairs = match_names(listed, present)
             if missing := [name for name in listed if name not in pairs]:
                 raise FileError(f"{image_list}: lists photos that are absent: {listing(missing)}")
-            self._names = self._ids = {pairs[name]: key for name, key in listed.items()}
+            self.names = self._ids = {pairs[name]: key for name, key in listed.items()}
             self.category = listed.category
 
     def id_of(self, name: str) -> ImageKey:
@@ -44,15 +45,7 @@ class Selection(Collection[str]):
 
     def check_ids(self) -> None:
         """Refuse COCO file names that occur in two folders, since they would share an id."""
-        counts = Counter(str(self.id_of(name)) for name in self)  # detectron2 compares them as text
-        if shared := [name for name in self if counts[str(self.id_of(name))] > 1]:
+        # detectron2 compares ids as text.
+        counts = Counter(str(self.id_of(name)) for name in self.names)
+        if shared := [name for name in self.names if counts[str(self.id_of(name))] > 1]:
             raise InputError(f"photos would share a COCO image id: {listing(shared)}")
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._names
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
-
-    def __len__(self) -> int:
-        return len(self._names)

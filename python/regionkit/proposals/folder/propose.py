@@ -10,10 +10,10 @@ from typing import Any, TypeAlias
 from regionkit._base.checks import listing, whole_number
 from regionkit._run.runner import Progress, run
 from regionkit.io.files import FileError, PathLike, check_output
-from regionkit.proposals.folder.account import ProposalRun, Tally
-from regionkit.proposals.folder.job import Outcome, Search
+from regionkit.proposals.folder.changes import is_unchanged
+from regionkit.proposals.folder.job import Outcome, SearchJob
 from regionkit.proposals.folder.photos import Selection, find_photos
-from regionkit.proposals.folder.sources import Source, is_unchanged
+from regionkit.proposals.folder.result import ProposalRun, RunCounts
 from regionkit.proposals.formats.files import is_keyed_by_id, means_store, write_proposals
 from regionkit.proposals.formats.record import PhotoProposals
 from regionkit.proposals.formats.shards import Entry, pack
@@ -41,35 +41,68 @@ def propose_regions(
     progress: Progress | None = None,
     **options: Any,
 ) -> ProposalRun:
-    """Run `selective_search(photo, **options)` on one photo, or on all under a folder.
+    """Run selective search on one photo, or on all under a folder.
 
-    `out` is a .npz, .pkl, .mat, .json or .csv file; or a folder for a store, which a later run
-    resumes; or None, to keep the boxes in memory. `image_list` is a text file of names, or COCO
-    annotations: it picks the photos, their order and their ids. Photos are turned upright by their
-    EXIF tag, unless `ignore_exif`. If photos have changed or gone since they entered a store, the
-    run is refused, unless `update` lets it drop their old boxes.
+    Parameters
+    ----------
+    images
+        A photo, or a folder of photos at any depth.
+    out
+        A .npz, .pkl, .mat, .json or .csv file; or a folder for a store, which a later run
+        resumes; or None, to keep the boxes in memory.
+    image_list
+        A text file of names, or COCO annotations. It picks the photos, their order and their
+        ids.
+    ignore_exif
+        Use the pixels as they are stored, and do not turn photos upright.
+    update
+        Drop a store's boxes for photos that have changed or gone. Otherwise such a run is
+        refused.
+    workers
+        The number of threads. By default, the CPUs that this process may use.
+    executor
+        Runs the photos in place of those threads, such as on a Dask cluster.
+    progress
+        Is called with the number of photos done, and their total.
+    **options
+        Those of `selective_search`, and `page` and `channel_axis` of `read_photo`.
 
-    Photos that fail do not stop the rest: `FailedPhotosError` is raised at the end.
+    Returns
+    -------
+    ProposalRun
+        The counts and settings of the run, and the proposals unless they went to a file.
+
+    Raises
+    ------
+    FailedPhotosError
+        If any photo failed, once the others have been saved.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> run = rk.propose_regions("photos", mode="single", max_boxes=5)
+    >>> run.proposals["scene0"].boxes.shape
+    (5, 4)
     """
     if isinstance(options.get("mode"), Iterator):  # every photo needs the strategies again
         options["mode"] = list(options["mode"])
-    search = Search(options, ignore_exif)
-    tally = Tally(search.settings())
+    job = SearchJob(options, ignore_exif)
+    counts = RunCounts(job.settings())
     photos = find_photos(os.path.abspath(images) if executor else images)
     chosen = Selection(photos, image_list)
     runner = partial(run, workers=workers, executor=executor, progress=progress)
     if out is not None and means_store(out):
-        with claim_store(out, tally.settings) as store:
-            # Checked here: to a worker that cannot see the photos, all would seem to have gone.
-            here = partial(run, workers=None if executor else workers, progress=progress)
-            _drop_stale(store, photos, here, update)
-            _fill(Store(out), photos, chosen, search, runner, tally)
-            return tally.conclude(out, Store(out))
+        with claim_store(out, counts.settings) as store:
+            # Check locally: to a worker that cannot see the photos, all would seem to have gone.
+            locally = partial(run, workers=None if executor else workers, progress=progress)
+            _drop_stale(store, photos, locally, update)
+            _add_missing(Store(out), chosen, job, runner, counts)
+            return counts.finish(out, Store(out))
 
-    outcomes = runner(search, ((name, photos[name]) for name in chosen), len(chosen))
+    outcomes = runner(job, ((name, photos[name]) for name in chosen.names), len(chosen.names))
     if out is not None:
-        return _write_file(out, image_list, chosen, outcomes, tally)
-    return tally.conclude(None, {p.name: p for p in _noted(chosen, outcomes, tally) if p})
+        return _write_file(out, chosen, outcomes, counts)
+    return counts.finish(None, {p.name: p for p in _counted(chosen, outcomes, counts) if p})
 
 
 def export_proposals(
@@ -79,9 +112,35 @@ def export_proposals(
     image_list: PathLike | None = None,
     max_boxes: int | None = None,
 ) -> ProposalRun:
-    """Write a finished store, or each photo's first `max_boxes` boxes, as one file.
+    """Write a finished store as one file.
 
-    `image_list`, and photos that failed, are treated as in `propose_regions`.
+    Parameters
+    ----------
+    store
+        The store's folder.
+    out
+        A .npz, .pkl, .mat, .json or .csv file.
+    image_list
+        As in `propose_regions`.
+    max_boxes
+        Keep only this many of each photo's best boxes.
+
+    Returns
+    -------
+    ProposalRun
+        The counts and settings of the run.
+
+    Raises
+    ------
+    FailedPhotosError
+        If the store records failed photos, once the others have been written.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> run = rk.propose_regions("photos", "all_boxes", mode="single")
+    >>> rk.export_proposals("all_boxes", "best.csv", max_boxes=1).num_boxes == run.num_images
+    True
     """
     source = Store(store)
     if not source.is_complete:
@@ -96,36 +155,32 @@ def export_proposals(
         photo = source[name]
         return photo._replace(boxes=photo.boxes[first], scores=photo.scores[first])
 
-    return _write_file(out, image_list, chosen, map(outcome, chosen), Tally(source.settings))
+    return _write_file(out, chosen, map(outcome, chosen.names), RunCounts(source.settings))
 
 
-def _noted(
-    chosen: Selection, outcomes: Iterable[Outcome], tally: Tally
+def _counted(
+    chosen: Selection, outcomes: Iterable[Outcome], counts: RunCounts
 ) -> Iterator[PhotoProposals | None]:
-    for name, outcome in zip(chosen, outcomes, strict=True):
-        photo = tally.note(name, outcome)
+    for name, outcome in zip(chosen.names, outcomes, strict=True):
+        photo = counts.add(name, outcome)
         yield photo._replace(id=chosen.id_of(name)) if photo else None
-    if not tally.done:
-        tally.conclude(None)  # raises, before an earlier file is replaced by an empty one
+    if not counts.done:
+        counts.finish(None)  # all failed: raise before an earlier file is replaced by an empty one
 
 
 def _write_file(
-    out: PathLike,
-    image_list: PathLike | None,
-    chosen: Selection,
-    outcomes: Iterable[Outcome],
-    tally: Tally,
+    out: PathLike, chosen: Selection, outcomes: Iterable[Outcome], counts: RunCounts
 ) -> ProposalRun:
-    check_output(out, image_list)
+    check_output(out, chosen.image_list)
     if is_keyed_by_id(out):
         chosen.check_ids()
-    write_proposals(out, _noted(chosen, outcomes, tally), chosen.category)
-    return tally.conclude(out)
+    write_proposals(out, _counted(chosen, outcomes, counts), chosen.category)
+    return counts.finish(out)
 
 
 def _drop_stale(store: Store, photos: Mapping[str, str], runner: Runner, update: bool) -> None:
-    sources = ((photos.get(name), Source(e.stamp, e.digest)) for name, e in store.entries())
-    verdicts = zip(store.entries(), runner(is_unchanged, sources, len(store)), strict=True)
+    files = ((photos.get(name), entry) for name, entry in store.entries())
+    verdicts = zip(store.entries(), runner(is_unchanged, files, len(store)), strict=True)
     stale = [name for (name, _), is_fresh in verdicts if not is_fresh]
     if stale and not update:
         raise FileError(
@@ -135,27 +190,24 @@ def _drop_stale(store: Store, photos: Mapping[str, str], runner: Runner, update:
     remove_photos(store, set(stale))
 
 
-def _fill(
-    store: Store,
-    photos: Mapping[str, str],
-    chosen: Selection,
-    search: Search,
-    runner: Runner,
-    tally: Tally,
+def _add_missing(
+    store: Store, chosen: Selection, job: SearchJob, runner: Runner, counts: RunCounts
 ) -> None:
+    photos = chosen.present
     # In name order, shards hold separate ranges of names, and a look-up reads only one.
-    is_due = bytes(name in chosen and name not in store for name in photos)
-    due = sum(is_due)
-    tally.reused = len(chosen) - due
-    items = ((name, photos[name]) for name in compress(photos, is_due))
-    outcomes = runner(search.with_source, items, due)
-    untried = {n: why for n, why in store.failures.items() if n in photos and n not in chosen}
+    is_missing = bytes(name in chosen.names and name not in store for name in photos)
+    missing = sum(is_missing)
+    counts.reused = len(chosen.names) - missing
+    items = ((name, photos[name]) for name in compress(photos, is_missing))
+    outcomes = runner(job.with_signature, items, missing)
+    untried = {n: why for n, why in store.failures.items() if n in photos and n not in chosen.names}
     write_manifest(store.folder, store.settings, failures=untried)
     shards = ShardWriter(store)
     try:
-        for name, (outcome, source) in zip(compress(photos, is_due), outcomes, strict=True):
-            if (photo := tally.note(name, outcome)) and photo.size:
-                shards.add(name, Entry(*photo.size, *source), pack(photo.boxes, photo.scores))
+        for name, (outcome, signature) in zip(compress(photos, is_missing), outcomes, strict=True):
+            if (photo := counts.add(name, outcome)) and photo.size:
+                shards.add(name, Entry(*photo.size, *signature), pack(photo.boxes, photo.scores))
     finally:
         shards.flush()
-    write_manifest(store.folder, store.settings, len(store) + tally.done, untried | tally.failures)
+    failures = untried | counts.failures
+    write_manifest(store.folder, store.settings, len(store) + counts.done, failures)

@@ -11,7 +11,7 @@ from regionkit.proposals.folder.matching import PairBy, match_images
 from regionkit.proposals.folder.photos import Selection
 from regionkit.proposals.formats import PhotoProposals, read_proposals
 from regionkit.proposals.formats.annotations import Annotation, read_annotations
-from regionkit.proposals.recall import BUDGETS, Attempt, RecallResult, score_attempts
+from regionkit.proposals.recall import BUDGETS, ImageBoxes, RecallResult, score_images
 
 _ADVICE = "--skip-unmatched (skip_unmatched=True) scores only the other images"
 _NO_PAIRS = "It has {}. If those are ids, or names less their zeros, give --pair-by (pair_by=)"
@@ -28,15 +28,43 @@ def evaluate_proposals(
     pair_by: PairBy | None = None,
     progress: Progress | None = None,
 ) -> RecallResult:
-    """Score a proposal file or store against a folder of VOC XML, or COCO JSON.
+    """Score a proposal file or store against annotation files.
 
-    `image_list` picks the annotated images to score. One that has objects but no proposals, or
-    whose size is not its photo's, is an error unless `skip_unmatched` leaves it out. `pair_by` says
-    whether the file calls images by "name" or by "id", where it could be either.
+    Parameters
+    ----------
+    pred
+        A store, or a .npz, .pkl, .mat, .json or .csv file.
+    truth
+        A folder of VOC XML files, or COCO JSON.
+    budgets
+        The numbers of proposals an image at which to score.
+    iou
+        An object counts as found when its best overlap is at least this.
+    image_list
+        A text file of names, or COCO annotations. Only these images are scored.
+    skip_unmatched
+        Leave out images that have objects but no proposals, or whose annotated size is not
+        their photo's. Otherwise they are refused.
+    pair_by
+        Whether the file calls images by "name" or by "id", where it could be either.
+    progress
+        Is called with the number of images done, and their total.
+
+    Returns
+    -------
+    RecallResult
+        Recall, ABO, MABO and AR, over all proposals and at each budget.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> run = rk.propose_regions("photos", "five.npz", mode="single", max_boxes=5)
+    >>> rk.evaluate_proposals("five.npz", "annotations.json").mean_boxes
+    5.0
     """
     one_of(pair_by, "pair_by", (None, "name", "id"))
     proposals, annotations = read_proposals(pred), read_annotations(truth)
-    chosen = sorted(Selection(annotations, image_list))
+    chosen = sorted(Selection(annotations, image_list).names)
     ids = {name: annotation.id for name, annotation in annotations.items()}
     with blaming(pred):
         keys = match_images(chosen, ids, proposals, pair_by)
@@ -47,11 +75,11 @@ def evaluate_proposals(
             f"{pred}: no proposals for {len(skipped):,} of the images: {listing(skipped)}. {advice}"
         )
 
-    def attempts() -> Iterator[Attempt]:
+    def paired_images() -> Iterator[ImageBoxes]:
         for done, name in enumerate(sorted(keys), 1):
             photo, annotation = proposals[keys[name]], annotations[name]
             if not (mismatch := _size_mismatch(photo, annotation)):
-                yield Attempt(
+                yield ImageBoxes(
                     name, as_boxes(photo.boxes, name), annotation.boxes, annotation.labels
                 )
             elif skip_unmatched:
@@ -61,7 +89,7 @@ def evaluate_proposals(
             if progress:
                 progress(done, len(keys))
 
-    return replace(score_attempts(attempts(), budgets, iou), skipped=sorted(skipped))
+    return replace(score_images(paired_images(), budgets, iou), skipped=sorted(skipped))
 
 
 def _size_mismatch(photo: PhotoProposals, annotation: Annotation) -> str | None:

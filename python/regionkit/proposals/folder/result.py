@@ -1,4 +1,4 @@
-"""The account of a proposal run: its counts, and the photos that failed."""
+"""The result of a proposal run: its counts, and the photos that failed."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -15,29 +15,74 @@ from regionkit.proposals.formats.record import PhotoProposals
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ProposalRun(Result):
-    """What a run did. `proposals` maps names to boxes; it is None if they went to a file."""
+    """What `propose_regions` or `export_proposals` did.
+
+    Attributes
+    ----------
+    out
+        The file or store that was written, or None.
+    num_images
+        The photos that now have proposals.
+    num_reused
+        How many of those were in the store from earlier runs.
+    num_boxes
+        The boxes that this run made or exported.
+    failures
+        Maps each failed photo's name to the reason.
+    settings
+        Every setting that affects the boxes.
+    proposals
+        Maps names to `PhotoProposals`, or is None if they went to a file. `to_dict` leaves it
+        out.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> run = rk.propose_regions("photos", "five.npz", mode="single", max_boxes=5)
+    >>> run.out, run.failures, run.settings["max_boxes"]
+    ('five.npz', {}, 5)
+    """
 
     out: str | None
-    num_images: int  # the photos that now have proposals, `num_reused` of them from earlier runs
+    num_images: int
     num_reused: int
-    num_boxes: int  # made or exported by this run
-    failures: dict[str, str]  # each failed photo's name, and the reason
+    num_boxes: int
+    failures: dict[str, str]
     settings: dict[str, Any] = field(repr=False)
-    proposals: Mapping[ImageKey, PhotoProposals] | None = field(repr=False)
+    proposals: Mapping[ImageKey, PhotoProposals] | None = field(repr=False, compare=False)
 
     def tables(self) -> list[Table]:
-        """Return the counts."""
+        """Return the counts for display.
+
+        Returns
+        -------
+        list of Table
+            One table of one row.
+        """
         row = [self.num_images, self.num_reused, len(self.failures), self.num_boxes]
         title = f"Proposals in {self.out}" if self.out else "Proposals"
         return [Table(title, ["Photos", "Already done", "Failed", "Boxes added"], [row])]
 
-    def to_dict(self) -> dict[str, Any]:
-        """Return every field but the proposals themselves."""
-        return {key: plain(value) for key, value in vars(self).items() if key != "proposals"}
-
 
 class FailedPhotosError(FileError):
-    """Some photos failed. The others were finished and saved, as `run` tells."""
+    """Some photos failed. The others were finished and saved.
+
+    Attributes
+    ----------
+    run
+        The `ProposalRun`, whose `failures` gives each reason.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> import regionkit as rk
+    >>> Path("empty.jpg").touch()
+    >>> try:
+    ...     rk.propose_regions("empty.jpg")
+    ... except rk.FailedPhotosError as error:
+    ...     list(error.run.failures)
+    ['empty']
+    """
 
     def __init__(self, run: ProposalRun) -> None:
         super().__init__(run)
@@ -50,7 +95,7 @@ class FailedPhotosError(FileError):
 
 
 @dataclass
-class Tally:
+class RunCounts:
     """Counts outcomes as they arrive."""
 
     settings: dict[str, Any]
@@ -59,7 +104,7 @@ class Tally:
     boxes: int = 0
     failures: dict[str, str] = field(default_factory=dict)
 
-    def note(self, name: str, outcome: Outcome) -> PhotoProposals | None:
+    def add(self, name: str, outcome: Outcome) -> PhotoProposals | None:
         """Count an outcome, and return its proposals if it has any."""
         if isinstance(outcome, str):
             self.failures[name] = outcome
@@ -68,10 +113,10 @@ class Tally:
         self.boxes += len(outcome.boxes)
         return outcome
 
-    def conclude(
+    def finish(
         self, out: PathLike | None, proposals: Mapping[ImageKey, PhotoProposals] | None = None
     ) -> ProposalRun:
-        """Return the account of the run, or raise it if any photo failed."""
+        """Return the run's result, or raise `FailedPhotosError` with it if any photo failed."""
         counts = self.done + self.reused, self.reused, self.boxes
         result = ProposalRun(plain(out), *counts, self.failures, self.settings, proposals)
         if self.failures:

@@ -9,7 +9,7 @@ from regionkit._base.errors import InputError
 from regionkit.io.coco import from_xywh
 from regionkit.io.documents import read_json
 from regionkit.io.files import starts_like
-from regionkit.proposals.formats.record import PhotoProposals, checked
+from regionkit.proposals.formats.record import PhotoProposals, checked_proposals
 
 _BOX = rb'{"image_id":("(\\.|[^\\"])*"|[^,"]+),"category_id":[^,]+,"bbox":\[[^]]+],"score":[^,}]+}'
 is_ours = starts_like(rb"\[\r?\n(\s*]\s*$|%b)" % _BOX)
@@ -21,9 +21,10 @@ def write(file: BinaryIO, photos: Iterable[PhotoProposals], category: int | str)
     separator = "\n"
     for photo in photos:
         start = f'{{"image_id":{json.dumps(photo.id)},"category_id":{json.dumps(category)},"bbox":'
+        rows = zip(*photo.boxes.T.tolist(), photo.scores.tolist(), strict=True)
         lines = [
             f'{start}[{x1},{y1},{x2 - x1},{y2 - y1}],"score":{score:.9g}}}'
-            for x1, y1, x2, y2, score in photo.rows()
+            for x1, y1, x2, y2, score in rows
         ]
         if lines:
             file.write((separator + ",\n".join(lines)).encode())
@@ -41,4 +42,4 @@ def read(file: BinaryIO) -> Iterator[PhotoProposals]:
         by_image[result["image_id"]].append(result)
     for key, found in by_image.items():
         boxes = from_xywh([result["bbox"] for result in found], f"image {key}")
-        yield checked(key, boxes, [result["score"] for result in found])._replace(id=key)
+        yield checked_proposals(key, boxes, [result["score"] for result in found])._replace(id=key)

@@ -9,7 +9,7 @@ from regionkit._base.errors import InputError
 from regionkit.io import pickles
 from regionkit.io.coco import from_xywh
 from regionkit.io.files import starts_like
-from regionkit.proposals.formats.record import PhotoProposals, checked
+from regionkit.proposals.formats.record import PhotoProposals, checked_proposals
 
 XYXY, XYWH = 0, 1  # detectron2's BoxMode
 
@@ -35,7 +35,7 @@ def read(file: BinaryIO) -> Iterator[PhotoProposals]:
     rows = zip(ids, names, content["boxes"], all_scores, sizes, strict=True)
     for key, name, boxes, scores, size in rows:
         corners = from_xywh(boxes, f"image {name}") if mode == XYWH else boxes
-        yield checked(name, corners, scores, size)._replace(id=key)
+        yield checked_proposals(name, corners, scores, size)._replace(id=key)
 
 
 def _plain(keys: Iterable[Any]) -> list[Any]:

@@ -9,7 +9,7 @@ from regionkit._base.arrays import Array
 from regionkit._base.errors import InputError
 from regionkit.io.files import starts_like
 from regionkit.io.matlab import read_variables, scipy_matlab
-from regionkit.proposals.formats.record import PhotoProposals, checked
+from regionkit.proposals.formats.record import PhotoProposals, checked_proposals
 
 HEADER = b"MATLAB 5.0 MAT-file, written by regionkit".ljust(116)
 SWAP_AXES = [1, 0, 3, 2]
@@ -45,7 +45,7 @@ def read(file: BinaryIO) -> Iterator[PhotoProposals]:
     for name, cell, scores, size in zip(names, cells, all_scores, sizes, strict=True):
         if name.size:
             boxes = cell[:, SWAP_AXES] - FROM_ONE if cell.size else []
-            yield checked(name.item(), boxes, scores, size)
+            yield checked_proposals(name.item(), boxes, scores, size)
 
 
 def _cells(items: Sequence[object]) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 
 from regionkit._base.errors import InputError
 from regionkit.io.documents import expecting
-from regionkit.io.files import FileError, PathLike, blaming, check_kind, writing
+from regionkit.io.files import FileError, PathLike, blaming, by_suffix, check_kind, writing
 from regionkit.io.names import ImageKey
 from regionkit.proposals.formats import coco, detectron2, fast_rcnn, npz, table
 from regionkit.proposals.formats.record import PhotoProposals
@@ -17,13 +17,29 @@ from regionkit.proposals.formats.store import Store
 
 FORMATS = {".npz": npz, ".pkl": detectron2, ".mat": fast_rcnn, ".json": coco, ".csv": table}
 
-_GAP = PhotoProposals("", np.empty((0, 4), np.int32), np.empty(0, np.float32), None, "")
+_PLACEHOLDER = PhotoProposals("", np.empty((0, 4), np.int32), np.empty(0, np.float32), None, "")
 
 
 def read_proposals(path: PathLike) -> Mapping[ImageKey, PhotoProposals]:
-    """Open a store, or read a .npz, .pkl, .mat, .json or .csv file, as a mapping by photo name.
+    """Open a store, or read a proposal file.
 
-    A file with no names, such as COCO JSON, maps from image ids. A store is read on demand.
+    Parameters
+    ----------
+    path
+        A store's folder, or a .npz, .pkl, .mat, .json or .csv file.
+
+    Returns
+    -------
+    Mapping
+        From photo names to `PhotoProposals`. A file with no names, such as COCO JSON, maps from
+        image ids. A store is read on demand.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> run = rk.propose_regions("photos", "five.npz", mode="single", max_boxes=5)
+    >>> rk.read_proposals("five.npz")["scene0"].boxes.shape
+    (5, 4)
     """
     if means_store(path):
         return Store(path)
@@ -42,8 +58,8 @@ def write_proposals(
     module = _format_of(path)
     check_kind(path, "a proposal file", module.is_ours)
     with writing(path) as file:
-        if module is fast_rcnn:  # which knows a photo only by its place, so a failed one keeps it
-            fast_rcnn.write(file, (photo or _GAP for photo in photos))
+        if module is fast_rcnn:  # it knows a photo only by its place, so a failed one needs one too
+            fast_rcnn.write(file, (photo or _PLACEHOLDER for photo in photos))
         elif module is coco:
             coco.write(file, filter(None, photos), category)
         else:
@@ -62,6 +78,7 @@ def is_keyed_by_id(path: PathLike) -> bool:
 
 def _format_of(path: PathLike) -> ModuleType:
     """Return the module that reads and writes files with this extension."""
-    if (suffix := Path(path).suffix.lower()) not in FORMATS:
-        raise FileError(f"{path}: must end in {', '.join(FORMATS)}, or in / for a store")
-    return FORMATS[suffix]
+    try:
+        return by_suffix(path, FORMATS)
+    except FileError as error:
+        raise FileError(f"{error}, or in / for a store") from None

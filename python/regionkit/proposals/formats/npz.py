@@ -14,7 +14,7 @@ from regionkit._base.errors import InputError
 from regionkit.io.archives import opened_member
 from regionkit.io.files import decoding
 from regionkit.io.text import check_characters
-from regionkit.proposals.formats.record import PhotoProposals, checked
+from regionkit.proposals.formats.record import PhotoProposals, checked_proposals
 
 MEMBERS = ["names.npy", "sizes.npy", "offsets.npy", "boxes.npy", "scores.npy"]
 
@@ -45,7 +45,7 @@ def read(file: BinaryIO) -> Iterator[PhotoProposals]:
     if offsets[0] != 0 or offsets[-1] != len(boxes) or (offsets[1:] < offsets[:-1]).any():
         raise InputError("has offsets that do not rise from 0 to the number of boxes")
     for name, size, (start, end) in zip(names, sizes, pairwise(offsets), strict=True):
-        yield checked(name.item(), boxes[start:end], scores[start:end], size)
+        yield checked_proposals(name.item(), boxes[start:end], scores[start:end], size)
 
 
 def _read_array(path: str, name: str) -> Array:

@@ -1,6 +1,5 @@
 """One photo's proposals, as every format reads and writes them."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,23 +11,40 @@ from regionkit.io.names import ImageKey, usual_id
 
 
 class PhotoProposals(NamedTuple):
-    """Boxes (x1, y1, x2, y2) and their scores, best first."""
+    """One photo's proposals, best first.
 
-    name: ImageKey  # the id, in a file that has no names
+    Attributes
+    ----------
+    name
+        The photo's name, or its id in a file that has no names.
+    boxes
+        (N, 4): x1, y1, x2, y2 with exclusive ends.
+    scores
+        (N,), falling.
+    size
+        The photo's width and height, or None in a file that lacks them.
+    id
+        The id that detectron2 and COCO know the photo by.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> photo = rk.propose_regions("photos", mode="single", max_boxes=5).proposals["scene0"]
+    >>> photo.name, photo.scores.shape
+    ('scene0', (5,))
+    """
+
+    name: ImageKey
     boxes: Array
     scores: Array
-    size: tuple[int, int] | None  # the photo's width and height, in a file that has them
+    size: tuple[int, int] | None
     id: ImageKey
 
-    def rows(self) -> Iterator[tuple[float, ...]]:
-        """Yield x1, y1, x2, y2 and the score of each box, as Python numbers."""
-        return zip(*self.boxes.T.tolist(), self.scores.tolist(), strict=True)
 
-
-def checked(
+def checked_proposals(
     name: ImageKey, boxes: ArrayLike, scores: ArrayLike | None, size: ArrayLike | None = None
 ) -> PhotoProposals:
-    """Check what a file says of one photo, and rank it. With no scores, the order is the rank."""
+    """Check one photo's boxes from a file, and sort them by score if they have any."""
     if not isinstance(name, ImageKey):
         raise InputTypeError(f"an image is named by text or by a whole number, not by {name!r}")
     boxes = as_array(boxes, f"image {name}")

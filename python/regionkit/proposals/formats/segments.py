@@ -8,17 +8,16 @@ from PIL import ExifTags, Image
 
 from regionkit._base.arrays import Array
 from regionkit._base.errors import InputError
-from regionkit.io.files import PathLike, check_kind, decoding, writing
+from regionkit.io.files import FileError, PathLike, by_suffix, check_kind, decoding, writing
 from regionkit.io.images import encode_image
 
 COMMENT = b"Segmented by regionkit"
 
 
-def write_label_array(path: PathLike, labels: Array) -> None:
-    """Write region numbers as a .npy file."""
-    check_kind(path, "a segmentation", _holds_labels)
-    with writing(path) as file:
-        np.save(file, labels)
+def write_labels(path: PathLike, labels: Array) -> None:
+    """Write region numbers as an array, or as a 32-bit TIFF or a 16-bit PNG."""
+    tiffs = dict.fromkeys((".tif", ".tiff"), write_segment_image)
+    by_suffix(path, {".npy": _write_npy, ".png": _write_png, **tiffs})(path, labels)
 
 
 def write_segment_image(path: PathLike, image: Image.Image | Array) -> None:
@@ -30,6 +29,18 @@ def write_segment_image(path: PathLike, image: Image.Image | Array) -> None:
     check_kind(path, "a segmentation", lambda f: COMMENT in (old := f.read()) or old == content)
     with writing(path) as file:
         file.write(content)
+
+
+def _write_png(path: PathLike, labels: Array) -> None:
+    if labels.max() >= 2**16:
+        raise FileError(f"{path}: holds up to 65,536 regions: write .npy or .tif")
+    write_segment_image(path, labels.astype(np.uint16))
+
+
+def _write_npy(path: PathLike, labels: Array) -> None:
+    check_kind(path, "a segmentation", _holds_labels)
+    with writing(path) as file:
+        np.save(file, labels)
 
 
 def _holds_labels(file: BinaryIO) -> bool:

@@ -25,9 +25,9 @@ class Entry(NamedTuple):
 
     width: int
     height: int
-    stamp: str  # of the photo's file: its size and times
-    digest: str  # of the file's content
-    start: int = 0  # of its block, counted from the end of the index
+    stamp: str  # the size and times of the photo's file
+    digest: str  # a hash of that file's content
+    start: int = 0  # the offset of the photo's block, from the end of the index
     length: int = 0
     crc: int = 0
 
@@ -93,23 +93,15 @@ class Shard:
                 raise InputError("wrong index")
         return index
 
-    def block(self, entry: Entry) -> bytes:
-        """Read one photo's block."""
+    def blocks(self, entries: Iterable[Entry]) -> list[bytes]:
+        """Read photos' blocks, and check each against its checksum."""
         with self._opened(self._blocks_at) as file:
-            return self._read_block(file, entry)
+            return [self._read_block(file, entry) for entry in entries]
 
     def proposals(self, entry: Entry) -> tuple[Array, Array]:
         """Read one photo's boxes and scores."""
         with self._opened(self._blocks_at) as file:
             return unpack(self._read_block(file, entry))
-
-    def verify(self) -> list[str]:
-        """Check every byte against its checksum, and return the photos' names."""
-        index = self.index()
-        with self._opened(self._blocks_at) as file:
-            for fields in index.values():
-                self._read_block(file, Entry(*fields))
-        return list(index)
 
     def _read_block(self, file: BinaryIO, entry: Entry) -> bytes:
         if not 0 <= entry.start < entry.start + entry.length <= self._block_bytes:

@@ -23,9 +23,31 @@ FORMAT, VERSION = "regionkit proposals", 1
 
 
 class Store(Mapping[ImageKey, PhotoProposals]):
-    """Maps photo names, in sorted order, to proposals that are read when asked for.
+    """Maps photo names, in sorted order, to `PhotoProposals` that are read on demand.
 
     It keeps no file open, so it can be pickled, or used on both sides of a fork.
+
+    Parameters
+    ----------
+    folder
+        The store's folder.
+
+    Attributes
+    ----------
+    settings
+        Every setting that affected the boxes.
+    failures
+        Maps each failed photo's name to the reason.
+    is_complete
+        Whether the last run finished.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> run = rk.propose_regions("photos", "all_boxes", mode="single")
+    >>> store = rk.read_proposals("all_boxes")
+    >>> store.is_complete, "scene0" in store
+    (True, True)
     """
 
     def __init__(self, folder: PathLike) -> None:
@@ -33,7 +55,9 @@ class Store(Mapping[ImageKey, PhotoProposals]):
         manifest = self.folder / MANIFEST
         if not manifest.is_file():
             raise FileError(f"{folder}: is not a proposal store: there is no {MANIFEST} in it")
-        paths = sorted(self.folder.glob("[!.]*.shard"))  # first, since a writer may be adding some
+        paths = sorted(
+            self.folder.glob("[!.]*.shard")
+        )  # before the manifest: a run may be adding some
         with blaming(manifest), expecting("a store's manifest"):
             content = read_json(manifest)
             if (content["format"], content["version"]) != (FORMAT, VERSION):
@@ -41,44 +65,49 @@ class Store(Mapping[ImageKey, PhotoProposals]):
                 raise InputError(f"is in the format {found}; this release reads version {VERSION}")
             self.settings: dict[str, Any] = {**content["settings"]}
             self.failures = {name: str(why) for name, why in content["failures"].items()}
-            if (promised := content["photos"]) is not None:
-                whole_number(promised, "photos")
-        self.fingerprint = _fingerprint(self.settings)
-        self.shards = self._own_shards(paths, promised)
-        self.is_complete: bool = promised == len(self)
+            if (expected := content["photos"]) is not None:
+                whole_number(expected, "photos")
+        settings = json.dumps(self.settings, sort_keys=True).encode()
+        self.fingerprint = hashlib.sha256(settings).hexdigest()[:16]
+        self.shards = self._open_shards(paths, expected)
+        self.is_complete: bool = expected == len(self)
         self._firsts = sorted(shard.first for shard in self.shards)
-        self._reaching = _reaching(self.shards)
-        # Enough indexes that looking up names in order reads each once.
-        self._index = lru_cache(max(map(len, self._reaching)) + 2)(Shard.index)
+        self._overlapping = _overlapping(self.shards)
+        # Cache enough indexes that looking up names in order reads each once.
+        self._index = lru_cache(max(map(len, self._overlapping)) + 2)(Shard.index)
 
-    def _own_shards(self, paths: list[Path], promised: int | None) -> list[Shard]:
-        """Open the shards, and refuse any that shows it is a stray without a look inside."""
+    def _open_shards(self, paths: list[Path], expected: int | None) -> list[Shard]:
+        """Open the shards, and refuse any whose name or header shows that it does not belong."""
         if misnamed := [path for path in paths if not path.stem.isdecimal()]:
-            raise _stray(misnamed[0], "its name is not a number")
+            raise _foreign_shard(misnamed[0], "its name is not a number")
         shards = list(map(Shard, paths))
         for shard in shards:
             if shard.fingerprint not in (None, self.fingerprint):
-                raise _stray(shard.path, f"it was made with other settings than {MANIFEST} has")
+                raise _foreign_shard(
+                    shard.path, f"it was made with other settings than {MANIFEST} has"
+                )
         for shard, total in zip(shards, accumulate(s.photos for s in shards), strict=True):
-            if promised is not None and total > promised:
-                _verify(shards)  # a photo that is there twice says best which shard it is
-                raise _stray(shard.path, f"the store was finished with {promised:,} photos")
+            if expected is not None and total > expected:
+                verify_shards(shards)  # a repeated photo identifies the extra shard better
+                raise _foreign_shard(shard.path, f"the store was finished with {expected:,} photos")
         return shards
-
-    def verify(self) -> None:
-        """Read every shard, and refuse one that is damaged or repeats another's photo."""
-        _verify(self.shards)
 
     def _locate(self, name: object) -> tuple[Shard, Entry] | None:
         """Find the shard that holds a photo, and its entry there."""
         if isinstance(name, str):
-            for shard in self._reaching[bisect_right(self._firsts, name)]:
+            for shard in self._overlapping[bisect_right(self._firsts, name)]:
                 if name <= shard.last and (fields := self._index(shard).get(name)):
                     return shard, Entry(*fields)
         return None
 
     def entries(self) -> Iterator[tuple[str, Entry]]:
-        """Yield every name with its entry, shard by shard."""
+        """Go through the shards' indexes, without reading any boxes.
+
+        Returns
+        -------
+        iterator of (str, Entry)
+            Every photo's name and entry, shard by shard.
+        """
         for shard in self.shards:
             yield from ((name, Entry(*fields)) for name, fields in shard.index().items())
 
@@ -105,35 +134,36 @@ class Store(Mapping[ImageKey, PhotoProposals]):
         return f"<Store of {len(self):,} photos in {self.folder}>"
 
 
-def _fingerprint(settings: dict[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def _verify(shards: list[Shard]) -> None:
+def verify_shards(shards: list[Shard]) -> None:
+    """Read every shard, and refuse one that is damaged or repeats another's photo."""
     earlier: list[tuple[Shard, set[str]]] = []
     for shard in sorted(shards, key=lambda shard: shard.first):
-        names = set(shard.verify())
+        index = shard.index()
+        shard.blocks(Entry(*fields) for fields in index.values())  # checks their checksums
+        names = set(index)
         earlier = [(other, held) for other, held in earlier if other.last >= shard.first]
         for other, held in earlier:
             if twice := names & held:
                 older, newer = sorted([other.path, shard.path])
-                raise _stray(newer, f"{older.name} also holds {min(twice)}")
+                raise _foreign_shard(newer, f"{older.name} also holds {min(twice)}")
         earlier.append((shard, names))
 
 
-def _stray(path: Path, reason: str) -> FileError:
+def _foreign_shard(path: Path, reason: str) -> FileError:
     return FileError(f"{path}: is a stray shard ({reason}): move it out of the store")
 
 
-def _reaching(shards: list[Shard]) -> list[list[Shard]]:
-    """Cut the order of names at each shard's first; list the shards that reach into each piece.
+def _overlapping(shards: list[Shard]) -> list[list[Shard]]:
+    """Split the sorted names at each shard's first name, and list the shards in each interval.
 
-    One run's shards hold separate ranges of names, but later runs add shards that lie across them.
+    One run's shards hold separate ranges of names, but those of later runs overlap them.
     """
-    pieces: list[list[Shard]] = [[]]
+    intervals: list[list[Shard]] = [[]]
     for shard in sorted(shards, key=lambda shard: shard.first):
-        pieces.append([shard, *(earlier for earlier in pieces[-1] if earlier.last >= shard.first)])
-    return pieces
+        intervals.append(
+            [shard, *(earlier for earlier in intervals[-1] if earlier.last >= shard.first)]
+        )
+    return intervals
 
 
 def _names(shard: Shard) -> Iterator[str]:

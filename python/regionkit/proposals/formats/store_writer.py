@@ -6,14 +6,13 @@ import os
 import time
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from regionkit._base.errors import InputError
 from regionkit.io.files import FileError, PathLike, blaming, writing
 from regionkit.proposals.formats.shards import Entry, write_shard
-from regionkit.proposals.formats.store import FORMAT, MANIFEST, VERSION, Store
+from regionkit.proposals.formats.store import FORMAT, MANIFEST, VERSION, Store, verify_shards
 
 # A shard is written on reaching any of these. They bound memory, and the work that a kill loses.
 SHARD_PHOTOS = 1000
@@ -41,13 +40,13 @@ def claim_store(folder: PathLike, settings: dict[str, Any]) -> Iterator[Store]:
             if store.settings.get(key) != settings.get(key)
         ]:
             raise FileError(f"{folder}: was made with other settings: {'; '.join(differences)}")
-        store.verify()
+        verify_shards(store.shards)
         yield store
 
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """Take a kind of lock that forked workers do not inherit, and keep other threads out too."""
+    """Lock out other processes with `lockf`, which forks do not inherit, and other threads too."""
     busy = FileError(f"{folder}: another run is writing to this store")
     key, claim = (os.getpid(), folder.resolve()), object()
     if _claims.setdefault(key, claim) is not claim:
@@ -83,16 +82,8 @@ def remove_photos(store: Store, names: Collection[str]) -> None:
         if not entries:
             shard.path.unlink()
         elif len(entries) < shard.photos:
-            kept = [(name, entry, shard.block(entry)) for name, entry in entries.items()]
+            kept = zip(entries, entries.values(), shard.blocks(entries.values()), strict=True)
             write_shard(shard.path, kept, store.fingerprint)
-
-
-@dataclass
-class _Draft:
-    number: int
-    photos: list[tuple[str, Entry, bytes]] = field(default_factory=list)
-    size: int = 0
-    started: float = field(default_factory=time.monotonic)
 
 
 class ShardWriter:
@@ -100,20 +91,24 @@ class ShardWriter:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._draft = _Draft(max((int(shard.path.stem) + 1 for shard in store.shards), default=0))
+        self._start(max((int(shard.path.stem) + 1 for shard in store.shards), default=0))
 
     def add(self, name: str, entry: Entry, block: bytes) -> None:
         """Add a photo that the store does not have."""
-        draft = self._draft
-        draft.photos.append((name, entry, block))
-        draft.size += len(block)
-        is_old = time.monotonic() - draft.started >= SHARD_SECONDS
-        if is_old or len(draft.photos) >= SHARD_PHOTOS or draft.size >= SHARD_BYTES:
+        self._photos.append((name, entry, block))
+        self._size += len(block)
+        is_old = time.monotonic() - self._started >= SHARD_SECONDS
+        if is_old or len(self._photos) >= SHARD_PHOTOS or self._size >= SHARD_BYTES:
             self.flush()
 
     def flush(self) -> None:
         """Write what has been gathered. If Ctrl-C cuts this short, it can be repeated."""
-        if self._draft.photos:
-            path = self._store.folder / f"{self._draft.number:06}.shard"
-            write_shard(path, self._draft.photos, self._store.fingerprint)
-            self._draft = _Draft(self._draft.number + 1)
+        if self._photos:
+            path = self._store.folder / f"{self._number:06}.shard"
+            write_shard(path, self._photos, self._store.fingerprint)
+            self._start(self._number + 1)
+
+    def _start(self, number: int) -> None:
+        # Emptied first, so that a repeated flush cannot write the photos under a second number.
+        self._photos: list[tuple[str, Entry, bytes]] = []
+        self._number, self._size, self._started = number, 0, time.monotonic()

@@ -9,11 +9,10 @@ import numpy as np
 
 from regionkit._base.checks import listing
 from regionkit._base.errors import InputError
-from regionkit.io.delimited import NUMBER, Cells, read_delimited
+from regionkit.io.delimited import NUMBER, Cells, read_delimited, write_delimited
 from regionkit.io.files import starts_like
 from regionkit.io.headers import Header, Roles, make_corners, plain_name
-from regionkit.io.spreadsheet import as_text
-from regionkit.proposals.formats.record import PhotoProposals, checked
+from regionkit.proposals.formats.record import PhotoProposals, checked_proposals
 
 COLUMNS = ("image", "x1", "y1", "x2", "y2", "score")
 USUAL_SCORES = ("score", "scores", "confidence", "conf", "objectness")  # the earlier of two wins
@@ -30,15 +29,12 @@ is_ours = starts_like(rb"\W*%b\W*([\r\n]|$)" % rb"\W+".join(map(str.encode, COLU
 
 def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
     """Write photo by photo."""
-    file.write(f"{','.join(COLUMNS)}\n".encode())
+    write_delimited(file, {name: [] for name in COLUMNS}, ",")
     for photo in photos:
-        name = as_text(str(photo.name))
-        if re.search(r'[",\r\n]|^\s|\s$', name):  # unquoted, spaces around it would be dropped
-            name = '"{}"'.format(name.replace('"', '""'))
-        lines = (
-            f"{name},{x1},{y1},{x2},{y2},{score:.9g}\n" for x1, y1, x2, y2, score in photo.rows()
-        )
-        file.write("".join(lines).encode(errors="backslashreplace"))
+        # Nine digits identify a float32, and are half as long as its exact value.
+        scores = np.array([f"{score:.9g}" for score in photo.scores.tolist()], np.float64)
+        columns = [photo.name] * len(scores), *photo.boxes.T.astype(np.float64, order="C"), scores
+        write_delimited(file, dict(zip(COLUMNS, columns, strict=True)), ",", header=False)
 
 
 def read(file: BinaryIO) -> Iterator[PhotoProposals]:
@@ -60,7 +56,9 @@ def read(file: BinaryIO) -> Iterator[PhotoProposals]:
     ends = np.bincount(images.codes).cumsum()
     for name, rows in zip(images.names, np.split(order, ends), strict=False):
         if len(numbers := cells.numbers.take(rows, axis=0)):
-            yield checked(str(name), numbers[:, :4], numbers[:, 4] if has_scores else None)
+            yield checked_proposals(
+                str(name), numbers[:, :4], numbers[:, 4] if has_scores else None
+            )
 
 
 def _ends_in_total(cells: Cells) -> bool:
