@@ -1,7 +1,8 @@
 """CSV, with one row for each box."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -27,14 +28,16 @@ NO_RANKING = re.compile(
 is_ours = starts_like(rb"\W*%b\W*([\r\n]|$)" % rb"\W+".join(map(str.encode, COLUMNS)))
 
 
-def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
-    """Write photo by photo."""
+def write(file: BinaryIO, photos: Iterator[PhotoProposals]) -> None:
+    """Write a few photos at a time, which bounds both the memory and the number of calls."""
     write_delimited(file, {name: [] for name in COLUMNS}, ",")
-    for photo in photos:
+    while batch := list(islice(photos, 8)):
+        names = list(chain.from_iterable([photo.name] * len(photo.boxes) for photo in batch))
+        corners = np.concatenate([photo.boxes for photo in batch]).T.astype(float, order="C")
         # Nine digits identify a float32, and are half as long as its exact value.
-        scores = np.array([f"{score:.9g}" for score in photo.scores.tolist()], np.float64)
-        columns = [photo.name] * len(scores), *photo.boxes.T.astype(np.float64, order="C"), scores
-        write_delimited(file, dict(zip(COLUMNS, columns, strict=True)), ",", header=False)
+        scores = np.array([f"{s:.9g}" for photo in batch for s in photo.scores.tolist()], float)
+        columns = dict(zip(COLUMNS, (names, *corners, scores), strict=True))
+        write_delimited(file, columns, ",", header=False)
 
 
 def read(file: BinaryIO) -> Iterator[PhotoProposals]:
