@@ -113,7 +113,6 @@ def bench_masks():
     yield counting("2048x1024 int64", DATA, converted(large[:3], np.int64))
     yield counting("512x512 int64", DATA, converted(masks(512, 512), np.int64))
     yield counting("64x64 uint8", DATA, masks(64, 64))
-    yield counting("8x8 uint8", DATA, masks(8, 8))
 
 
 def bench_layouts():
@@ -211,7 +210,6 @@ def bench_logits():
     yield case(CLASSES, 512, 0, np.float16)
     yield case(CLASSES, 512, -1)
     yield case(150, 256, -1)
-    yield case(150, 32, -1)
 
 
 def bench_boundary():

@@ -21,6 +21,7 @@ LAYERS = {
     "io.crowd": {*FILES, "consensus"},
     "_run": FILES,
     "semantic": {*BASE, "semantic.measures"},
+    "semantic.measures": {*BASE, "semantic"},
     "semantic.formats": {*FILES, "semantic"},
     "semantic.folder": {*RUNS, "semantic", "semantic.formats", "semantic.measures"},
     "foreground": {*BASE, "semantic", "foreground.measures"},

@@ -16,7 +16,7 @@ py::array packed(const py::array& array) {
   const auto pack = simd::kernels<simd::PackKernels>().pack;
   without_gil_if_long(array.size(), [&] {
     for_each_plane(shape, from, to, [&](Plane in, Plane out) {
-      pack(in, bytes, const_cast<std::byte*>(out.data), out.row_step);
+      pack(in, bytes, const_cast<std::byte*>(out.data), out.row_stride);
       return true;
     });
   });

@@ -42,9 +42,8 @@ std::pair<Labels, Labels> labels_of(const py::array& pred, const py::array& trut
   return {labels_of(pred), labels_of(truth)};
 }
 
-// Two objects as labels, if they need no conversion. On small masks, asking in Python takes too
-// long.
-std::optional<LabelPair> as_they_lie(py::handle pred_object, py::handle truth_object) {
+// Two objects as labels, if they need no conversion. At 64x64, asking in Python takes too long.
+std::optional<LabelPair> view_in_place(py::handle pred_object, py::handle truth_object) {
   if (!is_plain_array(pred_object) || !is_plain_array(truth_object)) return {};
   const auto pred = py::reinterpret_borrow<py::array>(pred_object);
   const auto truth = py::reinterpret_borrow<py::array>(truth_object);
@@ -70,13 +69,13 @@ std::uint16_t count_classes(const Array<std::int64_t>& cells) {
   return classes_of(cells.shape(1), {}).count;
 }
 
-// A table has the code of each value from 0 on, then that of the void value, then that of a stray.
-Reading reading_of(const Table& table, std::uint16_t classes, Void void_value) {
+// A table has the code of each value from 0 on, then of the void value, then of any invalid label.
+Encoding encoding_of(const Table& table, std::uint16_t classes, Void void_value) {
   if (!table) return {classes_of(classes, void_value)};
   return {classes_of(table->size() - 2, void_value), table->data()};
 }
 
-// Whether an axis could be one of classes or of channels, which semantic/one_hot.py looks into.
+// Whether an axis could be one of classes or of channels, which semantic/class_axis.py checks.
 bool may_have_extra_axis(Shape shape, std::ptrdiff_t classes) {
   return std::ranges::count(shape, classes) || shape.size() > 3 ||
          (shape.size() == 3 &&
@@ -84,23 +83,23 @@ bool may_have_extra_axis(Shape shape, std::ptrdiff_t classes) {
 }
 
 // Takes two arrays, or two lists of them. Returns false, with nothing added, if they need
-// conversion or hold a stray value, or with `only_plain_shapes` if they may have an extra axis.
+// conversion or hold an invalid label, or with `only_plain_shapes` if they may have an extra axis.
 template <bool only_plain_shapes>
 bool add_confusion(py::handle pred, py::handle truth, Void void_value, Array<std::int64_t> cells,
                    const Table& pred_table, const Table& truth_table) {
   const std::uint16_t classes = count_classes(cells);
-  const Reading pred_reading = reading_of(pred_table, classes, void_value);
-  const Reading truth_reading = reading_of(truth_table, classes, void_value);
+  const Encoding pred_encoding = encoding_of(pred_table, classes, void_value);
+  const Encoding truth_encoding = encoding_of(truth_table, classes, void_value);
   const auto add = [&, out = cells.mutable_data()](std::span<const LabelPair> images) {
     const auto is_plain = [&](const LabelPair& x) {
       return !may_have_extra_axis(x.shape, classes);
     };
     if (only_plain_shapes && !std::ranges::all_of(images, is_plain)) return false;
     return without_gil_if_long(pixel_count(images), [&] {
-      return count_confusion(images, pred_reading, truth_reading, classes, out);
+      return count_confusion(images, pred_encoding, truth_encoding, classes, out);
     });
   };
-  if (const auto image = as_they_lie(pred, truth)) return add({&*image, 1});
+  if (const auto image = view_in_place(pred, truth)) return add({&*image, 1});
   if (!PyList_CheckExact(pred.ptr()) || !PyList_CheckExact(truth.ptr())) return false;
 
   // The tuples keep the arrays alive, whatever other threads do to the lists.
@@ -109,7 +108,7 @@ bool add_confusion(py::handle pred, py::handle truth, Void void_value, Array<std
   if (preds.empty() || preds.size() != truths.size()) return false;
   std::vector<LabelPair> images;
   for (std::size_t i = 0; i < preds.size(); ++i) {
-    const auto image = as_they_lie(preds[i], truths[i]);
+    const auto image = view_in_place(preds[i], truths[i]);
     if (!image) return false;
     images.push_back(*image);
   }
@@ -125,8 +124,8 @@ Array<std::int64_t> areas(Array<std::int64_t> cells) {
 
 bool ordinary(Array<std::int64_t> cells) { return is_ordinary(cells.data(), count_classes(cells)); }
 
-py::tuple census_of(Array<std::int64_t> cells, bool of_truth) {
-  const auto [zeros, others, voids] = census(cells.data(), count_classes(cells), of_truth);
+py::tuple marginal_of(Array<std::int64_t> cells, bool of_truth) {
+  const auto [zeros, others, voids] = marginal(cells.data(), count_classes(cells), of_truth);
   return py::make_tuple(zeros, others, voids);
 }
 
@@ -144,16 +143,16 @@ std::vector<double> ious(Array<std::int64_t> cells, Void void_value) {
   return known_ious(cells.data(), count_classes(cells), void_value.value_or(-1));
 }
 
-bool add_bands(const py::array& pred, const py::array& truth, std::size_t reach, Void void_value,
+bool add_bands(const py::array& pred, const py::array& truth, std::size_t radius, Void void_value,
                Array<std::int64_t> counts) {
   const auto labels = labels_of(pred, truth);
-  require(truth.ndim() == 2 && reach >= 1 && reach <= max_reach, "an image, and a reach");
+  require(truth.ndim() == 2 && radius >= 1 && radius <= max_radius, "an image, and a radius");
   require(counts.ndim() == 2 && counts.shape(0) == 2, "counts is (2, C)");
   const Classes classes = classes_of(counts.shape(1), void_value);
   std::int64_t *in_both = counts.mutable_data(0), *in_either = counts.mutable_data(1);
   const std::size_t width = truth.shape(1);
   return without_gil([&] {
-    return count_bands(labels.first, labels.second, width, reach, classes, in_both, in_either);
+    return count_bands(labels.first, labels.second, width, radius, classes, in_both, in_either);
   });
 }
 
@@ -216,7 +215,7 @@ void bind_semantic(py::module_ module) {
   module.def("add_if_plain", &add_confusion<true>);
   module.def("areas", &areas);
   module.def("is_ordinary", &ordinary);
-  module.def("census", &census_of);
+  module.def("marginal", &marginal_of);
   module.def("whole_numbers", &whole_numbers<float>);
   module.def("whole_numbers", &whole_numbers<double>);
   module.def("known_ious", &ious);

@@ -66,7 +66,7 @@ def test_a_subclass_may_replace_compute():
     assert Percent(2)(torch.tensor([0, 1]), torch.tensor([0, 1])) == 100
 
 
-def test_a_void_prediction_is_a_miss_and_other_strays_are_refused():
+def test_a_void_prediction_is_a_miss_and_invalid_labels_are_refused():
     metric = MulticlassJaccardIndex(3, ignore_index=255)
     metric.update(torch.tensor([0, 255]), torch.tensor([0, 0]))
     with pytest.raises(ValueError, match="pred holds 3"):

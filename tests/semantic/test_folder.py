@@ -128,7 +128,7 @@ def test_volumes_and_logits(tmp_path, masks):
 
 
 @pytest.mark.parametrize("boundary", [False, True])
-def test_a_stray_value_or_colour_is_named_with_its_file(folders, masks, tmp_path, boundary):
+def test_an_invalid_label_or_colour_is_named_with_its_file(folders, masks, tmp_path, boundary):
     save(folders[1] / "é 1.png", masks[1][1] + 1)
     with pytest.raises(ValueError, match=r"truth/é 1.png: the truth holds 4,"):
         rk.evaluate_semantic(*folders, 4, boundary=boundary)

@@ -148,7 +148,7 @@ def test_a_refused_batch_adds_nothing(batch, options):
 
 @pytest.mark.parametrize("options", [{}, {"truth_map": {9: 0}}])
 @pytest.mark.parametrize("length", [1, 50])
-def test_a_stray_far_into_an_array_adds_nothing(options, length):
+def test_an_invalid_label_far_into_an_array_adds_nothing(options, length):
     masks = np.random.default_rng(0).integers(6, size=100_000 // length).repeat(length)
     meter = rk.SemanticMeter(6, **options)
     meter.update(masks, masks[::-1])

@@ -79,7 +79,7 @@ def test_a_mix_up_is_refused(written):
         written.evaluate([*written.ids[written.pred[:3]], written.pred[3]])
 
 
-def test_one_stray_pixel_does_not_turn_train_ids_into_label_ids(written):
+def test_one_invalid_pixel_does_not_turn_train_ids_into_label_ids(written):
     written.pred[0, 0, 0] = written.classes
     with pytest.raises(ValueError, match=f"holds {written.classes}, but the classes"):
         written.evaluate(written.pred)

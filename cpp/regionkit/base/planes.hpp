@@ -14,14 +14,14 @@ constexpr std::size_t max_axes = 64;  // NumPy's limit
 // An array's first item, and the bytes from one item to the next along each axis.
 struct Strided {
   const void* data;
-  const std::ptrdiff_t* steps;
+  const std::ptrdiff_t* strides;
 };
 
 struct Plane {
   const std::byte* data;
-  std::ptrdiff_t rows, columns, row_step, column_step;
+  std::ptrdiff_t rows, columns, row_stride, column_stride;
 
-  Plane transposed() const { return {data, columns, rows, column_step, row_step}; }
+  Plane transposed() const { return {data, columns, rows, column_stride, row_stride}; }
 };
 
 // Calls visit(plane of a, plane of b) until it returns false, and tells whether it never did. The
@@ -32,13 +32,14 @@ bool for_each_plane(Shape shape, Strided a, Strided b, Visit visit) {
   struct Axis {
     std::ptrdiff_t size, a, b;
   } axes[max_axes];
-  // Along a broadcast axis, the other array's step decides. If both are 0, it wraps to the largest.
-  const auto sparseness = [](std::ptrdiff_t step, std::ptrdiff_t other) {
-    return std::size_t(std::abs(step ? step : other)) - 1;
+  // Along a broadcast axis, the other array's stride decides. If both are 0, it wraps to the
+  // largest.
+  const auto sparseness = [](std::ptrdiff_t stride, std::ptrdiff_t other) {
+    return std::size_t(std::abs(stride ? stride : other)) - 1;
   };
   Axis* end = axes;
   for (std::size_t i = 0; i < shape.size(); ++i) {
-    if (shape[i] != 1) *end++ = {shape[i], a.steps[i], b.steps[i]};
+    if (shape[i] != 1) *end++ = {shape[i], a.strides[i], b.strides[i]};
   }
   std::ranges::sort(axes, end, {}, [&](Axis axis) { return sparseness(axis.b, axis.a); });
 

@@ -9,7 +9,7 @@ namespace regionkit::semantic {
 namespace {
 
 // Speckled masks, and noise of few classes, hit one cell again before the last addition to it has
-// finished. Neighbouring pixels then take turns at several copies of the cells.
+// finished. Neighbouring pixels then go to different copies of the histogram.
 constexpr std::size_t copies = 8;
 
 template <class Cell>
@@ -21,10 +21,10 @@ bool repeats_often(const Cell* at, std::size_t size) {
   return repeats > sample / 24;
 }
 
-template <int step = 1, class Count, class Cell>
+template <int sign = 1, class Count, class Cell>
 void increment(Count* counts, const Cell* at, std::size_t size) {
 #pragma GCC unroll 16
-  for (std::size_t i = 0; i < size; ++i) counts[at[i]] += step;
+  for (std::size_t i = 0; i < size; ++i) counts[at[i]] += sign;
 }
 
 template <class Cell>
@@ -42,17 +42,17 @@ void increment_copies(std::uint32_t* counts, std::size_t copy_size, const Cell* 
 template <class Cell, int sign>
 class Counter {
  public:
-  Counter(Reading pred, Reading truth, std::uint16_t classes, simd::FindCells<Cell> find_cells,
+  Counter(Encoding pred, Encoding truth, std::uint16_t classes, simd::FindCells<Cell> find_cells,
           std::int64_t* cells)
       : pred_(pred), truth_(truth), classes_(classes), find_cells_(find_cells), cells_(cells) {}
 
-  // Returns false, part-way, at a stray value.
+  // Returns false, part-way, at an invalid label.
   bool count(std::span<const LabelPair> images) {
     is_large_ = pixel_count(images) >= 32 * cell_count(classes_);
     const bool is_whole = std::ranges::all_of(images, [&](const LabelPair& image) {
       return for_each_block(image, [&](Labels p, Labels t) { return add(p, t); });
     });
-    empty_compact();
+    flush_narrow();
     return is_whole;
   }
 
@@ -65,17 +65,17 @@ class Counter {
     return is_noise_ ? add_pixels(pred, truth) : add_runs(pred, truth, runs);
   }
 
-  static void read(Labels labels, Reading reading, std::uint16_t* codes) {
-    labels.classify(reading.values, codes);
-    if (!reading.table) return;
+  static void read(Labels labels, Encoding encoding, std::uint16_t* codes) {
+    labels.classify(encoding.values, codes);
+    if (!encoding.table) return;
     const std::size_t size = labels.size();
 #pragma GCC unroll 4
-    for (std::size_t i = 0; i < size; ++i) codes[i] = reading.table[codes[i]];
+    for (std::size_t i = 0; i < size; ++i) codes[i] = encoding.table[codes[i]];
   }
 
   bool locate(Labels pred, Labels truth) {
     if constexpr (sizeof(Cell) == 2) {
-      is_plain_ = is_plain_ && pred.place(truth, truth_.values, at_);
+      is_plain_ = is_plain_ && pred.find_cells(truth, truth_.values, at_);
       if (is_plain_) return true;
     }
     alignas(64) std::uint16_t pred_codes[batch_size], truth_codes[batch_size];
@@ -85,11 +85,11 @@ class Counter {
   }
 
   bool add_runs(Labels pred, Labels truth, const Runs& runs) {
-    alignas(64) std::byte room[2][batch_size * sizeof(std::int64_t)];
+    alignas(64) std::byte buffer[2][batch_size * sizeof(std::int64_t)];
     for (std::size_t first = 0; first < runs.count; first += batch_size) {
       const std::size_t count = std::min(batch_size, runs.count - first);
       const std::uint16_t* starts = runs.starts + first;
-      if (!locate(pred.pick(starts, count, room[0]), truth.pick(starts, count, room[1]))) {
+      if (!locate(pred.pick(starts, count, buffer[0]), truth.pick(starts, count, buffer[1]))) {
         return false;
       }
       std::int64_t* const cells = cells_;
@@ -101,7 +101,7 @@ class Counter {
 
   bool add_pixels(Labels pred, Labels truth) {
     const std::size_t size = cell_count(classes_);
-    if (is_large_ && compact_.empty()) compact_.resize(size);
+    if (is_large_ && narrow_.empty()) narrow_.resize(size);
     // The next batch of the widest labels is fetched during this one only if batches are short.
     const std::size_t batch = truth.bytes() + pred.bytes() == 16 ? 256 : batch_size;
     for (std::size_t first = 0; first < pred.size(); first += batch) {
@@ -110,54 +110,54 @@ class Counter {
       if (!is_large_) {
         increment<sign>(cells_, at_, count);
       } else if (repeats_often(at_, count)) {
-        compact_.resize(copies * size);
-        increment_copies(compact_.data(), size, at_, count);
+        narrow_.resize(copies * size);
+        increment_copies(narrow_.data(), size, at_, count);
       } else {
-        increment(compact_.data(), at_, count);
+        increment(narrow_.data(), at_, count);
       }
     }
-    if ((compact_pixels_ += pred.size()) >> 31) empty_compact();
+    if ((narrow_pixels_ += pred.size()) >> 31) flush_narrow();
     return true;
   }
 
-  void empty_compact() {
+  void flush_narrow() {
     const std::size_t size = cell_count(classes_);
-    for (std::size_t copy = 0; copy < compact_.size(); copy += size) {
-      std::transform(cells_, cells_ + size, &compact_[copy], cells_,
+    for (std::size_t copy = 0; copy < narrow_.size(); copy += size) {
+      std::transform(cells_, cells_ + size, &narrow_[copy], cells_,
                      [](std::int64_t cell, std::int64_t more) { return cell + sign * more; });
     }
-    compact_.clear();
-    compact_pixels_ = 0;
+    narrow_.clear();
+    narrow_pixels_ = 0;
   }
 
-  Reading pred_, truth_;
+  Encoding pred_, truth_;
   std::uint16_t classes_;
   simd::FindCells<Cell> find_cells_;
   std::int64_t* cells_;
   bool is_plain_ = !pred_.table && !truth_.table;
   bool is_large_ = false, is_noise_ = false;
-  std::vector<std::uint32_t> compact_;  // for much noise: more of these cells fit in the cache
-  std::size_t compact_pixels_ = 0;
+  std::vector<std::uint32_t> narrow_;  // cells for noise: at 32 bits, more of them fit in the cache
+  std::size_t narrow_pixels_ = 0;
   alignas(64) Cell at_[batch_size];
 };
 
 template <int sign>
-bool count(std::span<const LabelPair> images, Reading pred, Reading truth, std::uint16_t classes,
+bool count(std::span<const LabelPair> images, Encoding pred, Encoding truth, std::uint16_t classes,
            std::int64_t* cells) {
   const auto with = [&]<class Cell>(simd::FindCells<Cell> find_cells) {
     return Counter<Cell, sign>(pred, truth, classes, find_cells, cells).count(images);
   };
-  const auto& tally = simd::kernels<simd::TallyKernels>();
-  return classes < 255 ? with(tally.find_short_cells) : with(tally.find_cells);
+  const auto& histogram = simd::kernels<simd::HistogramKernels>();
+  return classes < 255 ? with(histogram.find_short_cells) : with(histogram.find_cells);
 }
 
 }  // namespace
 
-bool count_confusion(std::span<const LabelPair> images, Reading pred, Reading truth,
+bool count_confusion(std::span<const LabelPair> images, Encoding pred, Encoding truth,
                      std::uint16_t classes, std::int64_t* cells) {
   pred.values.has_void &= pred.values.void_value < 0 || pred.values.void_value >= pred.values.count;
   if (count<1>(images, pred, truth, classes, cells)) return true;
-  count<-1>(images, pred, truth, classes, cells);  // stops at the same stray, so takes all back
+  count<-1>(images, pred, truth, classes, cells);  // undoes it all, up to the same invalid label
   return false;
 }
 
@@ -174,7 +174,7 @@ void sum_areas(const std::int64_t* cells, std::size_t classes, std::int64_t* are
   for (std::size_t c = 0; c < classes; ++c) either[c] = actual[c] + predicted[c] - correct[c];
 }
 
-Census census(const std::int64_t* cells, std::size_t classes, bool of_truth) {
+Marginal marginal(const std::int64_t* cells, std::size_t classes, bool of_truth) {
   const std::int64_t *void_pred = cells + classes * classes, *void_truth = void_pred + classes;
   const std::int64_t* own_void = of_truth ? void_truth : void_pred;
   const std::int64_t* other_void = of_truth ? void_pred : void_truth;
@@ -192,7 +192,7 @@ bool is_ordinary(const std::int64_t* cells, std::size_t classes) {
     one_below += diagonal[-1];
     one_above += *(diagonal - classes);
   }
-  // semantic/offsets.py asks for a greater lead than this, so no shift that it finds is missed.
+  // semantic/numbering.py asks for a greater lead than this, so no shift that it finds is missed.
   if (classes > 2 && std::max(one_below, one_above) > 4 * (correct + cells[0])) return false;
   if (classes > 2 && correct > 0) return true;
   return std::all_of(cells + classes * classes, cells + cell_count(classes),

@@ -55,17 +55,17 @@ std::vector<PairCount> count_noise(Labels pred, Labels truth) {
     if (!starts_as_noise(pred.slice(first, block_size), truth.slice(first, block_size))) return {};
   }
   const std::ptrdiff_t shape[] = {std::ptrdiff_t(pred.size())};
-  const std::ptrdiff_t steps[] = {std::ptrdiff_t(pred.bytes()), std::ptrdiff_t(truth.bytes())};
-  const LabelPair labels[] = {{shape, pred, truth, &steps[0], &steps[1]}};
-  for (const std::int64_t side : {31, 256, 1024}) {
-    if (cell_count(side) > 4 * pred.size()) break;
-    std::vector<std::int64_t> cells(cell_count(side));
-    const Reading plain{{std::uint16_t(side), false, 0}};
-    if (!count_confusion(labels, plain, plain, side, cells.data())) continue;
+  const std::ptrdiff_t strides[] = {std::ptrdiff_t(pred.bytes()), std::ptrdiff_t(truth.bytes())};
+  const LabelPair labels[] = {{shape, pred, truth, &strides[0], &strides[1]}};
+  for (const std::int64_t classes : {31, 256, 1024}) {
+    if (cell_count(classes) > 4 * pred.size()) break;
+    std::vector<std::int64_t> cells(cell_count(classes));
+    const Encoding plain{{std::uint16_t(classes), false, 0}};
+    if (!count_confusion(labels, plain, plain, classes, cells.data())) continue;
     std::vector<PairCount> pairs;
-    for (std::int64_t t = 0; t < side; ++t) {
-      for (std::int64_t p = 0; p < side; ++p) {
-        if (const std::int64_t pixels = cells[t * side + p]) pairs.push_back({p, t, pixels});
+    for (std::int64_t t = 0; t < classes; ++t) {
+      for (std::int64_t p = 0; p < classes; ++p) {
+        if (const std::int64_t pixels = cells[t * classes + p]) pairs.push_back({p, t, pixels});
       }
     }
     return pairs;
@@ -78,18 +78,18 @@ std::vector<PairCount> count_noise(Labels pred, Labels truth) {
 std::vector<PairCount> count_pairs(Labels pred, Labels truth) {
   if (auto pairs = count_noise(pred, truth); !pairs.empty()) return pairs;
   PairTable table;
-  for_each_run([&](auto p, auto t, auto pixels) { table.add(p, t, pixels); }, pred, truth);
+  for_each_run(pred, truth, [&](auto p, auto t, auto pixels) { table.add(p, t, pixels); });
   return table.take();
 }
 
 void relabel(Labels labels, std::span<const std::int64_t> values, const std::uint16_t* codes,
              std::uint16_t* out) {
-  const auto fill = [&](std::int64_t value, std::int64_t length) {
+  const auto fill = [&](std::int64_t value, std::int64_t, std::int64_t length) {
     const auto found = std::lower_bound(values.begin(), values.end(), value);
     if (found == values.end() || *found != value) throw std::logic_error("unknown label");
     out = std::fill_n(out, length, codes[found - values.begin()]);
   };
-  for_each_run(fill, labels);
+  for_each_run(labels, labels, fill);
 }
 
 }  // namespace regionkit::semantic

@@ -31,9 +31,9 @@ class Labels {
   // Other labels of this type.
   Labels like(const void* data, std::size_t size) const { return {data, size, reader_}; }
 
-  // Up to `most` labels from `first` on.
-  Labels slice(std::size_t first, std::size_t most) const {
-    return like(static_cast<const char*>(data_) + first * bytes(), std::min(most, size_ - first));
+  // Up to `limit` labels from `first` on.
+  Labels slice(std::size_t first, std::size_t limit) const {
+    return like(static_cast<const char*>(data_) + first * bytes(), std::min(limit, size_ - first));
   }
 
   // Finds where these labels or the `other` change: in one pass, if they are equally wide.
@@ -50,19 +50,20 @@ class Labels {
     reader_->gather(data_, at, count, values);
   }
 
-  // The labels at `at`, copied into `room`.
-  Labels pick(const std::uint16_t* at, std::size_t count, void* room) const {
-    reader_->pick(data_, at, count, room);
-    return like(room, count);
+  // The labels at `at`, copied into `buffer`.
+  Labels pick(const std::uint16_t* at, std::size_t count, void* buffer) const {
+    reader_->pick(data_, at, count, buffer);
+    return like(buffer, count);
   }
 
   void classify(Classes classes, std::uint16_t* codes) const {
     reader_->classify(data_, size_, classes, codes);
   }
 
-  // With these labels as predictions, tries LabelReader::place.
-  bool place(Labels truth, Classes classes, std::uint16_t* cells) const {
-    return reader_ == truth.reader_ && reader_->place(data_, truth.data_, size_, classes, cells);
+  // With these labels as predictions, tries LabelReader::find_cells.
+  bool find_cells(Labels truth, Classes classes, std::uint16_t* cells) const {
+    return reader_ == truth.reader_ &&
+           reader_->find_cells(data_, truth.data_, size_, classes, cells);
   }
 
  private:
@@ -79,13 +80,12 @@ struct Runs {
   std::size_t count;
   std::uint16_t starts[block_size + simd::list_slack];
 
-  // The blocks have one size, from 1 to block_size. If `count` is over `most`, the list is not
-  // whole.
-  Runs(std::size_t most, Labels block, Labels other) {
+  // The blocks have one size, from 1 to block_size. Past `limit` runs, the list is cut short.
+  Runs(std::size_t limit, Labels block, Labels other) {
     alignas(64) std::uint64_t marks[block_size / 64];
     std::fill_n(marks, (block.size() + 4095) / 4096 * 64, 0);
     marks[0] = 1;
-    simd::Changes changes{marks, starts, most};
+    simd::Changes changes{marks, starts, limit};
     block.find_changes(other, changes);
     count = changes.count;
     starts[count] = static_cast<std::uint16_t>(block.size());
@@ -108,26 +108,19 @@ inline bool starts_as_noise(Labels pred, Labels truth, std::size_t run_length = 
   return count > sample / run_length;
 }
 
-// Calls visit(values..., length) for each run of an array, or of two of one size, in order. A run
-// may be reported in several pieces.
-template <class Visit, class... More>
-void for_each_run(Visit visit, Labels labels, More... more) {
-  for (std::size_t first = 0; first < labels.size(); first += block_size) {
-    const Labels blocks[] = {labels.slice(first, block_size), more.slice(first, block_size)...};
-    const Runs runs(block_size, blocks[0], blocks[sizeof...(more)]);
+// Calls visit(a's value, b's value, length) for each run of two arrays of one size, in order. A run
+// may be reported in several pieces. For the runs of one array, give it twice.
+template <class Visit>
+void for_each_run(Labels a, Labels b, Visit visit) {
+  for (std::size_t first = 0; first < a.size(); first += block_size) {
+    const Labels block_a = a.slice(first, block_size), block_b = b.slice(first, block_size);
+    const Runs runs(block_size, block_a, block_b);
     for (std::size_t run = 0; run < runs.count; run += batch_size) {
       const std::size_t count = std::min(batch_size, runs.count - run);
-      std::int64_t values[std::size(blocks)][batch_size];
-      for (std::size_t side = 0; side < std::size(blocks); ++side) {
-        blocks[side].gather(runs.starts + run, count, values[side]);
-      }
-      for (std::size_t i = 0; i < count; ++i) {
-        if constexpr (sizeof...(more) == 0) {
-          visit(values[0][i], runs.length(run + i));
-        } else {
-          visit(values[0][i], values[1][i], runs.length(run + i));
-        }
-      }
+      std::int64_t in_a[batch_size], in_b[batch_size];
+      block_a.gather(runs.starts + run, count, in_a);
+      block_b.gather(runs.starts + run, count, in_b);
+      for (std::size_t i = 0; i < count; ++i) visit(in_a[i], in_b[i], runs.length(run + i));
     }
   }
 }

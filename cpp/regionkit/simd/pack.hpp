@@ -9,8 +9,8 @@
 namespace regionkit::simd {
 
 struct PackKernels {
-  // Items have 1, 2, 4 or 8 bytes, and need not be aligned. `out_step` is in bytes.
-  void (*pack)(Plane plane, std::size_t item_bytes, void* out, std::ptrdiff_t out_step);
+  // Items have 1, 2, 4 or 8 bytes, and need not be aligned. `out_stride` is in bytes.
+  void (*pack)(Plane plane, std::size_t item_bytes, void* out, std::ptrdiff_t out_stride);
 };
 
 }  // namespace regionkit::simd

@@ -3,7 +3,7 @@
 import dataclasses
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
@@ -18,15 +18,23 @@ from regionkit.semantic.bootstrap import MAX_RESAMPLES, RESAMPLES, miou_interval
 from regionkit.semantic.folder import evaluate_semantic
 from regionkit.semantic.formats.class_tables import CVAT_VOID, read_class_names, read_label_map
 from regionkit.semantic.inputs import IgnoreIndex
-from regionkit.semantic.presets import Dataset, Ids
+from regionkit.semantic.measures import OPTIONAL
+from regionkit.semantic.presets import DatasetName, IdKind
 from regionkit.semantic.scores import Absent
+
+# A flag for each optional measure.
+_FLAGS = [
+    (name, Annotated[bool, Parameter(help=f"Add {measure.scores[0].label}.")], False)
+    for name, measure in OPTIONAL.items()
+]
+MeasureFlags: Any = dataclasses.make_dataclass("Flags", _FLAGS, namespace={"__module__": __name__})
 
 
 def semantic(
     *,
     pred: Path,
     truth: Path,
-    dataset: Dataset | None = None,
+    dataset: DatasetName | None = None,
     num_classes: int | None = None,
     colors: Path | None = None,
     names: Path | None = None,
@@ -37,15 +45,15 @@ def semantic(
     no_void: bool = False,
     exclude: Annotated[tuple[str, ...], Parameter(consume_multiple=True)] = (),
     absent: Absent = "skip",
-    pred_ids: Ids | None = None,
-    truth_ids: Ids | None = None,
+    pred_ids: IdKind | None = None,
+    truth_ids: IdKind | None = None,
     pred_map: str | None = None,
     truth_map: str | None = None,
     resize: bool = False,
     class_axis: int | None = None,
     threshold: float | None = None,
     alpha: AlphaOption = "auto",
-    boundary: bool = False,
+    measures: Annotated[MeasureFlags, Parameter(name="*")] = MeasureFlags(),  # noqa: B008
     no_instances: bool = False,
     per_image: bool = False,
     bootstrap: int | None = None,
@@ -98,8 +106,6 @@ def semantic(
     threshold
         For two classes in JPEG files, or with soft edges: class 1 is above this share of white,
         such as 0.5, or above this 8-bit level, such as 127.
-    boundary
-        Add Boundary IoU.
     no_instances
         Skip Cityscapes' iIoU.
     per_image
@@ -149,7 +155,7 @@ def semantic(
             per_image=per_image or wants_interval,
             **how,
         )
-        result = evaluate(pred, boundary=boundary, instances=not no_instances)
+        result = evaluate(pred, instances=not no_instances, **vars(measures))
         other = evaluate(baseline, instances=False) if baseline else None
 
     if wants_interval:

@@ -1,4 +1,4 @@
-"""What the semantic drop-ins share: their peers take looser label arrays than the cores do."""
+"""What the semantic drop-ins share: counting labels by their peers' rules."""
 
 from regionkit._base.arrays import Array, ArrayLike
 from regionkit._base.errors import InputError

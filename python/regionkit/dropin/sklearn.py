@@ -11,8 +11,7 @@ import numpy as np
 from regionkit._base.arrays import Array, ArrayLike, as_array
 from regionkit._base.checks import one_of
 from regionkit._base.errors import InputError, InputTypeError
-from regionkit.semantic.inputs import label_pair
-from regionkit.semantic.logits import whole_labels
+from regionkit.semantic.inputs import label_pair, whole_labels
 from regionkit.semantic.pairs import count_pairs
 
 __all__ = ["confusion_matrix", "jaccard_score"]
@@ -44,7 +43,30 @@ def confusion_matrix(
     sample_weight: ArrayLike = None,
     normalize: Literal["true", "pred", "all"] | None = None,
 ) -> Array:
-    """Count the samples by true label (rows) and predicted label (columns)."""
+    """Count the samples by true label (rows) and predicted label (columns).
+
+    Parameters
+    ----------
+    y_true, y_pred
+        A label for each sample: whole numbers, or text.
+    labels
+        The labels of the rows and columns. Default: all that occur, sorted.
+    sample_weight
+        A weight for each sample.
+    normalize
+        Divide by the sum of each row ("true"), of each column ("pred"), or of "all".
+
+    Returns
+    -------
+    ndarray
+        The square matrix.
+
+    Examples
+    --------
+    >>> from regionkit.dropin.sklearn import confusion_matrix
+    >>> confusion_matrix([0, 0, 1], [0, 1, 1]).tolist()
+    [[1, 1], [0, 1]]
+    """
     one_of(normalize, "normalize", ("true", "pred", "all", None))
     counts = _count(*_targets(y_true, y_pred), sample_weight)
     _, true, pred, weight = counts
@@ -78,7 +100,35 @@ def jaccard_score(
     sample_weight: ArrayLike = None,
     zero_division: Literal["warn"] | float = "warn",
 ) -> float | Array:
-    """Return intersection over union: of one label, of each label, or averaged."""
+    """Return intersection over union: of one label, of each label, or averaged.
+
+    Parameters
+    ----------
+    y_true, y_pred
+        A label for each sample, or (samples, labels) matrices of 0 and 1.
+    labels
+        The labels to score, unless `average` is "binary". Default: all that occur, sorted.
+    pos_label
+        The one label that "binary" scores.
+    average
+        "micro" sums the counts first. "macro" is the mean over labels, "weighted" weights that by
+        their true samples, and "samples" is the mean over samples. None gives each label's score.
+    sample_weight
+        A weight for each sample.
+    zero_division
+        The score of an empty union: 0, 1, or "warn" for 0 with a warning.
+
+    Returns
+    -------
+    float or ndarray
+        An array if `average` is None.
+
+    Examples
+    --------
+    >>> from regionkit.dropin.sklearn import jaccard_score
+    >>> jaccard_score([0, 0, 1], [0, 1, 1], average="macro")
+    0.5
+    """
     one_of(average, "average", AVERAGES)
     one_of(zero_division, "zero_division", ("warn", 0, 1))
     if average != "binary" and pos_label not in (None, 1):
@@ -185,7 +235,7 @@ def _label_areas(
 def _indicator_areas(
     true: Array, pred: Array, labels: ArrayLike, average: str | None, sample_weight: ArrayLike
 ) -> tuple[Array, Array, Array]:
-    """The same for (samples, labels) matrices of 0 and 1; by sample, for the "samples" average."""
+    """Return `_label_areas` for matrices of 0 and 1; by sample, for the "samples" average."""
     if true.dtype.kind == "U" or min(true.min(), pred.min()) < 0 or max(true.max(), pred.max()) > 1:
         raise InputError("y_true and y_pred with two axes must hold only 0 and 1: use ravel")
     if average == "binary":

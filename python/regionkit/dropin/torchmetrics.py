@@ -9,8 +9,8 @@ from torchmetrics import classification
 from regionkit._base.arrays import Array, as_array
 from regionkit._core import semantic as core
 from regionkit.dropin._labels import lenient_cells
-from regionkit.semantic.inputs import classes_and_void
-from regionkit.semantic.logits import best_class, whole_labels
+from regionkit.semantic.class_axis import best_class
+from regionkit.semantic.inputs import classes_and_void, whole_labels
 from regionkit.semantic.scores import exact_mean
 
 __all__ = ["MulticlassJaccardIndex"]
@@ -19,7 +19,32 @@ STATES = "confmat", "void_predictions"
 
 
 class MulticlassJaccardIndex(classification.MulticlassJaccardIndex):  # type: ignore[misc]
-    """IoU for class labels, or for float logits with the classes along axis 1."""
+    """IoU for class labels, or for float logits with the classes along axis 1.
+
+    Parameters
+    ----------
+    num_classes
+        The classes are 0 to `num_classes - 1`.
+    average
+        "macro", "micro" or "weighted"; None or "none" gives each class's score.
+    ignore_index
+        The void value. Void truth is dropped, and a void prediction is a miss.
+    validate_args
+        Has no effect: input is always checked.
+    zero_division
+        The score of an empty union.
+    **kwargs
+        The options of `torchmetrics.Metric`.
+
+    Examples
+    --------
+    >>> import torch
+    >>> from regionkit.dropin.torchmetrics import MulticlassJaccardIndex
+    >>> metric = MulticlassJaccardIndex(num_classes=2)
+    >>> metric.update(torch.tensor([0, 1, 1]), torch.tensor([0, 0, 1]))
+    >>> metric.compute()
+    tensor(0.5000)
+    """
 
     def __init__(
         self,
@@ -36,7 +61,15 @@ class MulticlassJaccardIndex(classification.MulticlassJaccardIndex):  # type: ig
         self.add_state("void_predictions", torch.zeros(count, dtype=torch.long), "sum")
 
     def update(self, preds: torch.Tensor, target: torch.Tensor) -> None:
-        """Add a batch."""
+        """Add a batch.
+
+        Parameters
+        ----------
+        preds
+            Labels (N, ...), or logits (N, C, ...).
+        target
+            The true labels (N, ...).
+        """
         count, truth = self.num_classes, whole_labels(target, "target")
         is_logits = preds.ndim == truth.ndim + 1
         pred = best_class(preds, 1, count) if is_logits else whole_labels(preds, "preds")
@@ -48,8 +81,22 @@ class MulticlassJaccardIndex(classification.MulticlassJaccardIndex):  # type: ig
 
     @torch.jit.unused  # type: ignore[untyped-decorator]
     def forward(self, preds: torch.Tensor, target: torch.Tensor) -> torch.Tensor:
-        """Add a batch and return its own score, without the peer's saving and restoring."""
-        if self.dist_sync_on_step or self._is_synced or self._is_subclass():
+        """Add a batch and return its own score, without the peer's saving and restoring.
+
+        Parameters
+        ----------
+        preds
+            Labels (N, ...), or logits (N, C, ...).
+        target
+            The true labels (N, ...).
+
+        Returns
+        -------
+        Tensor
+            The score of this batch alone.
+        """
+        # A subclass may have its own `update` or `compute`.
+        if self.dist_sync_on_step or self._is_synced or type(self) is not MulticlassJaccardIndex:
             return super().forward(preds, target)
         # A MetricCollection lets its members share their states, and then calls each one's forward.
         for name in STATES:
@@ -59,21 +106,34 @@ class MulticlassJaccardIndex(classification.MulticlassJaccardIndex):  # type: ig
         return score
 
     def compute(self) -> torch.Tensor:
-        """Return the score of all the batches."""
+        """Score all the batches.
+
+        Returns
+        -------
+        Tensor
+            float32: one number, or one for each class.
+        """
         matrix, misses = as_array(self.confmat, "confmat"), as_array(self.void_predictions, "state")
         return self._score(np.vstack([matrix, misses, np.zeros((2, len(misses)), np.int64)]))
 
     def set_dtype(self, dst_type: str | torch.dtype) -> Any:
-        """Convert as the peer does, but leave the counts as integers, which stay exact."""
+        """Convert as the peer does, but leave the counts as integers, which stay exact.
+
+        Parameters
+        ----------
+        dst_type
+            The type for any other states.
+
+        Returns
+        -------
+        MulticlassJaccardIndex
+            This metric.
+        """
         counts = {name: (getattr(self, name), self._defaults[name]) for name in STATES}
         metric = super().set_dtype(dst_type)
         for name, (state, default) in counts.items():
             self.__dict__[name], self._defaults[name] = state, default
         return metric
-
-    def _is_subclass(self) -> bool:
-        """Whether this is a subclass, whose own `update` or `compute` may differ."""
-        return type(self) is not MulticlassJaccardIndex
 
     def _score(self, cells: Array) -> torch.Tensor:
         return torch.from_numpy(np.array(self._averaged(cells), np.float32)).to(self.confmat.device)

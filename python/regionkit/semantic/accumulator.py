@@ -1,8 +1,8 @@
-"""The one path of semantic counts: the functions, the meter and the folder run all add to this."""
+"""The running counts that the functions, the meter and the folder run all add to."""
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -10,70 +10,53 @@ from regionkit._base.arrays import Array, ArrayLike
 from regionkit._base.errors import InputError
 from regionkit._core import semantic as core
 from regionkit.semantic import black_and_white
-from regionkit.semantic.bands import Bands, image_bands
 from regionkit.semantic.black_and_white import WHITE, WhiteSides
-from regionkit.semantic.cells import VOID_PRED, VOID_TRUTH, Side, add_codes, void_as_class_1
-from regionkit.semantic.images import UNNAMED, ImageSummary, Source
+from regionkit.semantic.cells import VOID_PRED, VOID_TRUTH, add_codes, copy_matrix, void_as_class_1
+from regionkit.semantic.class_axis import has_channels, refuse_extra_axis
 from regionkit.semantic.inputs import each_pair, label_pair, without_class_axis
-from regionkit.semantic.offsets import label_shift, refuse_label_ids, shift_advice
-from regionkit.semantic.one_hot import has_channels, refuse_extra_axis
-from regionkit.semantic.pairs import Pairs, count_pairs, values_in
+from regionkit.semantic.masks import Masks, measure_masks
+from regionkit.semantic.measures.measure import Batch, Measure
+from regionkit.semantic.numbering import label_shift, refuse_label_ids, shift_advice
+from regionkit.semantic.pairs import CountedImage, Pairs, count_pairs, values_in
 from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.result import SemanticResult
-from regionkit.semantic.totals import Totals
+from regionkit.semantic.scores import Areas
 
 # Images are added up in batches, so that NumPy's cost for a call is shared among them.
 BATCH_IMAGES, BATCH_PAIRS = 64, 50_000
 
 
-class Counted(NamedTuple):
-    """One image's `count_pairs`, with colours as `Encoding` knows them, and its optional extras."""
-
-    pairs: Array
-    bands: Bands | None = None
-    source: Source = UNNAMED
-    instance_pairs: Array | None = None
-
-
-class Extras(NamedTuple):
-    """What is worked out for each image, beside the confusion matrix."""
-
-    image_scores: bool = False
-    keep_images: bool = False
-    boundary: bool = False
-    image_axes: int = 2  # how many of an array's last axes make one image
-
-
 class Accumulator:
     """Adds up images, and checks what their values mean once it has seen them all.
 
-    Whether 255 is white shows only at the end. The cells can be rearranged then, but the extras
-    cannot, so they are kept under each reading that is still possible.
+    Whether 255 is white shows only at the end. The cells can be rearranged then, but the measures'
+    totals cannot, so they are kept under each reading that is still possible.
+
+    An image is an array's last `image_axes` axes. `inspect` sees each batch before it is added.
     """
 
     def __init__(
         self,
         protocol: Protocol,
         cells: Array,
-        extras: Extras = Extras(),  # noqa: B008
-        inspect: Callable[[Sequence[Counted], Pairs], None] | None = None,
+        measures: Sequence[type[Measure]] = (),
+        keep_images: bool = False,
+        image_axes: int = 2,
+        inspect: Callable[[Sequence[CountedImage], Pairs], None] | None = None,
     ) -> None:
-        self.protocol, self.extras = protocol, extras
+        self.protocol, self._image_axes, self._inspect = protocol, image_axes, inspect
         self._cells, self._void = cells, protocol.void
         self._tables = protocol.look_up_table("pred"), protocol.look_up_table("truth")
-        self._inspect = inspect  # sees each batch before it is added
         # The sides on which no image has yet shown that 255 is void, by holding 1 as well.
         self._unproven = black_and_white.undecided_sides(protocol)
-        self._waiting: list[Counted] = []
+        self._waiting: list[CountedImage] = []
         self._waiting_pairs = 0
-        self._images: dict[WhiteSides, ImageSummary] = {}
-        self._bands: Bands = {}
-        self._needs_pairs = extras.image_scores or extras.boundary
-        for white in black_and_white.possible_readings(self._unproven) if self._needs_pairs else ():
-            if extras.image_scores:
-                self._images[white] = ImageSummary(protocol.with_white(white), extras.keep_images)
-            if extras.boundary:
-                self._bands[white] = np.zeros((2, protocol.num_classes), np.int64)
+        self._needs_pairs = any(measure.needs != "matrix" for measure in measures)
+        self._on_masks = [measure for measure in measures if measure.needs == "masks"]
+        self._measures = {
+            white: [measure(protocol.with_white(white), keep_images) for measure in measures]
+            for white in (black_and_white.possible_readings(self._unproven) if measures else ())
+        }
 
     def add_arrays(self, pred: ArrayLike, truth: ArrayLike, class_axis: int | None) -> None:
         """Add two arrays, or two lists of images. On an error, nothing is added."""
@@ -91,7 +74,7 @@ class Accumulator:
         if is_added and self._unproven and not core.is_ordinary(cells):
             self.note_void(pred, truth)
 
-    def add_counted(self, image: Counted) -> None:
+    def add_counted(self, image: CountedImage) -> None:
         """Add an image that has been counted already."""
         self._waiting.append(image)
         self._waiting_pairs += len(image.pairs)
@@ -99,26 +82,25 @@ class Accumulator:
             self.flush()
 
     def note_void(self, pred: ArrayLike, truth: ArrayLike) -> None:
-        """Look, in arrays that are in the cells already, for an image that has both 1 and 255."""
+        """In arrays already counted, look for an image with both 1 and 255: then 255 is void."""
         for side in self._unproven:
-            _, ones, void = core.census(self._cells, side == "truth")
+            _, ones, void = core.marginal(self._cells, side == "truth")
             if ones and void:
                 given = truth if side == "truth" else pred
                 arrays = given if isinstance(given, list) else [given]
                 images = (image for array in arrays for image in self._split(array))
                 if any({1, WHITE} <= values_in(image) for image in images):
-                    self._prove_void(side)
+                    self._unproven = tuple(other for other in self._unproven if other != side)
 
     def merge(self, other: "Accumulator") -> None:
         """Add another's images, numbered on from these."""
         self.flush()
         self._cells += other.flush()
         self._unproven = tuple(side for side in self._unproven if side in other._unproven)
-        self._images = {k: summary for k, summary in self._images.items() if k in other._images}
-        for white, summary in self._images.items():
-            summary.merge(other._images[white])
-        for white, bands in self._bands.items():
-            bands += other._bands[white]
+        self._measures = {k: ours for k, ours in self._measures.items() if k in other._measures}
+        for white, measures in self._measures.items():
+            for ours, theirs in zip(measures, other._measures[white], strict=True):
+                ours.merge(theirs)
 
     def flush(self) -> Array:
         """Add the images that are waiting, and return the cells."""
@@ -131,16 +113,15 @@ class Accumulator:
         for side in self._unproven:
             values = pairs.truth if side == "truth" else pairs.pred
             if len(with_ones := pairs.image[values == 1]):
-                self._images = {k: summary for k, summary in self._images.items() if side not in k}
+                self._measures = {k: kept for k, kept in self._measures.items() if side not in k}
                 if np.isin(pairs.image[values == WHITE], with_ones).any():
-                    self._prove_void(side)
+                    self._unproven = tuple(other for other in self._unproven if other != side)
         codes = self.protocol.decode(pairs)
         add_codes(self._cells, codes.pred, codes.truth, codes.pixels)
-        sources = [image.source for image in batch]
-        for white, summary in self._images.items():
-            summary.add(summary.protocol.decode(pairs) if white else codes, sources)
-        for white, bands in self._bands.items():
-            bands += sum(image.bands[white] for image in batch if image.bands)
+        for white, measures in self._measures.items():
+            classes = self.protocol.with_white(white).decode(pairs) if white else codes
+            for measure in measures:
+                measure.add(Batch(batch, pairs, classes, white))
         return self._cells
 
     def checked(self, is_one_call: bool = False) -> tuple[Array, WhiteSides, int]:
@@ -160,11 +141,25 @@ class Accumulator:
     def result(self, **more: Any) -> SemanticResult:
         """Work out every score. `more` gives further fields."""
         cells, white, shift = self.checked()
-        totals = Totals(self.protocol, cells, self._images.get(white), self._bands.get(white))
-        return totals.result(
+        protocol = self.protocol
+        correct, true, predicted, union = core.areas(cells)
+        is_void = ~protocol.is_counted(np.arange(protocol.num_classes))
+        predicted[is_void] = union[is_void] = 0
+        areas = Areas(cells, correct, true, predicted, union, protocol.averaged(), protocol.absent)
+        for measure in self._measures[white]:
+            more |= measure.fields(areas)
+        return SemanticResult(
+            class_names=protocol.names,
+            true_pixels=true,
+            void_predictions=cells[VOID_PRED].copy(),
+            confusion=copy_matrix(cells),
+            dataset=protocol.dataset,
+            ignore_index=protocol.void,
+            excluded=protocol.excluded,
+            absent=protocol.absent,
+            void_pixels=int(cells[VOID_TRUTH:].sum()),
             black_and_white=white,
             label_shift=shift,
-            void_pixels=int(cells[VOID_TRUTH:].sum()),
             **more,
         )
 
@@ -179,15 +174,15 @@ class Accumulator:
         return pred, truth
 
     def _add_as_pairs(self, labels: list[tuple[Array, Array]]) -> None:
-        """Count each image by itself. Arrays that hold a stray value end here too, in an error."""
-        counted: list[Counted] = []
+        """Count each image by itself. This also finds the error in arrays that the core refused."""
+        counted: list[CountedImage] = []
         for pred, truth in labels:
-            if self._needs_pairs and self.extras.image_axes == 2 and has_channels(truth.shape):
+            if self._needs_pairs and self._image_axes == 2 and has_channels(truth.shape):
                 raise InputError(
                     f"masks of shape {truth.shape} seem to have channels: for scores of each "
                     "image, give one channel, or image_axes=3 for volumes"
                 )
-            if truth.ndim > self.extras.image_axes and (self._needs_pairs or self._unproven):
+            if truth.ndim > self._image_axes and (self._needs_pairs or self._unproven):
                 counted += map(self._count, self._split(pred), self._split(truth))
             else:
                 counted.append(self._count(pred, truth))
@@ -196,18 +191,16 @@ class Accumulator:
 
     def _split(self, labels: Array) -> Iterable[Array]:
         """Return the images of a batch. A last axis of length 1 is a channel."""
-        shape, axes = labels.shape, self.extras.image_axes
+        shape, axes = labels.shape, self._image_axes
         if len(shape) <= axes:
             return [labels]
         return list(labels.reshape(-1, *(shape[:-1] if shape[-1] == 1 else shape)[-axes:]))
 
-    def _count(self, pred: Array, truth: Array) -> Counted:
+    def _count(self, pred: Array, truth: Array) -> CountedImage:
         pairs = count_pairs(pred, truth)
         self.protocol.pred.check(pairs[:, 0], "pred")
         self.protocol.truth.check(pairs[:, 1], "truth")
-        if not self.extras.boundary:
-            return Counted(pairs)
-        return Counted(pairs, image_bands(pred, truth, pairs, pairs, self.protocol))
-
-    def _prove_void(self, side: Side) -> None:
-        self._unproven = tuple(other for other in self._unproven if other != side)
+        if not self._on_masks:
+            return CountedImage(pairs, {})
+        masks = Masks(pred, truth, pairs, pairs)
+        return CountedImage(pairs, measure_masks(masks, self.protocol, self._on_masks))

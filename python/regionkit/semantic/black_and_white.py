@@ -51,7 +51,7 @@ def white_sides(
     for side in SIDES:
         if not protocol.encoding_of(side).has_default_void:
             continue
-        zeros, others, void = core.census(cells, side == "truth")
+        zeros, others, void = core.marginal(cells, side == "truth")
         if not void or (others and side not in unproven):
             continue
         as_class = f"{side}_map={{255: 1}} (--{side}-map 255:1)"

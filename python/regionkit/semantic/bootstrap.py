@@ -8,7 +8,7 @@ import numpy as np
 from regionkit._base.arrays import Array
 from regionkit._base.checks import real_number, whole_number
 from regionkit._base.errors import InputError
-from regionkit.semantic.images import ImageScore, joined_areas
+from regionkit.semantic.measures.per_image import ImageScore, joined_areas
 from regionkit.semantic.result import Interval, SemanticResult
 from regionkit.semantic.scores import class_mean, ratio
 
@@ -28,6 +28,33 @@ def miou_interval(
 
     With a `baseline` scored on the same images, the interval is for this mIoU less the baseline's.
     It is paired: both models are scored on each resample.
+
+    Parameters
+    ----------
+    result
+        A model's scores.
+    baseline
+        Another model's scores on the same truth, in the same order, with the same settings.
+    confidence
+        The share of the resampled scores that the interval covers.
+    resamples
+        How many times the images are drawn, with replacement.
+    seed
+        Seed for the drawing.
+
+    Returns
+    -------
+    Interval
+        `estimate`, `low` and `high`, and the three settings.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> meter = rk.SemanticMeter(2, per_image=True)
+    >>> meter.update([[[0, 1]], [[1, 0]]], [[[0, 1]], [[0, 1]]])  # one right image, and one wrong
+    >>> interval = rk.miou_interval(meter.result())
+    >>> interval.low, round(interval.estimate, 3), interval.high
+    (0.0, 0.333, 1.0)
     """
     confidence = real_number(confidence, "confidence", 0, 1)
     resamples = whole_number(resamples, "resamples", 1, MAX_RESAMPLES)

@@ -7,8 +7,10 @@ from regionkit._core import semantic as core
 from regionkit.semantic.accumulator import Accumulator
 from regionkit.semantic.cells import VOID_PRED, empty_cells
 from regionkit.semantic.inputs import IgnoreIndex, classes_and_void
-from regionkit.semantic.protocol import Protocol, make_protocol
+from regionkit.semantic.protocol import make_protocol
 from regionkit.semantic.scores import exact_mean
+
+_protocol = lru_cache(maxsize=16)(make_protocol)
 
 
 def confusion_matrix(
@@ -40,7 +42,8 @@ def confusion_matrix(
 
     Examples
     --------
-    >>> confusion_matrix([0, 1, 1], [0, 0, 1], 2).tolist()
+    >>> import regionkit as rk
+    >>> rk.confusion_matrix([0, 1, 1], [0, 0, 1], 2).tolist()
     [[1, 1], [0, 1]]
     """
     return _checked_cells(pred, truth, num_classes, ignore_index, class_axis)[0][:VOID_PRED]
@@ -56,8 +59,20 @@ def mean_iou(
 ) -> float:
     """Average IoU over the classes that either side has.
 
-    The parameters are those of `confusion_matrix`. For a dataset's score, use `SemanticMeter`: the
-    mean of several batches' mIoU is not the mIoU of them all.
+    For a dataset's score, use `SemanticMeter`: the mean of several batches' mIoU is not the mIoU of
+    them all.
+
+    Parameters
+    ----------
+    pred, truth
+        Arrays of labels with one shape, or lists of such images.
+    num_classes
+        The classes are 0 to `num_classes - 1`. Any other value but void is a `ValueError`.
+    ignore_index
+        The void value: by default 255, unless that is a class. Void truth is dropped, and a void
+        prediction is a miss.
+    class_axis
+        `pred` holds logits along this axis, or either side is one-hot along it.
 
     Returns
     -------
@@ -66,7 +81,8 @@ def mean_iou(
 
     Examples
     --------
-    >>> mean_iou([0, 1, 1], [0, 0, 1], 2)
+    >>> import regionkit as rk
+    >>> rk.mean_iou([0, 1, 1], [0, 0, 1], 2)
     0.5
     """
     cells, void = _checked_cells(pred, truth, num_classes, ignore_index, class_axis)
@@ -94,8 +110,3 @@ def _checked_cells(
     else:
         counts.add_arrays(pred, truth, class_axis)
     return counts.checked(is_one_call=True)[0], void
-
-
-@lru_cache(maxsize=16)
-def _protocol(num_classes: int, ignore_index: IgnoreIndex) -> Protocol:
-    return make_protocol(num_classes, None, None, ignore_index, (), "skip")

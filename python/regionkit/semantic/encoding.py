@@ -1,6 +1,7 @@
 """How the values in a mask stand for classes."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import NoReturn, TypeAlias
 
 import numpy as np
@@ -15,40 +16,35 @@ LabelMap: TypeAlias = Mapping[int, int | None] | Sequence[int | None]
 
 # A colour is the value COLOUR + 0xRRGGBB, which keeps it apart from plain labels.
 COLOUR = 1 << 40
-STRAY = -1
+INVALID = -1
 # What PyTorch, and signed and 16-bit files, commonly use for void.
 USUAL_VOIDS = (-100, -1, 255, 65535)
 
 
+@dataclass
 class Encoding:
     """One simultaneous look-up from values to codes: a class, or `num_classes` for void."""
 
-    def __init__(
-        self,
-        codes: Mapping[int, int],
-        num_classes: int,
-        allowed: str,
-        has_default_void: bool = False,
-        is_plain: bool = False,
-    ) -> None:
-        self.num_classes = num_classes
-        self.has_default_void = has_default_void  # 255 is void, but only by default
-        self.is_plain = is_plain  # each class is stored as itself
-        self.table = dict(sorted(codes.items()))
-        self.allowed = allowed  # completes "... holds 7, but"
-        self._values = np.array(list(self.table), np.int64)
-        self._codes = np.array(list(self.table.values()), np.int64)
+    table: dict[int, int]
+    num_classes: int
+    allowed: str  # completes "... holds 7, but"
+    has_default_void: bool = False  # 255 is void, but only by default
+    is_plain: bool = False  # each class is stored as itself
+
+    def __post_init__(self) -> None:
+        self._values = np.array(values := sorted(self.table), np.int64)
+        self._codes = np.array([self.table[value] for value in values], np.int64)
 
     def look_up(self, values: Array) -> Array:
-        """Return each value's code, or `STRAY`."""
+        """Return each value's code, or `INVALID`."""
         at = self._values[:-1].searchsorted(values)
-        return np.where(self._values[at] == values, self._codes[at], STRAY)
+        return np.where(self._values[at] == values, self._codes[at], INVALID)
 
     def decode(self, values: Array, name: str) -> Array:
-        """Return each value's code; a stray is an error that names it, and the array `name`."""
+        """Return each value's code; an invalid label is an error that names it and `name`."""
         codes = self.look_up(values)
-        if codes.min() == STRAY:
-            raise self._stray_error(np.unique(values[codes == STRAY]).tolist(), name)
+        if codes.min() == INVALID:
+            raise self._invalid_error(np.unique(values[codes == INVALID]).tolist(), name)
         return codes
 
     def check(self, values: Array, name: str) -> None:
@@ -57,34 +53,34 @@ class Encoding:
             self.decode(values, name)
 
     def refuse(self, pred: Array, truth: Array) -> NoReturn:
-        """Raise the error for two arrays in which a core met a stray value."""
+        """Raise the error for two arrays in which a core met an invalid label."""
         for name, labels in ("pred", pred), ("truth", truth):
-            if strays := [int(v) for v in np.unique(labels).tolist() if v not in self.table]:
-                raise self._stray_error(strays, name)
+            if invalid := [int(v) for v in np.unique(labels).tolist() if v not in self.table]:
+                raise self._invalid_error(invalid, name)
         raise AssertionError("the core refused valid labels")
 
-    def extended(self, codes: Mapping[int, int], allowed: str | None = None) -> "Encoding":
+    def extended(self, codes: dict[int, int], allowed: str = "") -> "Encoding":
         """Return this encoding with more values."""
-        table = self.table | dict(codes)
-        return Encoding(table, self.num_classes, allowed or self.allowed, self.has_default_void)
+        allowed = allowed or self.allowed
+        return Encoding(self.table | codes, self.num_classes, allowed, self.has_default_void)
 
-    def _stray_error(self, strays: list[int], name: str) -> InputError:
-        if _is_colour(strays[-1]) and not _is_colour(int(self._values[-1])):
+    def _invalid_error(self, invalid: list[int], name: str) -> InputError:
+        if _is_colour(invalid[-1]) and not _is_colour(int(self._values[-1])):
             return InputError(
-                f"{name} holds {_spell(strays[-1])}: to read colours, give --colors (colors); "
+                f"{name} holds {_spell(invalid[-1])}: to read colours, give --colors (colors); "
                 "for one-hot bands, give --class-axis (class_axis)"
             )
-        sentences = [f"{name} holds {listing([*map(_spell, strays)])}, but {self.allowed}"]
-        void = next((v for v in strays if v in USUAL_VOIDS or len(strays) == 1), None)
+        sentences = [f"{name} holds {listing([*map(_spell, invalid)])}, but {self.allowed}"]
+        void = next((v for v in invalid if v in USUAL_VOIDS or len(invalid) == 1), None)
         if void is not None and not _is_colour(void):
             if self.num_classes == 2 and void > 2:
                 side = "pred" if "pred" in name else "truth"
                 as_map = f"{side}_map={{{void}: 1}} (--{side}-map {void}:1)"
                 sentences.append(f"If {void} is class 1, give {as_map}, or `mask > 0`")
             sentences.append(f"If {void} is void, give ignore_index={void} (--ignore-index {void})")
-        if strays == [self.num_classes]:
+        if invalid == [self.num_classes]:
             sentences.append("If it counts the classes from 1, shift it by one with a label map")
-        elif self.num_classes == 2 and any(2 < value < 65535 for value in strays):
+        elif self.num_classes == 2 and any(2 < value < 65535 for value in invalid):
             sentences.append(
                 "For soft edges, give files --threshold 0.5 (threshold), and arrays as `mask > 127`"
             )
@@ -115,12 +111,9 @@ def remapped(plain: Encoding, label_map: LabelMap, name: str) -> Encoding:
             codes[value] = plain.table[target]
         else:
             raise InputError(f"{name} turns {old} into {new}, but {plain.allowed}")
-    return Encoding(
-        plain.table | codes,
-        plain.num_classes,
-        f"{name} does not list that, and {plain.allowed}",
-        plain.has_default_void and 255 not in codes,
-    )
+    allowed = f"{name} does not list that, and {plain.allowed}"
+    has_default_void = plain.has_default_void and 255 not in codes
+    return Encoding(plain.table | codes, plain.num_classes, allowed, has_default_void)
 
 
 def _is_colour(value: int) -> bool:

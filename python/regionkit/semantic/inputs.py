@@ -10,8 +10,8 @@ from regionkit._base.alpha import split_alpha
 from regionkit._base.arrays import Array, ArrayLike, as_array, as_buffer, check_pair
 from regionkit._base.checks import whole_number
 from regionkit._base.errors import InputError
-from regionkit.semantic.logits import best_class, whole_labels
-from regionkit.semantic.one_hot import one_hot_labels
+from regionkit._core import semantic as core
+from regionkit.semantic.class_axis import best_class, one_hot_labels
 
 MAX_CLASSES = 10_000
 LABEL_RANGE = (-(2**63), 2**63 - 1)
@@ -71,6 +71,20 @@ def label_pair(pred: ArrayLike, truth: ArrayLike) -> tuple[Array, Array]:
             )
     check_pair(pred, truth)
     return pred, truth
+
+
+def whole_labels(value: ArrayLike, name: str, advice: str = "") -> Array:
+    """Return labels as an array, turning floats that are whole numbers into integers."""
+    labels = as_array(value, name)
+    if labels.dtype.kind != "f":
+        return labels
+    if labels.dtype.char in "fd" and (whole := core.whole_numbers(as_buffer(labels))) is not None:
+        return whole
+    with np.errstate(invalid="ignore"):
+        whole = labels.astype(np.int64)
+    if np.array_equal(whole, labels):
+        return whole
+    raise InputError(f"{name} must hold whole numbers, not {labels[whole != labels][0]}{advice}")
 
 
 def label_buffer(labels: Array) -> Array:

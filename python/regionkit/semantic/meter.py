@@ -8,11 +8,12 @@ from regionkit._base.arrays import ArrayLike
 from regionkit._base.checks import whole_number
 from regionkit._base.errors import InputError
 from regionkit._base.meters import Meter
-from regionkit.semantic.accumulator import Accumulator, Extras
+from regionkit.semantic.accumulator import Accumulator
 from regionkit.semantic.cells import VOID_TRUTH, empty_cells
 from regionkit.semantic.encoding import LabelMap
 from regionkit.semantic.inputs import IgnoreIndex
-from regionkit.semantic.presets import Dataset, Ids
+from regionkit.semantic.measures import OPTIONAL, asked_for, needing
+from regionkit.semantic.presets import DatasetName, IdKind
 from regionkit.semantic.protocol import ClassNames, make_protocol
 from regionkit.semantic.result import SemanticResult
 from regionkit.semantic.scores import Absent
@@ -40,56 +41,77 @@ class SemanticMeter(Meter):
         "label" if that side holds the dataset's own ids. The default is train ids, 0 to C - 1.
     per_image
         Keep each image's counts, for mIoU-I, mIoU-C, the worst images and `miou_interval`.
-    boundary
-        Add Boundary IoU.
     image_axes
-        For those two, how many of the last axes make one image: 3 for volumes. A further last
-        axis of length 1 is a channel.
+        For `per_image` and `measures`, how many of the last axes make one image: 3 for volumes. A
+        further last axis of length 1 is a channel.
+    **measures
+        Optional measures to add, by name: `boundary=True` for Boundary IoU.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> meter = rk.SemanticMeter(class_names=["road", "car"])
+    >>> meter.update([0, 1, 1], [0, 0, 1])
+    >>> meter.update([0, 0], [0, 0])
+    >>> meter.result().iou.tolist()
+    [0.75, 0.5]
     """
 
     def __init__(
         self,
         num_classes: int | None = None,
         *,
-        dataset: Dataset | None = None,
+        dataset: DatasetName | None = None,
         class_names: ClassNames | None = None,
         ignore_index: IgnoreIndex = "auto",
         exclude: Iterable[int | str] = (),
         absent: Absent = "skip",
         pred_map: LabelMap | None = None,
         truth_map: LabelMap | None = None,
-        pred_ids: Ids | None = None,
-        truth_ids: Ids | None = None,
+        pred_ids: IdKind | None = None,
+        truth_ids: IdKind | None = None,
         per_image: bool = False,
-        boundary: bool = False,
         image_axes: int = 2,
+        **measures: bool,
     ) -> None:
-        plain = make_protocol(num_classes, dataset, class_names, ignore_index, exclude, absent)
-        self._protocol = plain._replace(
-            pred=plain.encoding("pred", pred_ids, pred_map),
-            truth=plain.encoding("truth", truth_ids, truth_map),
-        )
-        image_axes = whole_number(image_axes, "image_axes", 1)
-        self._extras = Extras(bool(per_image), bool(per_image), bool(boundary), image_axes)
+        usual = needing("matrix", "pairs") if per_image else needing("matrix")
+        self._measures = usual + asked_for(measures)
+        protocol = make_protocol(num_classes, ignore_index, dataset, class_names, exclude, absent)
+        protocol = protocol.with_ids("pred", pred_ids, pred_map)
+        self._protocol = protocol.with_ids("truth", truth_ids, truth_map)
+        self._per_image = bool(per_image)
+        self._image_axes = whole_number(image_axes, "image_axes", 1)
         self._lock = threading.RLock()
         self.reset()
 
     def reset(self) -> None:
         """Forget everything that was added."""
+        options = self._measures, self._per_image, self._image_axes
         cells = empty_cells(self._protocol.num_classes)
         with self._lock:
-            self._counts = Accumulator(self._protocol, cells, self._extras)
+            self._counts = Accumulator(self._protocol, cells, *options)
 
     def update(self, pred: ArrayLike, truth: ArrayLike, *, class_axis: int | None = None) -> None:
-        """Add label arrays of any one shape, or lists of images. On an error, nothing is added.
+        """Add a batch. On an error, nothing is added.
 
-        With `class_axis`, `pred` holds logits along that axis, or either side is one-hot along it.
+        Parameters
+        ----------
+        pred, truth
+            Arrays of labels with one shape, or lists of such images.
+        class_axis
+            `pred` holds logits along this axis, or either side is one-hot along it.
         """
         with self._lock:
             self._counts.add_arrays(pred, truth, class_axis)
 
     def result(self) -> SemanticResult:
-        """Return the scores of all that has been added so far."""
+        """Score all that has been added so far.
+
+        Returns
+        -------
+        SemanticResult
+            The scores. Later updates do not change it.
+        """
         with self._lock:
             if not self._counts.flush().any():
                 raise InputError("the meter is empty: call update first")
@@ -114,8 +136,8 @@ class SemanticMeter(Meter):
     def _options(self) -> dict[str, object]:
         options = self._protocol._asdict()
         options["ignore_index"] = options.pop("void"), options.pop("is_void_chosen")
-        _, per_image, boundary, image_axes = self._extras
-        return options | {"per_image": per_image, "boundary": boundary, "image_axes": image_axes}
+        chosen = {name: measure in self._measures for name, measure in OPTIONAL.items()}
+        return options | {"per_image": self._per_image, **chosen, "image_axes": self._image_axes}
 
     def _include(self, other: Self) -> None:
         with other._lock:

@@ -1,7 +1,7 @@
 """Sparse counts: the pairs of values that occur in images, before they are read as classes."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,6 +32,24 @@ def merged(rows: Array) -> Array:
     pixels = np.zeros(len(values), np.int64)
     np.add.at(pixels, at.ravel(), rows[:, 2])
     return np.column_stack([values, pixels])
+
+
+class ImageFiles(NamedTuple):
+    """An image's name and the paths of its files. All are empty for an image given as arrays."""
+
+    name: str = ""
+    pred: str = ""
+    truth: str = ""
+    instances: str = ""
+
+
+class CountedImage(NamedTuple):
+    """All that the measures get from one image. Colours are values as `Encoding` knows them."""
+
+    pairs: Array  # `count_pairs` of the prediction and the truth
+    measured: Mapping[Any, Mapping[str, Any]]  # as `measure_masks` gives it
+    files: ImageFiles = ImageFiles()
+    instance_pairs: Array = np.empty((0, 3), np.int64)  # of the prediction and the instance ids
 
 
 class Pairs(NamedTuple):

@@ -1,8 +1,7 @@
 """What is scored and how: the classes, the meaning of each side's values, and the mean."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -10,22 +9,30 @@ from regionkit._base.arrays import Array
 from regionkit._base.checks import one_of, whole_number
 from regionkit._base.errors import InputError, InputTypeError
 from regionkit.semantic.cells import Side
-from regionkit.semantic.encoding import COLOUR, STRAY, Encoding, LabelMap, plain_encoding, remapped
+from regionkit.semantic.encoding import (
+    COLOUR,
+    INVALID,
+    Encoding,
+    LabelMap,
+    plain_encoding,
+    remapped,
+)
 from regionkit.semantic.inputs import IgnoreIndex, classes_and_void
 from regionkit.semantic.pairs import Pairs
-from regionkit.semantic.presets import IDS, PRESETS, Dataset, Ids
+from regionkit.semantic.presets import ID_KINDS, PRESETS, DatasetName, IdKind
 from regionkit.semantic.scores import ABSENT_RULES, Absent
 
 # In the order of the classes, or by their numbers. A number that is no class has None for a name.
 ClassNames: TypeAlias = Sequence[str | None] | Mapping[int, str] | Mapping[str, str]
 
 MAX_TABLE_ENTRIES = 60_000
+_BLACK_AND_WHITE = plain_encoding(2, None).extended({255: 1})
 
 
 class Protocol(NamedTuple):
     """The settings of an evaluation. Counts may be added up only where these are equal."""
 
-    dataset: Dataset | None
+    dataset: DatasetName | None
     names: tuple[str, ...]
     void: int | None
     is_void_chosen: bool  # by the user, and not by default
@@ -55,44 +62,35 @@ class Protocol(NamedTuple):
 
     def with_white(self, sides: Collection[Side]) -> "Protocol":
         """Return the protocol in which 255 is class 1 on these sides."""
-        if not sides:
-            return self
-        white = _black_and_white_encoding()
-        return self._replace(
-            pred=white if "pred" in sides else self.pred,
-            truth=white if "truth" in sides else self.truth,
-        )
+        white: dict[str, Any] = dict.fromkeys(sides, _BLACK_AND_WHITE)
+        return self._replace(**white) if sides else self
 
     def averaged(self) -> Array:
         """Tell which classes may enter a mean."""
         left_out = {*self.excluded, self.void}
         return np.array([label not in left_out for label in range(self.num_classes)])
 
-    def plain(self) -> Encoding:
-        """Return the encoding in which each class is stored as itself."""
-        return plain_encoding(self.num_classes, self.void, not self.is_void_chosen)
-
-    def encoding(self, side: Side, ids: Ids | None, label_map: LabelMap | None = None) -> Encoding:
-        """Return the encoding that one side's options ask for; with none, the plain one."""
+    def with_ids(self, side: Side, ids: IdKind | None, label_map: LabelMap | None = None) -> Self:
+        """Return the protocol that reads one side as its options say; with none, as it is."""
         if ids is not None and label_map is not None:
             raise InputError(f"give {side}_ids or {side}_map, not both")
-        if label_map is not None:
-            return remapped(self.plain(), label_map, f"{side}_map")
-        if ids is None:
-            return self.plain()
-        if self.dataset is None:
+        if ids is not None and self.dataset is None:
             raise InputError(f"{side}_ids needs a dataset")
-        if one_of(ids, f"{side}_ids", IDS) == "train":
-            return self.plain()
-        label_ids = PRESETS[self.dataset].label_ids
-        codes = {value: self.num_classes if c is None else c for value, c in label_ids.items()}
-        if self.void is not None and not 0 <= self.void < self.num_classes:
-            codes.setdefault(self.void, self.num_classes)
-        voids = {value for value, c in codes.items() if c == self.num_classes and value < COLOUR}
-        allowed = f"that is not among the label ids of {self.dataset}"
-        return Encoding(
-            codes, self.num_classes, allowed, voids == {255} and not self.is_void_chosen
-        )
+        if self.dataset and ids is not None and one_of(ids, f"{side}_ids", ID_KINDS) == "label":
+            encoding = self._label_ids(self.dataset)
+        else:
+            plain = plain_encoding(self.num_classes, self.void, not self.is_void_chosen)
+            encoding = plain if label_map is None else remapped(plain, label_map, f"{side}_map")
+        return self._replace(pred=encoding) if side == "pred" else self._replace(truth=encoding)
+
+    def _label_ids(self, dataset: DatasetName) -> Encoding:
+        count, label_ids = self.num_classes, PRESETS[dataset].label_ids
+        codes = {value: count if c is None else c for value, c in label_ids.items()}
+        if self.void is not None and not 0 <= self.void < count:
+            codes.setdefault(self.void, count)
+        voids = {value for value, c in codes.items() if c == count and value < COLOUR}
+        allowed = f"that is not among the label ids of {dataset}"
+        return Encoding(codes, count, allowed, voids == {255} and not self.is_void_chosen)
 
     def decode(self, pairs: Pairs) -> Pairs:
         """Turn stored values into codes. Truth of a class that is void gets the code for void."""
@@ -104,8 +102,8 @@ class Protocol(NamedTuple):
     def look_up_table(self, side: Side) -> Array | None:
         """Return one side's encoding as the core takes it, or None if it is the plain one.
 
-        That is the codes of the values from 0 on, of the void value, and of a stray. The core takes
-        any other value for a stray.
+        That is the codes of the values from 0 on, of the void value, and of an invalid label, which
+        the core takes any other value to be.
         """
         encoding = self.encoding_of(side)
         if encoding.is_plain:
@@ -114,7 +112,7 @@ class Protocol(NamedTuple):
         codes = encoding.look_up(np.append(np.arange(highest + 1), self.void or 0))
         if side == "truth":
             codes[~self.is_counted(codes)] = self.num_classes
-        return np.append(codes, STRAY).astype(np.uint16)
+        return np.append(codes, INVALID).astype(np.uint16)
 
     def is_counted(self, truth: Array) -> Array:
         """Tell which codes of the truth are not void."""
@@ -126,11 +124,11 @@ class Protocol(NamedTuple):
 
 def make_protocol(
     num_classes: int | None,
-    dataset: Dataset | None,
-    class_names: ClassNames | None,
     ignore_index: IgnoreIndex,
-    exclude: Iterable[int | str],
-    absent: Absent,
+    dataset: DatasetName | None = None,
+    class_names: ClassNames | None = None,
+    exclude: Iterable[int | str] = (),
+    absent: Absent = "skip",
 ) -> Protocol:
     """Check the options that the meter and the folder run share. Both encodings start plain."""
     if dataset is not None:
@@ -167,11 +165,6 @@ def make_protocol(
     plain = plain_encoding(count, void, is_default)
     rule = one_of(absent, "absent", ABSENT_RULES)
     return Protocol(dataset, names, void, not is_default, excluded, rule, plain, plain)
-
-
-@cache
-def _black_and_white_encoding() -> Encoding:
-    return plain_encoding(2, None).extended({255: 1})
 
 
 def _class_number(label: int | str, names: tuple[str, ...]) -> int:

@@ -10,14 +10,27 @@ from regionkit._base.arrays import Array
 from regionkit._base.results import Result
 from regionkit._base.tables import Cell, Table
 from regionkit.semantic.cells import MAX_DENSE_CLASSES, Side
-from regionkit.semantic.images import ImageScore
-from regionkit.semantic.offsets import shift_advice
+from regionkit.semantic.measures import MEASURES
+from regionkit.semantic.measures.per_image import ImageScore
+from regionkit.semantic.numbering import shift_advice
 from regionkit.semantic.scores import ABSENT_RULES, Absent
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Interval(Result):
-    """A score, or a difference between two, with its bootstrap confidence interval."""
+    """A score, or a difference between two, with its bootstrap confidence interval.
+
+    Attributes
+    ----------
+    estimate : float
+        The score, or the difference, on the images as they are.
+    low, high : float
+        The interval's ends.
+    confidence : float
+        The share of the resampled scores that lie between them.
+    resamples, seed : int
+        How many times the images were drawn, and with which seed.
+    """
 
     estimate: float
     low: float
@@ -29,37 +42,98 @@ class Interval(Result):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class SemanticResult(Result):
-    """Scores from 0 to 1. One that is undefined is NaN, and one that was not computed is None."""
+    """Scores from 0 to 1. One that is undefined is NaN, and one that was not computed is None.
+
+    Attributes
+    ----------
+    miou, mean_dice, mean_precision, mean_recall, mean_accuracy : float
+        Means over the classes. Accuracy is recall.
+    pixel_accuracy, frequency_weighted_iou : float
+        Recall and IoU, with each class weighted by its true pixels.
+    miou_by_rule : dict
+        mIoU under each rule for `absent` classes.
+    class_names : tuple of str
+        The C classes, in the order of every array here.
+    iou, dice, precision, recall, accuracy : ndarray
+        Each class's scores.
+    true_pixels, void_predictions : ndarray
+        Each class's pixels in the truth, and those of them that were predicted as void.
+    confusion : ndarray
+        int64 (C, C), with a row for each true class.
+    dataset, ignore_index, excluded, absent
+        The settings. `excluded` has the numbers of the classes that are left out of the means.
+    void_pixels : int
+        The pixels that were dropped because their truth is void.
+    black_and_white : tuple of str
+        The sides, "truth" and "pred", on which 255 was read as class 1.
+    label_shift : int
+        1 or -1 if adding it to the predictions would cure a score near zero, and else 0.
+    images : int or None
+        How many were scored. This and the next three need a folder, or `per_image=True`.
+    miou_i, miou_c : float or None
+        IoU averaged over each image's true classes and then over images, and the reverse.
+    worst : tuple of ImageScore
+        The eight images with the lowest mIoU.
+    per_image : tuple of ImageScore or None
+        With `per_image=True`, every image.
+    mean_boundary_iou, boundary_iou
+        With `boundary=True`, Boundary IoU: its mean, and each class's.
+    category_names, category_miou, category_iou
+        Cityscapes' categories, their mean IoU, and the IoU of each.
+    iiou, category_iiou, iiou_by_class, iiou_by_category
+        Cityscapes' instance-weighted IoU, if the truth has instance files: the means over classes
+        and over categories, and the score of each.
+    pred_ids : str or None
+        Whether a dataset's predicted files were read as "label" ids or as "train" ids.
+    predictions_without_truth : int
+        The predicted files that were not scored.
+    paired_by : dict or None
+        How each side's files are named, if they differ.
+    resized, read_from_alpha, thresholded : int
+        How many predictions were resized, and how many files of either side were read so.
+    interval, difference : Interval or None
+        From the command's `--bootstrap` and `--baseline`: mIoU, and mIoU less the baseline's.
+    read_masks : callable or None
+        Reads the files of an `ImageScore` again. Returns the prediction and the truth as classes,
+        with C for void.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> meter = rk.SemanticMeter(2)
+    >>> meter.update([0, 1, 1, 0], [0, 0, 1, 255])
+    >>> result = meter.result()
+    >>> result.miou, result.recall.tolist(), result.void_pixels
+    (0.5, [0.5, 1.0], 1)
+    """
 
     miou: float
     pixel_accuracy: float
-    mean_accuracy: float  # the same as mean_recall
+    mean_accuracy: float
     mean_dice: float
     mean_precision: float
     mean_recall: float
     frequency_weighted_iou: float
     miou_by_rule: dict[Absent, float]
 
-    # One for each class.
     class_names: tuple[str, ...]
     iou: Array
     dice: Array
     precision: Array
     recall: Array
-    accuracy: Array  # the same as recall
+    accuracy: Array
     true_pixels: Array
-    void_predictions: Array  # by true class; these are misses
-    confusion: Array  # (C, C), with a row for each true class
+    void_predictions: Array
+    confusion: Array
 
     dataset: str | None
     ignore_index: int | None
     excluded: tuple[int, ...]
     absent: Absent
-    void_pixels: int  # of the truth; these were dropped
-    black_and_white: tuple[Side, ...]  # the sides on which 255 was read as class 1
-    label_shift: int  # 1 or -1 if adding it to the predictions would cure a score near zero
+    void_pixels: int
+    black_and_white: tuple[Side, ...]
+    label_shift: int
 
-    # From a folder, or from a meter with per_image=True.
     images: int | None = None
     miou_i: float | None = None
     miou_c: float | None = None
@@ -69,7 +143,6 @@ class SemanticResult(Result):
     mean_boundary_iou: float | None = None
     boundary_iou: Array | None = None
 
-    # Cityscapes. iIoU needs the instance files.
     category_names: tuple[str, ...] = ()
     category_miou: float | None = None
     category_iou: Array | None = None
@@ -78,16 +151,14 @@ class SemanticResult(Result):
     iiou_by_class: Array | None = None
     iiou_by_category: Array | None = None
 
-    # From a folder.
     pred_ids: str | None = None
     predictions_without_truth: int = 0
-    paired_by: dict[str, str] | None = None  # how each side is named, if they differ
-    resized: int = 0  # predictions
-    read_from_alpha: int = 0  # files of either side
-    thresholded: int = 0  # files of either side
+    paired_by: dict[str, str] | None = None
+    resized: int = 0
+    read_from_alpha: int = 0
+    thresholded: int = 0
     interval: Interval | None = None
-    difference: Interval | None = None  # this mIoU less a baseline's
-    # Reads an image's prediction and truth again, as classes with len(class_names) for void.
+    difference: Interval | None = None
     read_masks: Callable[[ImageScore], tuple[Array, Array]] | None = field(
         default=None, repr=False, compare=False
     )
@@ -97,10 +168,13 @@ class SemanticResult(Result):
         return f"SemanticResult({', '.join(f'{x}={getattr(self, x):.5f}' for x in shown)})"
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the fields as strict JSON values.
+        """Convert the fields to strict JSON values.
 
-        Past `MAX_DENSE_CLASSES`, `confusion` lists only the cells that are not zero: it is a dict
-        of three lists, `truth`, `pred` and `pixels`.
+        Returns
+        -------
+        dict
+            Each field but `read_masks`, with None for NaN. Above 2,000 classes, `confusion` lists
+            only the cells that are not zero, as three lists: `truth`, `pred` and `pixels`.
         """
         if len(self.confusion) <= MAX_DENSE_CLASSES:
             return super().to_dict()
@@ -109,35 +183,34 @@ class SemanticResult(Result):
         return Result.to_dict(replace(self, confusion=cells))
 
     def tables(self) -> list[Table]:
-        """Return the classes, the categories, the worst images and, last, the summary."""
+        """Lay the scores out as `print` shows them.
+
+        Returns
+        -------
+        list of Table
+            The classes, the categories, the worst images and, last, the summary.
+        """
         worst: list[list[Cell]] = [[image.name, image.miou] for image in self.worst[:5]]
         tables = [
             self._class_table(),
-            self._category_table(),
+            _named_rows("Categories", "Category", self.category_names, self._scores("category")),
             Table("Worst images", ["Image", "mIoU"], worst),
             self._summary_table(),
         ]
         return [table for table in tables if table.rows]
 
+    def _scores(self, per: str) -> dict[str, Any]:
+        """Return, by label, the scores of the dataset, of each class or of each category."""
+        scores = (score for measure in MEASURES for score in measure.scores)
+        return {score.label: getattr(self, score.field) for score in scores if score.per == per}
+
     def _class_table(self) -> Table:
-        columns = {
-            "IoU": self.iou,
-            "iIoU": self.iiou_by_class,
-            "Boundary IoU": self.boundary_iou,
-            "Dice": self.dice,
-            "Precision": self.precision,
-            "Recall": self.recall,
-            "Pixels": self.true_pixels,
-        }
+        columns = self._scores("class") | {"Pixels": self.true_pixels}
         table = _named_rows("Classes", "Class", self.class_names, columns)
         rows = [row for row, iou in zip(table.rows, self.iou, strict=True) if iou >= 0]
         absent = len(self.class_names) - len(rows)
         note = f"Not shown, being absent or void: {absent} of {len(self.class_names)} classes."
         return Table(table.title, table.columns, rows, note if absent else "")
-
-    def _category_table(self) -> Table:
-        columns = {"IoU": self.category_iou, "iIoU": self.iiou_by_category}
-        return _named_rows("Categories", "Category", self.category_names, columns)
 
     def _summary_table(self) -> Table:
         scores = {
@@ -145,16 +218,7 @@ class SemanticResult(Result):
             **_interval_rows("mIoU", self.interval),
             "mIoU less the baseline's": self.difference.estimate if self.difference else None,
             **_interval_rows("Difference", self.difference),
-            "Category mIoU": self.category_miou,
-            "iIoU": self.iiou,
-            "Category iIoU": self.category_iiou,
-            "Boundary IoU": self.mean_boundary_iou,
-            "mIoU-I": self.miou_i,
-            "mIoU-C": self.miou_c,
-            "Frequency-weighted IoU": self.frequency_weighted_iou,
-            "Mean Dice": self.mean_dice,
-            "Mean accuracy": self.mean_accuracy,
-            "Pixel accuracy": self.pixel_accuracy,
+            **self._scores("dataset"),  # mIoU keeps its place, above its intervals
             "Pixels predicted as void": int(self.void_predictions.sum()) or None,
             "Void pixels in the truth": self.void_pixels or None,
             "Images": self.images,

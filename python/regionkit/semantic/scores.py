@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -14,6 +14,22 @@ ABSENT_RULES: dict[Absent, str] = {
     "truth-only": "classes absent from the truth are skipped",
     "zero": "absent classes score 0",
 }
+
+
+class Areas(NamedTuple):
+    """Each class's pixels in all the images, and the rule by which classes enter a mean."""
+
+    cells: Array
+    correct: Array
+    true: Array
+    predicted: Array
+    union: Array
+    averaged: Array
+    absent: Absent
+
+    def mean(self, scores: Array) -> float:
+        """Average a score for each class."""
+        return class_mean(scores, self.true, self.averaged, self.absent)
 
 
 def ratio(part: Array, whole: Array) -> Array:
@@ -34,5 +50,5 @@ def exact_mean(scores: Sequence[float]) -> float:
 def class_mean(scores: Array, true_pixels: Array, averaged: Array, absent: Absent) -> float:
     """Average the `averaged` classes' scores under a rule for absent classes."""
     if absent == "zero":
-        scores = np.nan_to_num(scores)
+        scores = np.where(np.isnan(scores), 0, scores)
     return mean(scores[averaged & (true_pixels > 0) if absent == "truth-only" else averaged])

@@ -34,7 +34,7 @@ struct EitherVector {
 };
 
 template <class Stored>
-class Contest {
+class Argmax {
   using Scores = ScoresOf<Stored>;
   using Score = typename Scores::value_type;
   using Lanes = std::conditional_t<sizeof(Stored) < 4, xsimd::batch<std::int32_t>, Scores>;
@@ -42,76 +42,77 @@ class Contest {
   static constexpr Score lowest = -__builtin_inf();
 
   // Each lane's best score so far, and its class.
-  struct Leaders {
-    Scores top, place;
+  struct Maxima {
+    Scores top, index;
 
-    void challenge(Scores scores, Scores places) {
-      place = xsimd::select(scores > top, places, place);
+    void update(Scores scores, Scores indices) {
+      index = xsimd::select(scores > top, indices, index);
       top = xsimd::max(top, scores);
     }
     void store(std::uint16_t* best, std::size_t count = lanes) const {
-      Score places[lanes];
-      place.store_unaligned(places);
-      for (std::size_t i = 0; i < count; ++i) best[i] = static_cast<int>(places[i]);
+      Score indices[lanes];
+      index.store_unaligned(indices);
+      for (std::size_t i = 0; i < count; ++i) best[i] = static_cast<int>(indices[i]);
     }
   };
 
  public:
-  explicit Contest(std::size_t classes) : classes_(classes) {}
+  explicit Argmax(std::size_t classes) : classes_(classes) {}
 
   bool is_valid() const { return !xsimd::any(any_nan_); }
 
-  // A tile of pixels goes through all the planes, while its leaders stay in the nearest cache.
+  // A tile of pixels goes through all the planes, while its maxima stay in the nearest cache.
   void in_planes(const Stored* scores, std::size_t pixels, std::uint16_t* best) {
     constexpr std::size_t tile = 2048, together = 4;  // several streams keep memory busier than one
     const std::size_t whole = pixels - pixels % lanes;
     for (std::size_t first = 0; first < whole; first += tile) {
       const std::size_t vectors = (whole - first < tile ? whole - first : tile) / lanes;
-      Leaders leaders[tile / lanes];
-      for (std::size_t i = 0; i < vectors; ++i) leaders[i] = {lowest, 0};
+      Maxima maxima[tile / lanes];
+      for (std::size_t i = 0; i < vectors; ++i) maxima[i] = {lowest, 0};
       for (std::size_t c = 0; c < classes_; c += together) {
         const Stored* planes[together];
-        Scores places[together];
-        for (std::size_t k = 0; k < together; ++k) {  // the last class may compete again
-          const std::size_t place = c + k < classes_ ? c + k : classes_ - 1;
-          planes[k] = scores + place * pixels + first, places[k] = Score(place);
+        Scores indices[together];
+        for (std::size_t k = 0; k < together; ++k) {  // the last class may be read again
+          const std::size_t index = c + k < classes_ ? c + k : classes_ - 1;
+          planes[k] = scores + index * pixels + first, indices[k] = Score(index);
         }
         for (std::size_t i = 0; i < vectors; ++i) {
           for (std::size_t k = 0; k < together; ++k) {
-            leaders[i].challenge(load(planes[k] + i * lanes, 1024), places[k]);
+            maxima[i].update(load(planes[k] + i * lanes, 1024), indices[k]);
           }
         }
       }
-      for (std::size_t i = 0; i < vectors; ++i) leaders[i].store(best + first + i * lanes);
+      for (std::size_t i = 0; i < vectors; ++i) maxima[i].store(best + first + i * lanes);
     }
     for (std::size_t pixel = whole; pixel < pixels; ++pixel)
-      alone(scores + pixel, pixels, best + pixel);
+      one_pixel(scores + pixel, pixels, best + pixel);
   }
 
-  // Each lane finds its own leader in a row, and the lanes of several rows then compete at once.
+  // Each lane finds its own maximum in a row, and the lanes of several rows are then reduced at
+  // once.
   void in_rows(const Stored* scores, std::size_t pixels, std::uint16_t* best) {
     if (classes_ == 2) return in_short_rows<2>(scores, pixels, best);
     if (classes_ == 3) return in_short_rows<3>(scores, pixels, best);
     const std::size_t near_end = (lanes - 1) / classes_;  // a vector would leave the array there
     std::size_t first = 0;
     for (; first + lanes + near_end <= pixels; first += lanes) {
-      Leaders leaders[lanes];
+      Maxima maxima[lanes];
       for (std::size_t i = 0; i < lanes; ++i)
-        leaders[i] = lead_lanes(scores + (first + i) * classes_);
-      knock_out<lanes / 2>(leaders);
-      leaders[0].store(best + first);
+        maxima[i] = lane_maxima(scores + (first + i) * classes_);
+      reduce_lanes<lanes / 2>(maxima);
+      maxima[0].store(best + first);
     }
-    for (; first < pixels; ++first) alone(scores + first * classes_, 1, best + first);
+    for (; first < pixels; ++first) one_pixel(scores + first * classes_, 1, best + first);
   }
 
  private:
-  // Rows that would leave most lanes idle are turned into planes, a few at a time.
+  // Rows that would leave tile lanes idle are turned into planes, a few at a time.
   template <std::size_t classes>
   void in_short_rows(const Stored* rows, std::size_t pixels, std::uint16_t* best) {
-    constexpr std::size_t most = 512;
-    Stored planes[classes * most];
-    for (std::size_t first = 0; first < pixels; first += most) {
-      const std::size_t size = pixels - first < most ? pixels - first : most;
+    constexpr std::size_t tile = 512;
+    Stored planes[classes * tile];
+    for (std::size_t first = 0; first < pixels; first += tile) {
+      const std::size_t size = pixels - first < tile ? pixels - first : tile;
       for (std::size_t i = 0; i < size; ++i, rows += classes) {
         for (std::size_t c = 0; c < classes; ++c) planes[c * size + i] = rows[c];
       }
@@ -136,42 +137,42 @@ class Contest {
     return checked(Lanes::load_unaligned(at));
   }
 
-  void alone(const Stored* scores, std::size_t step, std::uint16_t* best) {
-    Leaders leaders{lowest, 0};
+  void one_pixel(const Stored* scores, std::size_t stride, std::uint16_t* best) {
+    Maxima maxima{lowest, 0};
     for (std::size_t c = 0; c < classes_; ++c) {
-      leaders.challenge(checked(Lanes(scores[c * step])), Score(c));
+      maxima.update(checked(Lanes(scores[c * stride])), Score(c));
     }
-    leaders.store(best, 1);
+    maxima.store(best, 1);
   }
 
-  Leaders lead_lanes(const Stored* row) {
+  Maxima lane_maxima(const Stored* row) {
     if (classes_ <= lanes) return {xsimd::select(is_class_, load(row), Scores(lowest)), numbers_};
-    Leaders leaders{load(row), numbers_};
-    Scores places = numbers_;
+    Maxima maxima{load(row), numbers_};
+    Scores indices = numbers_;
     for (std::size_t c = lanes; c + lanes < classes_; c += lanes) {
-      leaders.challenge(load(row + c), places += lanes);
+      maxima.update(load(row + c), indices += lanes);
     }
-    leaders.challenge(load(row + classes_ - lanes), last_numbers_);  // this steps back to fit
-    return leaders;
+    maxima.update(load(row + classes_ - lanes), last_numbers_);  // this steps back to fit
+    return maxima;
   }
 
   // In each round two vectors become one, in which their rows keep half as many lanes.
   template <std::size_t half>
-  static void knock_out(Leaders* leaders) {
+  static void reduce_lanes(Maxima* maxima) {
     using Lane = xsimd::as_unsigned_integer_t<Score>;
     const auto own = xsimd::make_batch_constant<Lane, EitherVector<half, 0>>();
     const auto other = xsimd::make_batch_constant<Lane, EitherVector<half, half>>();
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < half; ++i) {
-      const Leaders a = leaders[i], b = leaders[i + half];
-      Leaders kept{xsimd::shuffle(a.top, b.top, own), xsimd::shuffle(a.place, b.place, own)};
+      const Maxima a = maxima[i], b = maxima[i + half];
+      Maxima kept{xsimd::shuffle(a.top, b.top, own), xsimd::shuffle(a.index, b.index, own)};
       const Scores top = xsimd::shuffle(a.top, b.top, other);
-      const Scores place = xsimd::shuffle(a.place, b.place, other);
-      kept.place = xsimd::select(top == kept.top, xsimd::min(place, kept.place), kept.place);
-      kept.challenge(top, place);
-      leaders[i] = kept;
+      const Scores index = xsimd::shuffle(a.index, b.index, other);
+      kept.index = xsimd::select(top == kept.top, xsimd::min(index, kept.index), kept.index);
+      kept.update(top, index);
+      maxima[i] = kept;
     }
-    if constexpr (half > 1) knock_out<half / 2>(leaders);
+    if constexpr (half > 1) reduce_lanes<half / 2>(maxima);
   }
 
   std::size_t classes_;
@@ -183,10 +184,10 @@ class Contest {
 template <class Stored>
 [[gnu::flatten]] bool best_class(const void* scores, std::size_t classes, std::size_t pixels,
                                  bool interleaved, std::uint16_t* best) {
-  Contest<Stored> contest(classes);
+  Argmax<Stored> argmax(classes);
   const auto* stored = static_cast<const Stored*>(scores);
-  interleaved ? contest.in_rows(stored, pixels, best) : contest.in_planes(stored, pixels, best);
-  return contest.is_valid();
+  interleaved ? argmax.in_rows(stored, pixels, best) : argmax.in_planes(stored, pixels, best);
+  return argmax.is_valid();
 }
 
 }  // namespace

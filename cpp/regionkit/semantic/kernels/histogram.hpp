@@ -1,4 +1,4 @@
-// The vector steps of counting, on class codes (see labels.hpp).
+// The vectorised stages of counting, on class codes (see labels.hpp).
 #pragma once
 
 #include <cstddef>
@@ -14,14 +14,14 @@ template <class Cell>
 using FindCells = bool (*)(const std::uint16_t* pred, const std::uint16_t* truth, std::size_t size,
                            std::uint16_t classes, Cell* cells);
 
-struct TallyKernels {
+struct HistogramKernels {
   FindCells<std::uint16_t> find_short_cells;  // for fewer than 255 classes
   FindCells<std::uint32_t> find_cells;
   // Moves down one row. `last` holds each column's latest code, and `repeats` how often it has
-  // repeated, up to `needed`. `steady` gets that code where it has, and `otherwise` elsewhere.
+  // repeated, up to `needed`. `eroded` gets that code where it has, and `otherwise` elsewhere.
   void (*track_columns)(const std::uint16_t* codes, std::size_t size, std::uint16_t needed,
                         std::uint16_t otherwise, std::uint16_t* last, std::uint16_t* repeats,
-                        std::uint16_t* steady);
+                        std::uint16_t* eroded);
 };
 
 }  // namespace regionkit::simd

@@ -22,19 +22,19 @@ bool find_cells(const std::uint16_t* pred, const std::uint16_t* truth, std::size
 
 void track_columns(const std::uint16_t* __restrict codes, std::size_t size, std::uint16_t needed,
                    std::uint16_t otherwise, std::uint16_t* __restrict last,
-                   std::uint16_t* __restrict repeats, std::uint16_t* __restrict steady) {
+                   std::uint16_t* __restrict repeats, std::uint16_t* __restrict eroded) {
   for (std::size_t x = 0; x < size; ++x) {
     const std::uint16_t code = codes[x], more = repeats[x] + (repeats[x] < needed);
     const std::uint16_t repeated = code == last[x] ? more : 0;
     last[x] = code;
     repeats[x] = repeated;
-    steady[x] = repeated == needed ? code : otherwise;
+    eroded[x] = repeated == needed ? code : otherwise;
   }
 }
 
 }  // namespace
 
-REGIONKIT_PROVIDE(TallyKernels,
+REGIONKIT_PROVIDE(HistogramKernels,
                   {find_cells<std::uint16_t>, find_cells<std::uint32_t>, track_columns})
 
 }  // namespace regionkit::simd

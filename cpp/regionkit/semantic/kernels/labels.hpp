@@ -27,7 +27,7 @@ struct Classes {
 struct Changes {
   std::uint64_t* marks;  // a bit for each label, in groups of 4096; those already set are kept
   std::uint16_t* at;     // unless null, gets the marked places in order
-  std::size_t most;      // the search gives up once it has found more than this; at most block_size
+  std::size_t limit;     // the search stops once it has found more than this; at most block_size
   std::size_t count = 0;
 };
 
@@ -43,8 +43,8 @@ struct LabelReader {
   // A short cut past the codes, for fewer than 255 classes: finds each pair's cell in the layout of
   // semantic/confusion.hpp. Returns false unless every prediction is a class, and every truth a
   // class or void.
-  bool (*place)(const void* pred, const void* truth, std::size_t size, Classes classes,
-                std::uint16_t* cells);
+  bool (*find_cells)(const void* pred, const void* truth, std::size_t size, Classes classes,
+                     std::uint16_t* cells);
 };
 
 struct LabelKernels {

@@ -68,14 +68,13 @@ struct OneLaneBack {
 };
 
 // Reads an array a vector at a time, and gives the bits in which each label differs from the one
-// before. That one comes by shifting: a second load would cross a cache line, and cost a third
-// more.
+// before. That one comes by a shift: a second load would cross a cache line and cost a third more.
 template <std::size_t bytes>
-struct Flips {
+struct Differences {
   const std::uint8_t* next;
   Words last;
 
-  Flips(const void* labels, std::size_t first)
+  Differences(const void* labels, std::size_t first)
       : next(static_cast<const std::uint8_t*>(labels) + first * bytes) {
     std::uint64_t previous = 0;
     std::memcpy(&previous, first ? next - bytes : next, bytes);
@@ -121,7 +120,7 @@ void list_group(std::size_t first, Changes& changes) {
   const auto* words = reinterpret_cast<const std::uint8_t*>(marks + first);
   const auto load = [&](std::size_t offset) { return Bytes::load_unaligned(words + offset); };
   std::uint16_t* end = changes.at + changes.count;
-  const std::uint16_t* const limit = changes.at + changes.most;
+  const std::uint16_t* const limit = changes.at + changes.limit;
   for (auto busy = nonzero<std::uint64_t>(load); busy; busy &= busy - 1) {
     const std::size_t word = first + __builtin_ctzll(busy);
     std::uint16_t* const next = end;
@@ -142,8 +141,8 @@ void mark_remainder(const void* labels, std::size_t size, std::uint64_t* marks) 
       marks[0] |= std::uint64_t{differs} << i;
     }
   } else if (size % 64) {  // this word steps back, to stay inside the block
-    Flips<bytes> flips(labels, size - 64);
-    const std::uint64_t bits = nonzero_labels<bytes>([&](std::size_t) { return flips(); });
+    Differences<bytes> differences(labels, size - 64);
+    const std::uint64_t bits = nonzero_labels<bytes>([&](std::size_t) { return differences(); });
     marks[size / 64] |= bits >> (64 - size % 64);
   }
 }
@@ -155,8 +154,8 @@ template <std::size_t bytes>
                                    Changes& changes) {
   std::uint64_t* const marks = changes.marks;
   for (const void* labels : {one, other}) mark_remainder<bytes>(labels, size, marks);
-  Flips<bytes> a(one, 0), b(other, 0);
-  for (std::size_t first = 0; 64 * first < size && changes.count <= changes.most; first += 64) {
+  Differences<bytes> a(one, 0), b(other, 0);
+  for (std::size_t first = 0; 64 * first < size && changes.count <= changes.limit; first += 64) {
     const std::size_t end = first + 64 < size / 64 ? first + 64 : size / 64;
 #pragma GCC unroll 2
     for (std::size_t word = first; word < end; ++word) {
@@ -201,19 +200,19 @@ struct Range {
 template <class T>
 void classify(const void* labels, std::size_t size, Classes classes, std::uint16_t* codes) {
   const Range<T> range(classes);
-  const std::uint16_t void_code = range.has_void ? classes.count : 0, stray = classes.count + 1;
+  const std::uint16_t void_code = range.has_void ? classes.count : 0, invalid = classes.count + 1;
   const auto* data = static_cast<const T*>(labels);
   for (std::size_t i = 0; i < size; i += 64 / sizeof(T)) fetch_ahead(data + i);
   for (std::size_t i = 0; i < size; ++i) {
     const typename Range<T>::Unsigned value = value_of(data[i]);
-    const std::uint16_t code = value <= range.last ? static_cast<std::uint16_t>(value) : stray;
+    const std::uint16_t code = value <= range.last ? static_cast<std::uint16_t>(value) : invalid;
     codes[i] = value == range.void_value ? void_code : code;
   }
 }
 
 template <class T>
-bool place(const void* pred, const void* truth, std::size_t size, Classes classes,
-           std::uint16_t* __restrict cells) {
+bool find_cells(const void* pred, const void* truth, std::size_t size, Classes classes,
+                std::uint16_t* __restrict cells) {
   using Unsigned = typename Range<T>::Unsigned;
   const Range<T> range(classes);
   const Unsigned void_row = range.has_void ? classes.count + 1 : 0;
@@ -234,7 +233,7 @@ bool place(const void* pred, const void* truth, std::size_t size, Classes classe
 
 template <class T>
 constexpr LabelReader reader{
-    sizeof(T), find_changes<sizeof(T)>, gather<T>, pick<sizeof(T)>, classify<T>, place<T>};
+    sizeof(T), find_changes<sizeof(T)>, gather<T>, pick<sizeof(T)>, classify<T>, find_cells<T>};
 
 }  // namespace
 

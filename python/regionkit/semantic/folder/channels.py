@@ -39,7 +39,7 @@ def one_band(
 
 
 def _split_alpha(pixels: Array, is_binary: bool, rule: AlphaRule) -> tuple[Array, Found]:
-    """With several classes or a colour table, only a flat picture has labels in alpha."""
+    """Choose colours or alpha. Unless it is binary, only a mask of one colour is in its alpha."""
     if is_binary or rule != "auto":
         return split_alpha(pixels, rule)
     colours, alpha = pixels[..., :-1], as_buffer(pixels[..., -1])

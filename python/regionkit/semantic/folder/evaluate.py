@@ -15,25 +15,26 @@ from regionkit._run.patterns import Patterns
 from regionkit._run.readings import Readings
 from regionkit._run.runner import Progress, run
 from regionkit.io.files import FileError, PathLike
-from regionkit.semantic.accumulator import Accumulator, Counted, Extras
+from regionkit.semantic.accumulator import Accumulator
 from regionkit.semantic.cells import SIDES, empty_cells
-from regionkit.semantic.encoding import COLOUR, STRAY, LabelMap
+from regionkit.semantic.encoding import COLOUR, INVALID, LabelMap
 from regionkit.semantic.folder import thresholds
 from regionkit.semantic.folder.ids import detect_pred_ids, refuse_other_ids, refuse_train_id_truth
-from regionkit.semantic.folder.job import CountedFiles, CountImage, Misfit, check_values
+from regionkit.semantic.folder.job import CountedFiles, CountImage, ShapeMismatch, check_values
 from regionkit.semantic.folder.layout import Images
 from regionkit.semantic.folder.reading import MaskReader
 from regionkit.semantic.formats.class_tables import ColourTable, read_colour_table
 from regionkit.semantic.inputs import IgnoreIndex
-from regionkit.semantic.instances import InstanceTotals
-from regionkit.semantic.pairs import Pairs
-from regionkit.semantic.presets import AMBIGUOUS, IDS, Dataset, Ids
+from regionkit.semantic.measures import asked_for, needing
+from regionkit.semantic.pairs import CountedImage, Pairs
+from regionkit.semantic.presets import ID_KINDS, PRESETS, WITH_OWN_IDS, DatasetName, IdKind
 from regionkit.semantic.protocol import ClassNames, Protocol, make_protocol
 from regionkit.semantic.result import SemanticResult
 from regionkit.semantic.scores import Absent
 
 # After a prediction of the wrong size, this many more images are looked at, to list others too.
-MISFIT_SEARCH = 200
+MISMATCH_SEARCH = 200
+NOT_IN_TABLE = "the colour table has no such row"
 
 
 def evaluate_semantic(
@@ -41,7 +42,7 @@ def evaluate_semantic(
     truth: PathLike,
     num_classes: int | None = None,
     *,
-    dataset: Dataset | None = None,
+    dataset: DatasetName | None = None,
     colors: PathLike | None = None,
     class_names: ClassNames | None = None,
     split: PathLike | Iterable[str] | None = None,
@@ -52,25 +53,29 @@ def evaluate_semantic(
     absent: Absent = "skip",
     pred_map: LabelMap | None = None,
     truth_map: LabelMap | None = None,
-    pred_ids: Ids | None = None,
-    truth_ids: Ids | None = None,
+    pred_ids: IdKind | None = None,
+    truth_ids: IdKind | None = None,
     resize: bool = False,
     class_axis: int | None = None,
     threshold: float | None = None,
     alpha: AlphaRule = "auto",
     per_image: bool = False,
-    boundary: bool = False,
     instances: bool = True,
     workers: int | None = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    **measures: bool,
 ) -> SemanticResult:
     """Score the masks under `pred` against those of the same name under `truth`.
 
-    The options that are not described here are those of `SemanticMeter`.
-
     Parameters
     ----------
+    pred, truth
+        The folders. With `dataset`, `truth` may also be the dataset's root.
+    num_classes, dataset, class_names
+        The classes: their number, a standard dataset's, or their names.
+    ignore_index, exclude, absent, pred_map, truth_map
+        As for `SemanticMeter`.
     colors
         A file of `R G B name` rows, for colour masks. A class named Void or ignored is void.
     split
@@ -90,8 +95,18 @@ def evaluate_semantic(
         such as 0.5, or above this 8-bit level, such as 127.
     alpha
         "mask" always takes a file's alpha for its mask, and "ignore" never does.
+    per_image
+        Keep every image's score and counts, as `miou_interval` needs.
     instances
         Add Cityscapes' iIoU, if the truth has instance files.
+    workers
+        Threads to use. Default: the CPUs this process may use.
+    executor
+        Does the work in their place, perhaps on other machines.
+    progress
+        Called with the number of images that are done, and the number of all.
+    **measures
+        Optional measures to add, by name: `boundary=True` for Boundary IoU.
 
     Returns
     -------
@@ -102,114 +117,105 @@ def evaluate_semantic(
     --------
     In the folder that `regionkit demo` writes:
 
-    >>> evaluate_semantic("semantic/truth", "semantic/truth", 5).miou
-    1.0
+    >>> import regionkit as rk
+    >>> result = rk.evaluate_semantic("semantic/pred", "semantic/truth", num_classes=5)
+    >>> result.images, 0 < result.miou < 1
+    (4, True)
     """
+    on_masks = asked_for(measures)
     table = None if colors is None else read_colour_table(colors)
     if table:
         if dataset or class_names or threshold is not None:
             raise InputError("colors gives the classes: give no dataset, class_names or threshold")
         class_names = table.names
         ignore_index = table.void_class() if ignore_index == "auto" else ignore_index
-    protocol = make_protocol(num_classes, dataset, class_names, ignore_index, exclude, absent)
-    one_of(truth_ids, "truth_ids", (None, *IDS))
-    images = Images(pred, truth, dataset, truth_ids, split, pred_pattern, truth_pattern)
+    protocol = make_protocol(num_classes, ignore_index, dataset, class_names, exclude, absent)
+    one_of(truth_ids, "truth_ids", (None, *ID_KINDS))
+    preset = PRESETS[dataset] if dataset else None
+    images = Images(pred, truth, preset, truth_ids, split, pred_pattern, truth_pattern)
     share = None if threshold is None else thresholds.share_of_white(threshold)
-    reader = partial(
-        MaskReader,
-        colours=table,
-        class_axis=class_axis,
-        threshold=share,
-        alpha=one_of(alpha, "alpha", ALPHA_RULES),
-    )
+    reading = table, class_axis, share, one_of(alpha, "alpha", ALPHA_RULES)
 
     trusts_names = truth_ids is None and truth_map is None
     truth_ids = images.truth_ids if trusts_names else truth_ids
-    protocol = protocol._replace(truth=protocol.encoding("truth", truth_ids, truth_map))
-    ids_matter = dataset in AMBIGUOUS and pred_map is None and class_axis is None and share is None
+    protocol = protocol.with_ids("truth", truth_ids, truth_map)
+    has_own_ids = dataset in WITH_OWN_IDS
+    ids_matter = has_own_ids and pred_map is None and class_axis is None and share is None
     if pred_ids is None and ids_matter:
-        sample = _fitting(map(CountImage(reader(protocol), resize), images))
-        pred_ids = detect_pred_ids((part.counted for part in sample), protocol)
-    elif pred_ids is None and pred_map is None and dataset == "voc":
-        pred_ids = "label"  # its train ids, and also its colours
-    protocol = protocol._replace(pred=protocol.encoding("pred", pred_ids, pred_map))
+        sample = _refuse_mismatches(map(CountImage(MaskReader(protocol, *reading), resize), images))
+        pred_ids = detect_pred_ids((image for image, _, _ in sample), protocol)
+    elif pred_ids is None and pred_map is None and preset and not has_own_ids:
+        pred_ids = "label"  # these are its train ids, and also its colours
+    protocol = protocol.with_ids("pred", pred_ids, pred_map)
     if table:
         protocol = _with_colours(protocol, table)
     if share is not None:
         protocol = thresholds.with_foreground(protocol)
 
-    has_instances = instances and dataset == "cityscapes" and images.find_instances()
-    inspect = _Inspector(protocol, pred_ids if ids_matter else None, has_instances)
-    extras = Extras(image_scores=True, keep_images=per_image, boundary=boundary)
-    counts = Accumulator(protocol, empty_cells(protocol.num_classes), extras, inspect)
-    job = CountImage(reader(protocol), resize, boundary)
+    chosen = needing("matrix", "pairs") + on_masks
+    if instances and preset and preset.instance_files and images.find_instances(preset):
+        chosen += needing("instances")
+    true_values: set[int] = set()
+    inspect = partial(_check_batch, protocol, pred_ids if ids_matter else None, true_values)
+    cells = empty_cells(protocol.num_classes)
+    counts = Accumulator(protocol, cells, chosen, per_image, inspect=inspect)
+    job = CountImage(MaskReader(protocol, *reading), resize, on_masks)
     parts = run(job, images, len(images), workers=workers, executor=executor, progress=progress)
-    readings, resized = {side: Readings() for side in SIDES}, 0
-    for part in _fitting(parts):
-        counts.add_counted(part.counted)
-        readings["pred"].add(part.files.pred, part.pred_ways)
-        readings["truth"].add(part.files.truth, part.truth_ways)
-        resized += part.was_resized
+    readings = {side: Readings() for side in SIDES}
+    for image, pred_ways, truth_ways in _refuse_mismatches(parts):
+        counts.add_counted(image)
+        readings["pred"].add(image.files.pred, pred_ways)
+        readings["truth"].add(image.files.truth, truth_ways)
     counts.flush()
 
     if dataset and trusts_names and truth_ids == "label":
-        refuse_train_id_truth(inspect.true_values, dataset)
+        refuse_train_id_truth(true_values, dataset)
     for side, label_map in zip(SIDES, (truth_map, pred_map), strict=True):
         if alpha == "auto":
             readings[side].check_alpha()
-        thresholds.refuse_dark(readings[side])
-        if label_map is None:
-            thresholds.refuse_faint_or_labels(readings[side], side)
-    thresholds.refuse_flat_truth(readings["truth"], inspect.true_values)
+        thresholds.check_readings(readings[side], side, label_map is not None)
+    thresholds.refuse_flat_truth(readings["truth"], true_values)
     result = counts.result(
-        pred_ids=pred_ids if dataset in AMBIGUOUS else None,
+        pred_ids=pred_ids if has_own_ids else None,
         predictions_without_truth=images.pairing.unpaired[0],
         paired_by=images.pairing.paired_by[0],
-        resized=resized,
+        resized=readings["pred"].counts["resized"],
         read_from_alpha=sum(side.counts["alpha"] for side in readings.values()),
         thresholded=sum(side.counts["threshold"] for side in readings.values()),
-        **(inspect.weighted.fields() if inspect.weighted else {}),
     )
     return dataclasses.replace(result, read_masks=partial(job.read_masks, result.black_and_white))
 
 
-class _Inspector:
-    """Looks at each batch of stored values, for what only files need: their names, ids and iIoU."""
-
-    def __init__(self, protocol: Protocol, pred_ids: Ids | None, has_instances: bool) -> None:
-        self.protocol, self.pred_ids = protocol, pred_ids
-        self.weighted = InstanceTotals(protocol) if has_instances else None
-        self.true_values: set[int] = set()
-
-    def __call__(self, batch: Sequence[Counted], pairs: Pairs) -> None:
-        protocol = self.protocol
-        if self.pred_ids:
-            refuse_other_ids(batch, pairs, protocol, self.pred_ids)
-        truth = np.unique(pairs.truth)
-        if STRAY in protocol.truth.look_up(truth) or STRAY in protocol.pred.look_up(pairs.pred):
-            for image in batch:
-                check_values(image.source, image.pairs, protocol)
-        self.true_values.update(truth.tolist())
-        if self.weighted:
-            found = [image.instance_pairs for image in batch if image.instance_pairs is not None]
-            self.weighted.add(pairs, Pairs.stack(found))
+def _check_batch(
+    protocol: Protocol,
+    pred_ids: IdKind | None,
+    true_values: set[int],
+    batch: Sequence[CountedImage],
+    pairs: Pairs,
+) -> None:
+    """Refuse, by name, a file with other ids or an invalid label. Also adds to `true_values`."""
+    if pred_ids:
+        refuse_other_ids(batch, pairs, protocol, pred_ids)
+    truth = np.unique(pairs.truth)
+    if INVALID in protocol.truth.look_up(truth) or INVALID in protocol.pred.look_up(pairs.pred):
+        for image in batch:
+            check_values(image, protocol)
+    true_values.update(truth.tolist())
 
 
 def _with_colours(protocol: Protocol, table: ColourTable) -> Protocol:
     colours = {COLOUR + colour: label for colour, label in table.classes.items()}
-    allowed = "the colour table has no such row"
-    return protocol._replace(
-        pred=protocol.pred.extended(colours, allowed),
-        truth=protocol.truth.extended(colours, allowed),
-    )
+    truth, pred = (protocol.encoding_of(side).extended(colours, NOT_IN_TABLE) for side in SIDES)
+    return protocol._replace(pred=pred, truth=truth)
 
 
-def _fitting(parts: Iterator[CountedFiles | Misfit]) -> Iterator[CountedFiles]:
-    """Pass the counts on, until a prediction has the wrong size."""
+def _refuse_mismatches(parts: Iterator[CountedFiles | ShapeMismatch]) -> Iterator[CountedFiles]:
+    """Yield the counts. At the first shape mismatch, raise an error that also lists later ones."""
     for part in parts:
-        if isinstance(part, Misfit):
-            nearby = chain([part], islice(parts, MISFIT_SEARCH))
-            misfits = [str(other) for other in nearby if isinstance(other, Misfit)]
+        if isinstance(part, ShapeMismatch):
+            nearby = chain([part], islice(parts, MISMATCH_SEARCH))
+            others = (other for other in nearby if isinstance(other, ShapeMismatch))
+            found = [f"{path} has shape {shape}, not {true}" for path, shape, true in others]
             if len(part.shape) != len(part.true_shape):
                 advice = "For logits or one-hot masks, give --class-axis (class_axis)"
             elif part.shape == part.true_shape[::-1]:
@@ -217,6 +223,6 @@ def _fitting(parts: Iterator[CountedFiles | Misfit]) -> Iterator[CountedFiles]:
             else:
                 advice = "To resize them, give --resize (resize=True)"
             raise FileError(
-                f"predictions differ in size from their truth: {listing(misfits)}. {advice}"
+                f"predictions differ in size from their truth: {listing(found)}. {advice}"
             )
         yield part

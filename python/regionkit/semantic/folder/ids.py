@@ -8,40 +8,39 @@ import numpy as np
 from regionkit._base.checks import listing
 from regionkit._base.errors import InputError
 from regionkit.io.files import FileError
-from regionkit.semantic.accumulator import Counted
-from regionkit.semantic.conventions import MIN_CLASSES, clearly_fits_better, fits_every_class
-from regionkit.semantic.encoding import STRAY
+from regionkit.semantic.encoding import INVALID
 from regionkit.semantic.folder.job import check_values
-from regionkit.semantic.pairs import Pairs, merged
-from regionkit.semantic.presets import IDS, PRESETS, Dataset, Ids
+from regionkit.semantic.numbering import MIN_CLASSES, clearly_fits_better, fits_every_class
+from regionkit.semantic.pairs import CountedImage, Pairs, merged
+from regionkit.semantic.presets import ID_KINDS, PRESETS, DatasetName, IdKind
 from regionkit.semantic.protocol import Protocol
 
 MAX_IMAGES_SAMPLED = 200
-OTHER: dict[Ids, Ids] = {"label": "train", "train": "label"}
+OTHER: dict[IdKind, IdKind] = {"label": "train", "train": "label"}
 
 
-def detect_pred_ids(images: Iterator[Counted], protocol: Protocol) -> Ids:
+def detect_pred_ids(images: Iterator[CountedImage], protocol: Protocol) -> IdKind:
     """Look at images until one reading clearly fits, or else take the only one that is valid."""
-    readings = {ids: _reading(protocol, ids) for ids in IDS}
-    valid = list(IDS)
+    readings = {ids: protocol.with_ids("pred", ids) for ids in ID_KINDS}
+    valid = list(ID_KINDS)
     so_far = np.empty((0, 3), np.int64)
     for image in islice(images, MAX_IMAGES_SAMPLED):
         so_far = merged(np.concatenate([so_far, image.pairs]))
         pairs = Pairs.stack([so_far])
-        for ids in IDS:
+        for ids in ID_KINDS:
             if clearly_fits_better(pairs, readings[ids], readings[OTHER[ids]])[0]:
                 return ids
-        still = [ids for ids in valid if STRAY not in readings[ids].pred.look_up(pairs.pred)]
+        still = [ids for ids in valid if INVALID not in readings[ids].pred.look_up(pairs.pred)]
         if not still:
-            check_values(image.source, image.pairs, readings[valid[0]])
+            check_values(image, readings[valid[0]])
         valid = still
     if len(valid) == 1:
         return valid[0]
     if next(images, None) is None:  # there are no more to look at
-        as_label, as_train = (readings[ids].pred.look_up(pairs.pred) for ids in IDS)
+        as_label, as_train = (readings[ids].pred.look_up(pairs.pred) for ids in ID_KINDS)
         if np.array_equal(as_label, as_train):
             return "label"  # the two agree on every value that occurs
-        for ids in IDS:
+        for ids in ID_KINDS:
             if fits_every_class(pairs, readings[ids], readings[OTHER[ids]]):
                 return ids
     raise InputError(
@@ -50,18 +49,19 @@ def detect_pred_ids(images: Iterator[Counted], protocol: Protocol) -> Ids:
     )
 
 
-def refuse_other_ids(batch: Sequence[Counted], pairs: Pairs, protocol: Protocol, ids: Ids) -> None:
+def refuse_other_ids(
+    batch: Sequence[CountedImage], pairs: Pairs, protocol: Protocol, ids: IdKind
+) -> None:
     """Refuse a prediction that is clearly written in the other kind of ids."""
-    is_other = clearly_fits_better(pairs, _reading(protocol, OTHER[ids]), protocol)
+    is_other = clearly_fits_better(pairs, protocol.with_ids("pred", OTHER[ids]), protocol)
     if is_other.any():
-        _, pred, _ = batch[int(is_other.argmax())].source
         raise FileError(
-            f"{pred}: looks like {OTHER[ids]} ids, but the "
+            f"{batch[int(is_other.argmax())].files.pred}: looks like {OTHER[ids]} ids, but the "
             f"predictions are being read as {ids} ids (see --pred-ids)"
         )
 
 
-def refuse_train_id_truth(values: set[int], dataset: Dataset) -> None:
+def refuse_train_id_truth(values: set[int], dataset: DatasetName) -> None:
     """Refuse truth that is named as label ids are, but whose values all suit train ids better."""
     preset = PRESETS[dataset]
     unused = values & preset.unused_ids
@@ -71,7 +71,3 @@ def refuse_train_id_truth(values: set[int], dataset: Dataset) -> None:
             f"the truth holds {listing(sorted(unused))}, which {dataset}'s own files never do, so "
             "it looks like train ids: give --truth-ids train or --truth-ids label (truth_ids)"
         )
-
-
-def _reading(protocol: Protocol, ids: Ids) -> Protocol:
-    return protocol._replace(pred=protocol.encoding("pred", ids))

@@ -1,8 +1,9 @@
 """The work done on each image of a semantic folder run: read its masks and count their pairs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from PIL import Image
@@ -11,89 +12,75 @@ from regionkit._base.arrays import Array
 from regionkit._base.errors import InputError
 from regionkit.io.files import blaming
 from regionkit.io.masks import read_mask
-from regionkit.semantic.accumulator import Counted
-from regionkit.semantic.bands import image_bands
 from regionkit.semantic.black_and_white import WhiteSides, white_in_image
-from regionkit.semantic.folder.layout import Files
+from regionkit.semantic.class_axis import refuse_extra_axis
 from regionkit.semantic.folder.palettes import refuse_renumbered
 from regionkit.semantic.folder.reading import Labels, MaskReader
-from regionkit.semantic.images import ImageScore, Source
-from regionkit.semantic.instances import check_instance_ids
-from regionkit.semantic.logits import whole_labels
-from regionkit.semantic.one_hot import refuse_extra_axis
-from regionkit.semantic.pairs import count_pairs
-from regionkit.semantic.presets import AMBIGUOUS
+from regionkit.semantic.inputs import whole_labels
+from regionkit.semantic.masks import Masks, as_classes, measure_masks
+from regionkit.semantic.measures.instance_iou import check_instance_ids
+from regionkit.semantic.measures.measure import Measure
+from regionkit.semantic.measures.per_image import ImageScore
+from regionkit.semantic.pairs import CountedImage, ImageFiles, count_pairs
+from regionkit.semantic.presets import WITH_OWN_IDS
 from regionkit.semantic.protocol import Protocol
-from regionkit.semantic.relabel import as_classes
+
+# An image's counts, and the ways in which its prediction and its truth were read.
+CountedFiles: TypeAlias = tuple[CountedImage, tuple[str, ...], tuple[str, ...]]
 
 
-class CountedFiles(NamedTuple):
-    """One image's counts, and what was done to get them."""
-
-    files: Files
-    counted: Counted
-    was_resized: bool
-    pred_ways: tuple[str, ...]
-    truth_ways: tuple[str, ...]
-
-
-class Misfit(NamedTuple):
+class ShapeMismatch(NamedTuple):
     """A prediction whose shape is not its truth's."""
 
     path: str
     shape: tuple[int, ...]
     true_shape: tuple[int, ...]
 
-    def __str__(self) -> str:
-        return f"{self.path} has shape {self.shape}, not {self.true_shape}"
-
 
 @dataclass(frozen=True)
 class CountImage:
-    """The job. Pixels are never looked up one by one: only the few values that occur are."""
+    """Counts one image's files. Only the few values that occur are looked up, never each pixel."""
 
     reader: MaskReader
     resize: bool
-    boundary: bool = False
+    measures: Sequence[type[Measure]] = ()  # those that need whole masks
 
-    def __call__(self, files: Files) -> CountedFiles | Misfit:
+    def __call__(self, files: ImageFiles) -> CountedFiles | ShapeMismatch:
         """Count one image."""
         protocol = self.reader.protocol
-        pred, truth, was_resized = self._read_pair(files.pred, files.truth)
-        pixels = pred.mask.pixels, truth.mask.pixels
-        if pixels[0].shape != pixels[1].shape:
-            return Misfit(files.pred, pixels[0].shape, pixels[1].shape)
-        stored, pairs = self._count(pred, truth)
+        pred, truth = self._read_pair(files.pred, files.truth)
+        shapes = pred.mask.pixels.shape, truth.mask.pixels.shape
+        if shapes[0] != shapes[1]:
+            return ShapeMismatch(files.pred, *shapes)
+        masks = self._count(pred, truth)
         has_palette = pred.mask.palette is not None or truth.mask.palette is not None
-        if has_palette and self.reader.colours is None and protocol.dataset not in AMBIGUOUS:
-            reading = protocol.with_white(white_in_image(pairs, protocol))
+        if has_palette and self.reader.colours is None and protocol.dataset not in WITH_OWN_IDS:
+            reading = protocol.with_white(white_in_image(masks.values, protocol))
             with blaming(files.pred):
-                refuse_renumbered(pred.mask, truth.mask, stored, pairs, reading)
-        bands = None
-        if self.boundary:
-            check_values(files[:3], pairs, protocol)
+                refuse_renumbered(pred.mask, truth.mask, masks.stored, masks.values, reading)
+        image = CountedImage(masks.values, {}, files)
+        if self.measures:
+            check_values(image, protocol)
             with blaming(files.truth):
-                bands = image_bands(*pixels, stored, pairs, protocol)
-        instance_pairs = self._count_instances(files.instances, pred) if files.instances else None
-        counted = Counted(pairs, bands, files[:3], instance_pairs)
-        return CountedFiles(files, counted, was_resized, pred.ways, truth.ways)
+                image = image._replace(measured=measure_masks(masks, protocol, self.measures))
+        if files.instances:
+            image = image._replace(instance_pairs=self._count_instances(files.instances, pred))
+        return image, pred.ways, truth.ways
 
     def read_masks(self, white: WhiteSides, image: ImageScore) -> tuple[Array, Array]:
         """Read a scored image's prediction and truth again, as `as_classes` gives them."""
-        pred, truth, _ = self._read_pair(str(image.pred_path), str(image.truth_path))
-        protocol = self.reader.protocol.with_white(white)
-        return as_classes(pred.mask.pixels, truth.mask.pixels, *self._count(pred, truth), protocol)
+        pred, truth = self._read_pair(str(image.pred_path), str(image.truth_path))
+        return as_classes(self._count(pred, truth), self.reader.protocol.with_white(white))
 
-    def _read_pair(self, pred_path: str, truth_path: str) -> tuple[Labels, Labels, bool]:
+    def _read_pair(self, pred_path: str, truth_path: str) -> tuple[Labels, Labels]:
         pred, truth = self.reader.read_pair(pred_path, truth_path)
         pixels, shape = pred.mask.pixels, truth.mask.pixels.shape
-        is_resized = self.resize and pixels.ndim == len(shape) and pixels.shape != shape
-        if is_resized:
-            pred = pred._replace(mask=pred.mask._replace(pixels=_resized(pixels, shape)))
-        return pred, truth, is_resized
+        if self.resize and pixels.ndim == len(shape) and pixels.shape != shape:
+            resized = pred.mask._replace(pixels=_resized(pixels, shape))
+            pred = Labels(pred.path, resized, (*pred.ways, "resized"))
+        return pred, truth
 
-    def _count(self, pred: Labels, truth: Labels) -> tuple[Array, Array]:
-        """Return the pairs as they are stored, and as the protocol knows them."""
+    def _count(self, pred: Labels, truth: Labels) -> Masks:
         pixels, count = (pred.mask.pixels, truth.mask.pixels), self.reader.protocol.num_classes
         with blaming(pred.path):
             is_volume = pixels[1].ndim > 2 and "V" not in (side.dtype.kind for side in pixels)
@@ -103,7 +90,7 @@ class CountImage:
         pairs = stored.copy()
         pairs[:, 0] = self.reader.values(stored[:, 0], pred)
         pairs[:, 1] = self.reader.values(stored[:, 1], truth)
-        return stored, pairs
+        return Masks(*pixels, stored, pairs)
 
     def _count_instances(self, path: str, pred: Labels) -> Array:
         pixels = pred.mask.pixels
@@ -117,13 +104,12 @@ class CountImage:
         return pairs
 
 
-def check_values(source: Source, pairs: Array, protocol: Protocol) -> None:
+def check_values(image: CountedImage, protocol: Protocol) -> None:
     """Raise an error that names the file, if either holds a value that `protocol` does not know."""
-    _, pred, truth = map(str, source)
-    with blaming(truth):
-        protocol.truth.check(pairs[:, 1], "the truth")
-    with blaming(pred):
-        protocol.pred.check(pairs[:, 0], "the prediction")
+    with blaming(image.files.truth):
+        protocol.truth.check(image.pairs[:, 1], "the truth")
+    with blaming(image.files.pred):
+        protocol.pred.check(image.pairs[:, 0], "the prediction")
 
 
 def _resized(pixels: Array, shape: tuple[int, ...]) -> Array:

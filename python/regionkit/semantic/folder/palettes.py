@@ -30,7 +30,7 @@ def refuse_renumbered(
     """Refuse a class that is mostly predicted in its own colour, but under another index.
 
     Image editors and PNG optimisers keep a mask's colours, and number them afresh in a palette of
-    just those that occur. `stored` and `values` are as for `as_classes`.
+    just those that occur. `stored` and `values` are as in `Masks`.
     """
     if not (_is_trimmed(pred, stored[:, 0]) or _is_trimmed(truth, stored[:, 1])):
         return

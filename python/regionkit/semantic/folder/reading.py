@@ -13,14 +13,13 @@ from regionkit.io.grey_maps import grey_levels
 from regionkit.io.mask_type import Mask
 from regionkit.io.masks import read_mask
 from regionkit.semantic.cells import Side
-from regionkit.semantic.encoding import COLOUR, STRAY
+from regionkit.semantic.class_axis import hot_entries
+from regionkit.semantic.encoding import COLOUR, INVALID
 from regionkit.semantic.folder.channels import one_band, squeezed
 from regionkit.semantic.folder.palettes import GREY, colours_of
 from regionkit.semantic.folder.thresholds import FOREGROUND, holds_labels, thresholded
 from regionkit.semantic.formats.class_tables import ColourTable
-from regionkit.semantic.inputs import label_buffer, without_class_axis
-from regionkit.semantic.logits import whole_labels
-from regionkit.semantic.one_hot import is_one_hot
+from regionkit.semantic.inputs import label_buffer, whole_labels, without_class_axis
 from regionkit.semantic.protocol import Protocol
 
 NO_DATA_BELOW = np.float64(-1e30)
@@ -71,7 +70,7 @@ class MaskReader:
         if mask.pixels.dtype.kind == "V":
             # A grey that was saved as RGB is still a label, unless it is a class's colour.
             colour = stored + COLOUR
-            is_colour = (stored % GREY > 0) | (self.protocol.truth.look_up(colour) != STRAY)
+            is_colour = (stored % GREY > 0) | (self.protocol.truth.look_up(colour) != INVALID)
             return colour if self.colours else np.where(is_colour, colour, stored // GREY)
         if self.colours is None:
             return stored
@@ -84,7 +83,7 @@ class MaskReader:
     def _has_one_hot_bands(self, mask: Mask) -> bool:
         bands = mask.bands_last()
         is_fitting = mask.band_axis is not None and bands.shape[-1] == self.protocol.num_classes
-        return is_fitting and bool(bands.any()) and is_one_hot(bands, -1)
+        return is_fitting and bool(bands.any()) and hot_entries(bands, -1) is not None
 
     def _without_class_axis(self, paths: str, pred: Mask, truth: Mask) -> tuple[Array, Array]:
         count, void = self.protocol.num_classes, self.protocol.chosen_void
@@ -115,7 +114,7 @@ class MaskReader:
             return Labels(path, mask, ways)
 
     def _without_no_data(self, pixels: Array) -> Array:
-        """Float rasters mark missing data with NaN, or with their lowest value."""
+        """Make void of the missing data in a float raster: NaN, or the type's lowest value."""
         if pixels.dtype.kind != "f" or pixels.min() > NO_DATA_BELOW:
             return pixels
         if (void := self.protocol.chosen_void) is None:

@@ -22,7 +22,7 @@ DARK_SHARE = 1 / 8
 
 
 def share_of_white(threshold: float) -> float:
-    """Check a threshold: below 1 it is a share of white already, and from 1 on an 8-bit level."""
+    """Return a threshold as a share of white. From 1 on, it is given as an 8-bit level."""
     value = real_number(threshold, "threshold", 0, 254)
     return value if value < 1 else value / 255
 
@@ -63,9 +63,16 @@ def thresholded(levels: Array, share: float) -> tuple[Mask, tuple[str, ...]]:
     return Mask(above), ("threshold", "black" if not high else "dark" if is_dark else "lit")
 
 
-def refuse_faint_or_labels(readings: Readings, side: Side) -> None:
-    """Among soft files, one of 0 and 1 may be labels, or a map that is nearly black."""
-    if readings.counts["threshold"] and readings.counts["labels"]:
+def check_readings(readings: Readings, side: Side, has_map: bool) -> None:
+    """Refuse one side's files, if the threshold may have missed their foreground."""
+    # Files that are all nearly black are on a smaller scale, such as a JPEG of 0 and 1.
+    if readings.counts["dark"] and not readings.counts["lit"]:
+        raise FileError(
+            f"{readings.examples['dark']} and all the files beside it are nearly black: give "
+            "another --threshold (threshold)"
+        )
+    # Among soft files, one of 0 and 1 may be labels, or a map that is nearly black.
+    if readings.counts["threshold"] and readings.counts["labels"] and not has_map:
         raise FileError(
             f"{readings.examples['threshold']} was thresholded, but {readings.examples['labels']} "
             f"could hold labels. If its 1 is class 1, give --{side}-map 1:1; if it is nearly "
@@ -73,17 +80,8 @@ def refuse_faint_or_labels(readings: Readings, side: Side) -> None:
         )
 
 
-def refuse_dark(readings: Readings) -> None:
-    """Files that are all nearly black are on a smaller scale, such as a JPEG of 0 and 1."""
-    if readings.counts["dark"] and not readings.counts["lit"]:
-        raise FileError(
-            f"{readings.examples['dark']} and all the files beside it are nearly black: give "
-            "another --threshold (threshold)"
-        )
-
-
 def refuse_flat_truth(readings: Readings, true_values: set[int]) -> None:
-    """A threshold that misses all the truth would give any blank prediction full marks."""
+    """Refuse a threshold that misses all the truth: any blank prediction would score 1."""
     if readings.counts["threshold"] and len(true_values) == 1:
         raise FileError(
             f"{readings.examples['threshold']} and all the other truths lie on one side of the "

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from regionkit._base.errors import InputError
 from regionkit.io.files import FileError, PathLike
 from regionkit.io.lines import read_columns, read_lines
-from regionkit.semantic.formats.class_rows import WHOLE, Row
-from regionkit.semantic.formats.colour_rows import colour_rows
+from regionkit.semantic.formats.class_rows import WHOLE, Row, colour_rows
 from regionkit.semantic.formats.name_rows import name_rows
 from regionkit.semantic.inputs import MAX_CLASSES
 

@@ -8,8 +8,8 @@ from regionkit._base.errors import InputError
 from regionkit.io.documents import read_json, reading
 from regionkit.io.files import FileError, PathLike, blaming
 from regionkit.io.lines import read_columns, read_lines
-from regionkit.semantic.formats.class_rows import GAP, ID, NAME_COLUMNS, Row, headed_rows
-from regionkit.semantic.formats.colour_rows import bare_colour_rows
+from regionkit.semantic.formats import class_rows
+from regionkit.semantic.formats.class_rows import GAP, ID, NAME_COLUMNS, Row
 
 _NUMBERED = [
     re.compile(rf'"?{ID}\.?{GAP}+(?P<name>.+)'),
@@ -24,9 +24,9 @@ def name_rows(path: PathLike) -> list[Row]:
         with blaming(path), reading("does not hold class names", "ids and names"):
             return _json_rows(read_json(path))
     if (table := read_columns(path, NAME_COLUMNS, lambda roles: "name" in roles)) is not None:
-        return list(headed_rows(path, table))
+        return list(class_rows.headed_rows(path, table))
     return (
-        bare_colour_rows(lines)
+        class_rows.bare_colour_rows(lines)
         or _numbered_rows(path, lines)
         or [Row(line, text.strip('"')) for line, text in lines.items()]
     )

@@ -10,9 +10,10 @@ import numpy as np
 
 from regionkit._base.arrays import Array
 from regionkit._base.errors import InputError
+from regionkit.semantic.measures.measure import Batch, Measure, Score
 from regionkit.semantic.pairs import Pairs
 from regionkit.semantic.protocol import Protocol
-from regionkit.semantic.scores import mean, ratio
+from regionkit.semantic.scores import Areas, mean, ratio
 
 # In pixels, as the benchmark fixes them.
 AVERAGE_SIZES = {
@@ -38,12 +39,20 @@ def check_instance_ids(ids: Array) -> None:
         raise InputError(f"holds {highest}, which is no instance id of Cityscapes")
 
 
-class InstanceTotals:
+class InstanceIoU(Measure):
     """Weighted true positives, weighted areas and false positives, by class and by category."""
 
-    def __init__(self, protocol: Protocol) -> None:
-        self._protocol = protocol
-        self._label_ids = protocol.encoding("truth", "label")
+    needs = "instances"
+    scores = (
+        Score("iiou", "iIoU"),
+        Score("category_iiou", "Category iIoU"),
+        Score("iiou_by_class", "iIoU", "class"),
+        Score("iiou_by_category", "iIoU", "category"),
+    )
+
+    def __init__(self, protocol: Protocol, keep_images: bool) -> None:
+        self.protocol = protocol
+        self._label_ids = protocol.with_ids("truth", "label").truth
         self._sizes = np.array([AVERAGE_SIZES.get(name, 0) for name in protocol.names] + [0])
         groups = protocol.categories.values()
         lengths = [*map(len, groups), 1]  # void is a last class, in a last category
@@ -51,14 +60,15 @@ class InstanceTotals:
         self._by_class = np.zeros((3, len(self._category)))
         self._by_category = np.zeros((3, len(lengths)))
 
-    def add(self, with_labels: Pairs, with_instances: Pairs) -> None:
-        """Add a batch's predictions, paired with the true labels and with the instance ids."""
-        truth = self._protocol.truth.look_up(with_labels.truth)
-        valid = with_labels._replace(truth=truth).where(self._protocol.is_counted(truth))
+    def add(self, batch: Batch) -> None:
+        """Add false positives from the true classes, and all else from the instance ids."""
+        truth = batch.classes.truth
+        valid = batch.values._replace(truth=truth).where(truth != self.protocol.num_classes)
         for sums, pred, true in self._levels(valid.pred, valid.truth):
             np.add.at(sums[2], pred, valid.pixels * (pred != true))
 
-        things = with_instances.where(with_instances.truth > PER_LABEL)
+        things = Pairs.stack([image.instance_pairs for image in batch.images])
+        things = things.where(things.truth > PER_LABEL)
         label = self._label_ids.look_up(things.truth // PER_LABEL)
         ids, instance = np.unique(things.truth, return_inverse=True)
         own_size = things.pixels_by(instance, len(ids))[things.image, instance]
@@ -67,13 +77,13 @@ class InstanceTotals:
             np.add.at(sums[0], true, weighted * (pred == true))
             np.add.at(sums[1], true, weighted)
 
-    def fields(self) -> dict[str, Any]:
+    def fields(self, areas: Areas) -> dict[str, Any]:
         """Return the result's iIoU fields."""
         has_instances = self._sizes > 0
         by_class = _iiou(self._by_class, np.flatnonzero(has_instances))
         by_category = _iiou(self._by_category, self._category[has_instances])
         return {
-            "iiou": mean(by_class[self._protocol.averaged()]),
+            "iiou": mean(by_class[areas.averaged]),
             "category_iiou": mean(by_category),
             "iiou_by_class": by_class,
             "iiou_by_category": by_category,
@@ -81,10 +91,10 @@ class InstanceTotals:
 
     def _levels(self, pred_values: Array, truth: Array) -> list[tuple[Array, Array, Array]]:
         """Return the sums, the predictions and the truth: as classes, and then as categories."""
-        pred = self._protocol.pred.look_up(pred_values)
+        pred = self.protocol.pred.look_up(pred_values)
         category = self._category[pred]
-        if self._protocol.pred == self._label_ids:
-            vehicle = list(self._protocol.categories).index("vehicle")
+        if self.protocol.pred == self._label_ids:
+            vehicle = list(self.protocol.categories).index("vehicle")
             category[np.isin(pred_values, CARAVAN_AND_TRAILER)] = vehicle
         return [(self._by_class, pred, truth), (self._by_category, category, self._category[truth])]
 

@@ -1,16 +1,49 @@
-"""Masks with an axis of classes or of channels, which would pass for labels if nobody looked."""
+"""An axis of classes, as in logits and one-hot masks: reducing it to labels, and noticing it."""
 
 import numpy as np
 
-from regionkit._base.arrays import Array
+from regionkit._base.arrays import Array, ArrayLike, as_array, as_buffer
+from regionkit._base.checks import whole_number
 from regionkit._base.errors import InputError
-from regionkit.semantic.logits import best_class
+from regionkit._core import semantic as core
 
 # Smaller arrays may be one-hot by chance. Two axes need more, since they are mostly one image.
 MIN_VALUES, MIN_VALUES_IN_TWO_AXES = 12, 64
 # An image that is larger than this both ways is not two to four pixels deep: those are channels.
 MAX_THIN_SIDE = 16
 SAMPLES_ALONG_AN_AXIS = 4
+
+
+def best_class(scores: ArrayLike, class_axis: int, num_classes: int) -> Array:
+    """Return the position of the highest score along `class_axis`; the first of equals wins."""
+    on_device = getattr(scores, "is_cpu", True) is False
+    if not on_device:
+        scores = as_array(scores, "pred")
+    if scores.ndim == 0:
+        raise InputError("pred is one number, so it has no class_axis")
+    axis = whole_number(class_axis, "class_axis", -scores.ndim, scores.ndim - 1) % scores.ndim
+    if scores.shape[axis] != num_classes:
+        raise InputError(
+            f"pred has {scores.shape[axis]} scores along axis {class_axis}, "
+            f"but there are {num_classes} classes"
+        )
+    if on_device:  # a torch tensor: only its labels need to travel
+        top, labels = scores.max(axis)
+        _refuse_nan(top.isnan())
+        return as_array(labels.short(), "pred")
+    is_wide = scores.dtype.kind in "biu" and scores.dtype != np.uint8
+    if is_wide and 0 <= np.bitwise_or.reduce(scores, None) <= 255:
+        scores = scores.astype(np.uint8)  # mostly one-hot
+    if scores.dtype.char not in "Befd":  # uint8, and floats of up to 64 bits
+        _refuse_nan(np.isnan(scores.max(initial=0)))
+        return np.asarray(scores.argmax(axis))
+    if scores.flags.c_contiguous:
+        return core.best_class(as_buffer(scores), axis)
+    # Axes are taken as they lie in memory, so that a channels-last tensor needs no copy.
+    order = sorted(range(scores.ndim), key=lambda at: -abs(scores.strides[at]))
+    best = core.best_class(as_buffer(scores.transpose(order)), order.index(axis))
+    order.remove(axis)
+    return best.transpose([order.index(at) for at in sorted(order)])
 
 
 def has_channels(shape: tuple[int, ...]) -> bool:
@@ -45,14 +78,9 @@ def refuse_extra_axis(pred: Array, truth: Array, num_classes: int) -> None:
                 )
 
 
-def is_one_hot(values: Array, axis: int) -> bool:
-    """Tell whether each pixel has 1 or 255 for at most one class along `axis`, and else 0."""
-    return _hot(values, axis) is not None
-
-
 def one_hot_labels(truth: Array, axis: int, void: int | None) -> Array:
     """Return the class of each pixel of a one-hot truth, and `void` where it has none."""
-    if not truth.size or (hot := _hot(truth, axis)) is None:
+    if not truth.size or (hot := hot_entries(truth, axis)) is None:
         raise InputError(
             f"truth has the classes along axis {axis}, so it must be one-hot: a 1 for one class "
             "of each pixel, and 0 for the others"
@@ -68,8 +96,8 @@ def one_hot_labels(truth: Array, axis: int, void: int | None) -> Array:
     return np.where(hot.any(axis), labels, np.int64(void))
 
 
-def _hot(values: Array, axis: int) -> Array | None:
-    """Return where one-hot values are set, or None if they are not one-hot."""
+def hot_entries(values: Array, axis: int) -> Array | None:
+    """Return where values are set, if each pixel has 1 or 255 for at most one class, and else 0."""
     hot: Array = values != 0
     count = np.count_nonzero(hot)
     is_binary = any(np.count_nonzero(values == level) == count for level in (1, 255))
@@ -87,17 +115,22 @@ def _short_axes(shape: tuple[int, ...]) -> list[int]:
 
 
 def _is_multi_hot(labels: Array, axis: int) -> bool:
-    """Only 0 and 1, and not one mask several times, as grey in three channels is."""
+    """Tell whether there are only 0 and 1, in planes that differ (unlike grey saved as RGB)."""
     is_binary = labels.max() == 1 and labels.min() == 0
     return bool(is_binary and (labels != labels.take([0], axis)).any())
 
 
 def _is_partition(labels: Array, axis: int) -> bool:
     planes = labels.swapaxes(0, axis)
-    steps = [slice(None, None, side // SAMPLES_ALONG_AN_AXIS or 1) for side in planes.shape[1:]]
-    sample = planes[:, *steps]
-    if not 0.5 < np.count_nonzero(sample) / sample[0].size <= 1 or not is_one_hot(planes, 0):
+    strided = [slice(None, None, side // SAMPLES_ALONG_AN_AXIS or 1) for side in planes.shape[1:]]
+    sample = planes[:, *strided]
+    if not 0.5 < np.count_nonzero(sample) / sample[0].size <= 1 or hot_entries(planes, 0) is None:
         return False
     # Most pixels must have a class, and not all the same: two tiles may be empty and full.
     areas = [np.count_nonzero(plane) for plane in planes]
     return bool(max(areas) < sum(areas) and sum(areas) > 0.75 * planes[0].size)
+
+
+def _refuse_nan(is_nan: ArrayLike) -> None:
+    if is_nan.any():
+        raise InputError("pred holds NaN")
