@@ -9,19 +9,13 @@ namespace regionkit::semantic {
 namespace {
 
 constexpr std::uint16_t no_band = 0xFFFF;
+using Row = std::vector<std::uint16_t>;
 
 // An image's rows of class codes, top to bottom, with `no_band` for pixels that survive erosion.
 class BandRows {
  public:
   BandRows(Labels image, std::size_t width, std::size_t radius, Classes classes)
-      : image_(image),
-        width_(width),
-        radius_(radius),
-        classes_(classes),
-        row_(width),
-        last_(width, no_band),
-        repeats_(width),
-        eroded_(width) {
+      : image_(image), width_(width), radius_(radius), classes_(classes) {
     for (std::size_t y = 0; y < radius && has_row(y); ++y) track(y);
   }
 
@@ -57,20 +51,20 @@ class BandRows {
       }
       start = end;
     };
-    const auto extend = [&](auto value, auto, auto length) {
+    const auto extend = [&](auto value, auto length) {
       if (value != code) finish_run();
       code = value;
       end += length;
     };
-    const Labels row(eroded_.data(), width_, LabelType::u16);
-    for_each_run(row, row, extend);
+    for_each_run(extend, Labels(eroded_.data(), width_, LabelType::u16));
     finish_run();
   }
 
   Labels image_;
   std::size_t width_, radius_, y_ = 0;
   Classes classes_;
-  std::vector<std::uint16_t> row_, last_, repeats_, eroded_;
+  Row row_ = Row(width_), last_ = Row(width_, no_band);
+  Row repeats_ = Row(width_), eroded_ = Row(width_);
 };
 
 }  // namespace
@@ -87,7 +81,7 @@ bool count_bands(Labels pred, Labels truth, std::size_t width, std::size_t radiu
     if (p < classes.count) (p == t ? in_both : in_either)[p] += pixels;
   };
   for (std::size_t first = 0; first < pred.size() && is_valid; first += width) {
-    for_each_run(preds.next(), truths.next(), add);
+    for_each_run(add, preds.next(), truths.next());
   }
   return is_valid;
 }

@@ -78,18 +78,18 @@ std::vector<PairCount> count_noise(Labels pred, Labels truth) {
 std::vector<PairCount> count_pairs(Labels pred, Labels truth) {
   if (auto pairs = count_noise(pred, truth); !pairs.empty()) return pairs;
   PairTable table;
-  for_each_run(pred, truth, [&](auto p, auto t, auto pixels) { table.add(p, t, pixels); });
+  for_each_run([&](auto p, auto t, auto pixels) { table.add(p, t, pixels); }, pred, truth);
   return table.take();
 }
 
 void relabel(Labels labels, std::span<const std::int64_t> values, const std::uint16_t* codes,
              std::uint16_t* out) {
-  const auto fill = [&](std::int64_t value, std::int64_t, std::int64_t length) {
+  const auto fill = [&](std::int64_t value, std::int64_t length) {
     const auto found = std::lower_bound(values.begin(), values.end(), value);
     if (found == values.end() || *found != value) throw std::logic_error("unknown label");
     out = std::fill_n(out, length, codes[found - values.begin()]);
   };
-  for_each_run(labels, labels, fill);
+  for_each_run(fill, labels);
 }
 
 }  // namespace regionkit::semantic

@@ -108,19 +108,26 @@ inline bool starts_as_noise(Labels pred, Labels truth, std::size_t run_length = 
   return count > sample / run_length;
 }
 
-// Calls visit(a's value, b's value, length) for each run of two arrays of one size, in order. A run
-// may be reported in several pieces. For the runs of one array, give it twice.
-template <class Visit>
-void for_each_run(Labels a, Labels b, Visit visit) {
-  for (std::size_t first = 0; first < a.size(); first += block_size) {
-    const Labels block_a = a.slice(first, block_size), block_b = b.slice(first, block_size);
-    const Runs runs(block_size, block_a, block_b);
+// Calls visit(values..., length) for each run of an array, or of two of one size, in order. A run
+// may be reported in several pieces.
+template <class Visit, class... More>
+void for_each_run(Visit visit, Labels labels, More... more) {
+  for (std::size_t first = 0; first < labels.size(); first += block_size) {
+    const Labels blocks[] = {labels.slice(first, block_size), more.slice(first, block_size)...};
+    const Runs runs(block_size, blocks[0], blocks[sizeof...(more)]);
     for (std::size_t run = 0; run < runs.count; run += batch_size) {
       const std::size_t count = std::min(batch_size, runs.count - run);
-      std::int64_t in_a[batch_size], in_b[batch_size];
-      block_a.gather(runs.starts + run, count, in_a);
-      block_b.gather(runs.starts + run, count, in_b);
-      for (std::size_t i = 0; i < count; ++i) visit(in_a[i], in_b[i], runs.length(run + i));
+      std::int64_t values[std::size(blocks)][batch_size];
+      for (std::size_t side = 0; side < std::size(blocks); ++side) {
+        blocks[side].gather(runs.starts + run, count, values[side]);
+      }
+      for (std::size_t i = 0; i < count; ++i) {
+        if constexpr (sizeof...(more) == 0) {
+          visit(values[0][i], runs.length(run + i));
+        } else {
+          visit(values[0][i], values[1][i], runs.length(run + i));
+        }
+      }
     }
   }
 }

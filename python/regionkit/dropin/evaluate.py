@@ -132,9 +132,9 @@ class MeanIoU:
         pred, truth, pixels = pred[valid], truth[valid], pixels[valid]
 
         if ((pred < 0) | (pred >= count)).any():
-            pred = plain_encoding(count, void).decode(pred, "predictions")
+            pred = plain_encoding(count, void).decode(pred, "pred", "predictions")
         if ((truth < 0) | (truth >= count)).any():
-            plain_encoding(count, void).decode(truth, "references")
+            plain_encoding(count, void).decode(truth, "truth", "references")
         both = np.bincount(truth, pixels * (pred == truth), count)
         true = np.bincount(truth, pixels, count)
         iou = ratio(both, true + np.bincount(pred, pixels, count)[:count] - both)

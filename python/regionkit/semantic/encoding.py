@@ -9,6 +9,7 @@ import numpy as np
 from regionkit._base.arrays import Array
 from regionkit._base.checks import listing, whole_number
 from regionkit._base.errors import InputError
+from regionkit.semantic.cells import Side
 from regionkit.semantic.inputs import LABEL_RANGE
 
 # From a stored value to a class, or to None for void. A sequence maps its positions.
@@ -40,23 +41,26 @@ class Encoding:
         at = self._values[:-1].searchsorted(values)
         return np.where(self._values[at] == values, self._codes[at], INVALID)
 
-    def decode(self, values: Array, name: str) -> Array:
-        """Return each value's code; an invalid label is an error that names it and `name`."""
+    def decode(self, values: Array, side: Side, name: str = "") -> Array:
+        """Return each value's code; an invalid label is an error, which calls the side `name`."""
         codes = self.look_up(values)
         if codes.min() == INVALID:
-            raise self._invalid_error(np.unique(values[codes == INVALID]).tolist(), name)
+            raise self._invalid_error(
+                np.unique(values[codes == INVALID]).tolist(), side, name or side
+            )
         return codes
 
-    def check(self, values: Array, name: str) -> None:
+    def check(self, values: Array, side: Side, name: str = "") -> None:
         """Raise as `decode` would. On a few values this is much quicker."""
         if not self.table.keys() >= set(values.tolist()):
-            self.decode(values, name)
+            self.decode(values, side, name)
 
     def refuse(self, pred: Array, truth: Array) -> NoReturn:
         """Raise the error for two arrays in which a core met an invalid label."""
-        for name, labels in ("pred", pred), ("truth", truth):
+        sides: dict[Side, Array] = {"pred": pred, "truth": truth}
+        for side, labels in sides.items():
             if invalid := [int(v) for v in np.unique(labels).tolist() if v not in self.table]:
-                raise self._invalid_error(invalid, name)
+                raise self._invalid_error(invalid, side, side)
         raise AssertionError("the core refused valid labels")
 
     def extended(self, codes: dict[int, int], allowed: str = "") -> "Encoding":
@@ -64,7 +68,7 @@ class Encoding:
         allowed = allowed or self.allowed
         return Encoding(self.table | codes, self.num_classes, allowed, self.has_default_void)
 
-    def _invalid_error(self, invalid: list[int], name: str) -> InputError:
+    def _invalid_error(self, invalid: list[int], side: Side, name: str) -> InputError:
         if _is_colour(invalid[-1]) and not _is_colour(int(self._values[-1])):
             return InputError(
                 f"{name} holds {_spell(invalid[-1])}: to read colours, give --colors (colors); "
@@ -74,7 +78,6 @@ class Encoding:
         void = next((v for v in invalid if v in USUAL_VOIDS or len(invalid) == 1), None)
         if void is not None and not _is_colour(void):
             if self.num_classes == 2 and void > 2:
-                side = "pred" if "pred" in name else "truth"
                 as_map = f"{side}_map={{{void}: 1}} (--{side}-map {void}:1)"
                 sentences.append(f"If {void} is class 1, give {as_map}, or `mask > 0`")
             sentences.append(f"If {void} is void, give ignore_index={void} (--ignore-index {void})")

@@ -57,7 +57,7 @@ class CountImage:
         if has_palette and self.reader.colours is None and protocol.dataset not in WITH_OWN_IDS:
             reading = protocol.with_white(white_in_image(masks.values, protocol))
             with blaming(files.pred):
-                refuse_renumbered(pred.mask, truth.mask, masks.stored, masks.values, reading)
+                refuse_renumbered(pred.mask, truth.mask, masks, reading)
         image = CountedImage(masks.values, {}, files)
         if self.measures:
             check_values(image, protocol)
@@ -107,9 +107,9 @@ class CountImage:
 def check_values(image: CountedImage, protocol: Protocol) -> None:
     """Raise an error that names the file, if either holds a value that `protocol` does not know."""
     with blaming(image.files.truth):
-        protocol.truth.check(image.pairs[:, 1], "the truth")
+        protocol.truth.check(image.pairs[:, 1], "truth", "the truth")
     with blaming(image.files.pred):
-        protocol.pred.check(image.pairs[:, 0], "the prediction")
+        protocol.pred.check(image.pairs[:, 0], "pred", "the prediction")
 
 
 def _resized(pixels: Array, shape: tuple[int, ...]) -> Array:

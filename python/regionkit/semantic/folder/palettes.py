@@ -5,6 +5,7 @@ import numpy as np
 from regionkit._base.arrays import Array
 from regionkit._base.errors import InputError
 from regionkit.io.mask_type import Mask
+from regionkit.semantic.masks import Masks
 from regionkit.semantic.pairs import Pairs
 from regionkit.semantic.protocol import Protocol
 
@@ -24,14 +25,13 @@ def colours_of(stored: Array, mask: Mask) -> Array:
     return np.asarray(stored * (255 // brightest) * GREY)
 
 
-def refuse_renumbered(
-    pred: Mask, truth: Mask, stored: Array, values: Array, protocol: Protocol
-) -> None:
+def refuse_renumbered(pred: Mask, truth: Mask, masks: Masks, protocol: Protocol) -> None:
     """Refuse a class that is mostly predicted in its own colour, but under another index.
 
     Image editors and PNG optimisers keep a mask's colours, and number them afresh in a palette of
-    just those that occur. `stored` and `values` are as in `Masks`.
+    just those that occur.
     """
+    _, _, stored, values = masks
     if not (_is_trimmed(pred, stored[:, 0]) or _is_trimmed(truth, stored[:, 1])):
         return
     predicted, true = protocol.pred.look_up(values[:, 0]), protocol.truth.look_up(values[:, 1])
