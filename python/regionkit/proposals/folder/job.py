@@ -2,11 +2,11 @@
 
 import inspect
 import traceback
-from importlib.metadata import version
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from regionkit import __version__
 from regionkit._base.arrays import Array
 from regionkit._base.results import plain
 from regionkit._base.tables import printable
@@ -39,7 +39,7 @@ class SearchJob:
         check_page_options(**self.reading)
         parameters = inspect.signature(selective_search).parameters
         defaults = {name: p.default for name, p in parameters.items() if name not in FROM_THE_FILE}
-        others = {"ignore_exif": self.ignore_exif, "regionkit": version("regionkit")}
+        others = {"ignore_exif": self.ignore_exif, "regionkit": __version__}
         return dict(plain(defaults | self.options | others))
 
     def __call__(self, item: tuple[str, str]) -> Outcome:
