@@ -24,17 +24,18 @@ LAYERS = {
     "semantic.measures": {*BASE, "semantic"},
     "semantic.formats": {*FILES, "semantic"},
     "semantic.folder": {*RUNS, "semantic", "semantic.formats", "semantic.measures"},
-    "foreground": {*BASE, "semantic", "foreground.measures"},
-    "foreground.folder": {*RUNS, "foreground"},
+    "foreground": {*BASE, "foreground.measures"},
+    "foreground.measures": {*BASE, "semantic"},
+    "foreground.folder": {*RUNS, "foreground", "foreground.measures"},
     "proposals": BASE,
     "proposals.formats": {*FILES, "proposals"},
     "proposals.folder": {*RUNS, "proposals", "proposals.formats"},
     "consensus": BASE,
     "datasets": FILES,
     "reference": set(),
-    "report": {*FILES, *DOMAINS},
+    "report": {*FILES, *DOMAINS, "foreground.measures"},
     "dropin": {*BASE, *DOMAINS},
-    "dropin.py_sod_metrics": {*BASE, "foreground"},
+    "dropin.py_sod_metrics": {*BASE, "foreground", "foreground.measures"},
 }
 LAYERS["cli"] = {"_core", *LAYERS} - {"reference", "dropin"}
 

@@ -1,6 +1,3 @@
-#include <pybind11/native_enum.h>
-#include <pybind11/stl.h>
-
 #include <optional>
 
 #include "bindings/bindings.hpp"
@@ -17,18 +14,17 @@ namespace {
 using namespace foreground;
 using Bytes = Array<std::uint8_t>;
 
-// A truth, and what the measures have worked out from it so far. For one thread at a time.
-struct PreparedTruth {
-  Truth truth;
-  std::optional<Surroundings> surroundings = {};
+// A truth, and what measures have derived from it for any prediction. For one thread at a time.
+struct PreparedTruth : Truth {
+  Bytes map;
+  std::uint8_t threshold;
+  std::optional<DistanceTransform> distances = {};
   std::optional<BoundaryBands> bands = {};
 
-  template <class T>
-  ImageView<const T> checked(const Array<T>& pred) const {
-    const BitMap& bits = truth.bits();
-    require(pred.ndim() == 2 && pred.shape(0) == bits.height() && pred.shape(1) == bits.width(),
+  const auto& checked(const auto& pred) const {
+    require(pred.ndim() == 2 && pred.shape(0) == bits().height() && pred.shape(1) == bits().width(),
             "pred must have the shape of truth");
-    return image_view(pred);
+    return pred;
   }
 };
 
@@ -40,9 +36,19 @@ ImageView<const T> map_view(const Array<T>& map) {
   return image_view(map);
 }
 
+// Returns a map's pixels as the alternative of `pixels` that has their type.
+template <class... T>
+auto typed(const py::array& map, std::variant<const T*...> pixels) {
+  const auto is_a = [&]<class U>(const U* data) {
+    return Array<U>::check_(map) && (pixels = data, true);
+  };
+  require((is_a(static_cast<const T*>(map.data())) || ...), "not a buffer of pixels");
+  return pixels;
+}
+
 PreparedTruth prepare_truth(const Bytes& mask, std::uint8_t threshold) {
   const auto view = map_view(mask);
-  return without_gil([&] { return PreparedTruth{Truth(BitMap(view, threshold))}; });
+  return {without_gil([&] { return Truth(BitMap(view, threshold)); }), mask, threshold};
 }
 
 int brightest_grey_of(const Bytes& mask) {
@@ -50,50 +56,76 @@ int brightest_grey_of(const Bytes& mask) {
   return without_gil_if_long(mask.size() / 64, [&] { return brightest_grey(view); });
 }
 
-double boundary_accuracy(const Bytes& pred, std::uint8_t threshold, PreparedTruth& prepared) {
-  const auto view = prepared.checked(pred);
-  return without_gil([&] {
-    if (!prepared.bands) prepared.bands.emplace(prepared.truth.bits());
-    return prepared.bands->mean_accuracy(BitMap(view, threshold), prepared.truth.bits());
-  });
+Histogram histogram_of(const py::array& pred, const PreparedTruth& truth, double full_scale,
+                       bool stretch, bool any_range) {
+  const auto pixels = typed(truth.checked(pred), SoftPixels());
+  return without_gil([&] { return histogram(pixels, truth, {full_scale, stretch, any_range}); });
 }
 
-using AnyMap = std::variant<Bytes, Array<float>, Array<std::uint64_t>, Array<double>,
-                            Array<std::uint32_t>, Array<std::uint16_t>>;
-
-py::tuple binary_e_measure(const AnyMap& pred, const AnyMap& truth, bool over_all_pixels) {
-  const auto pixels = [](const auto& map) { return std::pair(AnyPixels(map.data()), map.size()); };
-  const auto a = std::visit(pixels, pred), b = std::visit(pixels, truth);
-  require(a.second == b.second, "pred must have the size of truth");
-  const auto pair = without_gil([&] { return count_binary_pair(a.first, b.first, a.second); });
-  double score;
-  score_counts(CountScore::e, {&pair.counts, 1}, {0, over_all_pixels, 0}, &score);
-  return py::make_tuple(score, pair.pred_level, pair.truth_level);
+py::tuple moments_of(const Histogram& histogram) {
+  const auto tuple = [](Moments m) { return py::make_tuple(m.count, m.mean, m.scatter); };
+  return py::make_tuple(tuple(histogram.whole.background), tuple(histogram.whole.foreground));
 }
 
-Array<double> counts_by_cut(const Tally& tally) {
-  Array<double> counts({cuts, 4});
+Array<double> counts_of(const Histogram& histogram) {
+  Array<double> counts({thresholds, 4});
   auto* rows = reinterpret_cast<Counts*>(counts.mutable_data());
-  for (int cut = 0; cut < cuts; ++cut) rows[cut] = tally.counts(cut);
+  for (int t = 0; t < thresholds; ++t) rows[t] = histogram.counts(t);
   return counts;
 }
 
-Array<double> count_scores(const Array<double>& counts, const std::vector<CountScore>& kinds,
-                           double beta_squared, bool e_over_all_pixels, double empty_overlap) {
+Array<double> scores_of(std::string_view name, const Array<double>& counts, double beta_squared,
+                        bool e_over_all_pixels, double empty_overlap) {
   require(counts.ndim() == 2 && counts.shape(1) == 4, "counts must be rows of tp, fp, tn and fn");
   const std::span rows(reinterpret_cast<const Counts*>(counts.data()), counts.shape(0));
-  Array<double> scores({std::ssize(kinds), std::ssize(rows)});
-  for (std::size_t k = 0; k < kinds.size(); ++k) {
-    score_counts(kinds[k], rows, {beta_squared, e_over_all_pixels, empty_overlap},
-                 scores.mutable_data() + k * rows.size());
-  }
+  Array<double> scores(counts.shape(0));
+  confusion_scores(name, rows, {beta_squared, e_over_all_pixels, empty_overlap},
+                   scores.mutable_data());
   return scores;
 }
 
-void add_to_sums(Array<std::int64_t>& sums, const Array<double>& scores) {
-  require(sums.size() == 2 * scores.size(), "sums must have two numbers for each score");
-  add_exactly({scores.data(), scores.data() + scores.size()},
-              reinterpret_cast<ExactSum*>(sums.mutable_data()));
+py::tuple binary_e_measure(const py::array& pred, const py::array& truth, bool over_all_pixels) {
+  const py::ssize_t size = truth.size();
+  require(pred.size() == size, "pred must have the size of truth");
+  const auto a = typed(pred, AnyPixels()), b = typed(truth, AnyPixels());
+  const auto pair = without_gil([&] { return count_binary_pair(a, b, size); });
+  double score;
+  confusion_scores("e", {&pair.counts, 1}, {0, over_all_pixels, 0}, &score);
+  return py::make_tuple(score, pair.pred_level, pair.truth_level);
+}
+
+double weighted_f_of(const py::array& pred, PreparedTruth& truth, const Histogram& histogram,
+                     double beta_squared) {
+  const auto pixels = typed(truth.checked(pred), SoftPixels());
+  if (truth.area() == 0) return 0;
+  return without_gil([&] {
+    if (!truth.distances) truth.distances.emplace(truth);
+    return weighted_f(pixels, truth, *truth.distances, histogram, beta_squared);
+  });
+}
+
+double boundary_accuracy(const Bytes& pred, std::uint8_t threshold, PreparedTruth& truth) {
+  const auto view = image_view(truth.checked(pred));
+  return without_gil([&] {
+    if (!truth.bands) truth.bands.emplace(truth.bits());
+    return truth.bands->mean_accuracy(BitMap(view, threshold), truth.bits());
+  });
+}
+
+// The values, each a float or an array, fill the columns of the sums in turn.
+bool add_to_sums(Array<double>& sums, const py::dict& values) {
+  std::vector<double> terms;
+  terms.reserve(sums.size() / 3);
+  for (const auto [name, value] : values) {
+    if (Array<double>::check_(value)) {
+      const auto array = py::reinterpret_borrow<Array<double>>(value);
+      terms.insert(terms.end(), array.data(), array.data() + array.size());
+    } else {
+      terms.push_back(value.cast<double>());
+    }
+  }
+  require(sums.size() == 3 * std::ssize(terms), "sums must be rows of high, low and rest");
+  return add_exactly(terms, sums.mutable_data(0), sums.mutable_data(1), sums.mutable_data(2));
 }
 
 template <class T>
@@ -105,70 +137,34 @@ Array<T> resized(const Array<T>& map, py::ssize_t height, py::ssize_t width) {
   return result;
 }
 
-template <class T>
-Tally tally_of(const Array<T>& pred, const PreparedTruth& prepared, double unit, bool stretch,
-               bool any_range) {
-  const T* pixels = prepared.checked(pred).data;
-  return without_gil([&] { return tally(pixels, prepared.truth, {unit, stretch, any_range}); });
-}
-
-template <class T>
-double weighted_f_of(const Array<T>& pred, PreparedTruth& prepared, const Tally& tally,
-                     double beta_squared) {
-  const T* pixels = prepared.checked(pred).data;
-  if (prepared.truth.area() == 0) return 0;
-  return without_gil([&] {
-    if (!prepared.surroundings) prepared.surroundings.emplace(prepared.truth);
-    return weighted_f(pixels, prepared.truth, *prepared.surroundings, tally, beta_squared);
-  });
-}
-
-template <class... Types>
-void bind_soft_maps(py::module_ module) {
-  (module.def("tally", &tally_of<Types>), ...);
-  (module.def("weighted_f", &weighted_f_of<Types>), ...);
-}
-
 }  // namespace
 
 void bind_foreground(py::module_ module) {
-  py::native_enum<CountScore>(module, "CountScore", "enum.Enum")
-      .value("e", CountScore::e)
-      .value("f", CountScore::f)
-      .value("precision", CountScore::precision)
-      .value("recall", CountScore::recall)
-      .value("iou", CountScore::iou)
-      .value("dice", CountScore::dice)
-      .value("specificity", CountScore::specificity)
-      .value("fpr", CountScore::fpr)
-      .value("accuracy", CountScore::accuracy)
-      .value("ber", CountScore::ber)
-      .value("kappa", CountScore::kappa)
-      .finalize();
   module.attr("LEVELS") = levels;
-  module.attr("ADAPTIVE_CUT") = adaptive_cut;
-  module.attr("HALF_CUT") = half_cut;
-  module.attr("STRETCHED_HALF_CUT") = stretched_half_cut;
-  module.attr("CUTS") = cuts;
+  module.attr("THRESHOLDS") = thresholds;
+  module.attr("ADAPTIVE") = int{adaptive};
+  module.attr("HALF") = int{half};
+  module.attr("STRETCHED_HALF") = int{stretched_half};
 
   py::class_<PreparedTruth>(module, "Truth")
       .def(py::init(&prepare_truth))
-      .def_property_readonly("area", [](const PreparedTruth& self) { return self.truth.area(); });
-  py::class_<Tally>(module, "Tally")
-      .def("range", [](const Tally& self) { return std::pair(self.range.low, self.range.high); })
-      .def("mean", &Tally::mean)
-      .def("mae", &Tally::mean_absolute_error)
-      .def("s_measure", &s_measure)
-      .def("counts", &counts_by_cut);
+      .def_property_readonly("area", &Truth::area)
+      .def("mask", [](const PreparedTruth& t) { return t.map.attr("__gt__")(t.threshold); });
+  py::class_<Histogram>(module, "Histogram")
+      .def("range", [](const Histogram& h) { return std::pair(h.range.low, h.range.high); })
+      .def("moments", &moments_of)
+      .def("counts", &counts_of);
 
-  bind_soft_maps<std::uint8_t, float, double, std::uint16_t>(module);
+  module.def("brightest_grey", &brightest_grey_of);
+  module.def("histogram", &histogram_of);
+  module.def("confusion_scores", &scores_of);
+  module.def("binary_e_measure", &binary_e_measure);
+  module.def("s_measure", &s_measure);
+  module.def("weighted_f", &weighted_f_of);
+  module.def("boundary_accuracy", &boundary_accuracy);
+  module.def("add_exactly", &add_to_sums);
   module.def("resize", &resized<std::uint8_t>);
   module.def("resize", &resized<float>);
-  module.def("binary_e_measure", &binary_e_measure);
-  module.def("brightest_grey", &brightest_grey_of);
-  module.def("boundary_accuracy", &boundary_accuracy);
-  module.def("count_scores", &count_scores);
-  module.def("add_exactly", &add_to_sums);
 }
 
 }  // namespace regionkit::bindings

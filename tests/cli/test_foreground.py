@@ -1,9 +1,11 @@
 import csv
 import json
+import re
 
 import pytest
 
 import regionkit as rk
+from regionkit.foreground.measures import MEASURES
 
 BOTH = ("foreground", "--pred", "sharp", "blurry", "--truth", "truth")
 
@@ -68,3 +70,8 @@ def test_mistakes_are_reported_before_any_work(command, root, options, message):
     line = f"foreground --pred nowhere --truth truth {options}"
     assert message in command.error(*line.split())
     assert not list(root.glob("t.*"))
+
+
+def test_help_lists_every_measure(command):
+    words = re.findall(r"\w+", command("foreground", "--help"))
+    assert {measure.name for measure in MEASURES} <= set(words)

@@ -70,12 +70,12 @@ def test_any_layout():
 
 
 @pytest.mark.parametrize(
-    "stray", [np.uint8(2), np.uint8(255), np.int8(-1), np.int16(257), 2**32, 0.5, np.nan, np.inf]
+    "invalid", [np.uint8(2), np.uint8(255), np.int8(-1), np.int16(257), 2**32, 0.5, np.nan, np.inf]
 )
 @pytest.mark.parametrize("at", [0, 1000, -1])
-def test_a_soft_map_points_to_the_meter(simd_target, stray, at):
-    soft = PRED.astype(np.asarray(stray).dtype)
-    soft.flat[at] = stray
+def test_a_soft_map_points_to_the_meter(simd_target, invalid, at):
+    soft = PRED.astype(np.asarray(invalid).dtype)
+    soft.flat[at] = invalid
     with pytest.raises(ValueError, match=r"pred must be binary.*ForegroundMeter"):
         rk.e_measure(soft, TRUTH)
     with pytest.raises(ValueError, match="truth must be binary"):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import regionkit as rk
 from regionkit._core import simd
 from regionkit.datasets.synthetic import make_scene
-from regionkit.foreground.resizing import resized
+from regionkit.foreground.inputs import resized
 from regionkit.reference import foreground as reference
 from regionkit.semantic.boundary import boundary_counts
 

@@ -29,7 +29,7 @@ struct Arithmetic<float> {
   static float down(float a, float b, float wa, float wb) { return across(a, b, wa, wb); }
 };
 
-// The two places that one new place lies between, and their weights.
+// The two source pixels that an output pixel lies between, and their weights.
 template <class T>
 struct Tap {
   std::int32_t first, second;
@@ -40,9 +40,9 @@ template <class T>
 std::vector<Tap<T>> taps(std::ptrdiff_t from, std::ptrdiff_t to) {
   std::vector<Tap<T>> found(to);
   const auto inside = [&](double at) { return std::int32_t(std::clamp(at, 0.0, from - 1.0)); };
-  const double step = 1 / (static_cast<double>(to) / from);
+  const double scale = 1 / (static_cast<double>(to) / from);
   for (std::ptrdiff_t i = 0; i < to; ++i) {
-    const float at = (i + 0.5) * step - 0.5, before = std::floor(at), share = at - before;
+    const float at = (i + 0.5) * scale - 0.5, before = std::floor(at), share = at - before;
     found[i] = {inside(before), inside(before + 1.0), Arithmetic<T>::weight(1 - share),
                 Arithmetic<T>::weight(share)};
   }

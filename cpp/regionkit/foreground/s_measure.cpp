@@ -10,7 +10,7 @@ double object_similarity(double mean, Moments side) {
   return 2 * mean / (mean * mean + 1 + deviation + eps);
 }
 
-double structural_similarity(Sides<Moments> quadrant) {
+double structural_similarity(PerClass<Moments> quadrant) {
   const auto [outside, inside] = quadrant;
   const Moments pred = outside + inside;
   const Moments truth = Moments{outside.count, 0, 0} + Moments{inside.count, 1, 0};
@@ -24,15 +24,15 @@ double structural_similarity(Sides<Moments> quadrant) {
 
 }  // namespace
 
-double s_measure(const Tally& tally, double alpha) {
-  const auto [outside, inside] = tally.whole;
+double s_measure(const Histogram& histogram, double alpha) {
+  const auto [outside, inside] = histogram.whole;
   if (inside.count == 0) return 1 - outside.mean;
   if (outside.count == 0) return inside.mean;
 
   const double object = inside.count * object_similarity(inside.mean, inside) +
                         outside.count * object_similarity(1 - outside.mean, outside);
   double region = 0;
-  for (const auto& quadrant : tally.quadrants) {
+  for (const auto& quadrant : histogram.quadrants) {
     const double area = quadrant.background.count + quadrant.foreground.count;
     if (area > 0) region += area * structural_similarity(quadrant);
   }

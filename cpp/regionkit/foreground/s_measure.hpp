@@ -3,10 +3,10 @@
 // structural similarity of four quadrants, weighted by their area.
 #pragma once
 
-#include "regionkit/foreground/tally.hpp"
+#include "regionkit/foreground/histogram.hpp"
 
 namespace regionkit::foreground {
 
-double s_measure(const Tally& tally, double alpha);
+double s_measure(const Histogram& histogram, double alpha);
 
 }  // namespace regionkit::foreground

@@ -55,26 +55,26 @@ void Truth::find_runs() {
 }
 
 void Truth::split_at(std::uint32_t split_y, std::uint32_t split_x) {
-  for (auto& [background, foreground] : cells_) {
+  for (auto& [background, foreground] : spans_) {
     background.reserve(bits_.height());
     foreground.reserve(bits_.height());
   }
   const std::uint32_t width = bits_.width();
   for (std::uint32_t y = 0; y < bits_.height(); ++y) {
-    auto* half = &cells_[y < split_y ? 0 : 2];
+    auto* half = &spans_[y < split_y ? 0 : 2];
     const auto add = [&](auto side, std::uint32_t begin, std::uint32_t end) {
       const std::uint32_t middle = std::clamp(split_x, begin, end), row = y * width;
       if (begin < middle) (half[0].*side).push_back({row + begin, row + middle});
       if (middle < end) (half[1].*side).push_back({row + middle, row + end});
     };
-    using Cell = Sides<std::vector<Span>>;
+    using Quadrant = PerClass<std::vector<Span>>;
     std::uint32_t x = 0;
     for (const auto [begin, end] : runs(y)) {
-      add(&Cell::background, x, begin);
-      add(&Cell::foreground, begin, end);
+      add(&Quadrant::background, x, begin);
+      add(&Quadrant::foreground, begin, end);
       x = end;
     }
-    add(&Cell::background, x, width);
+    add(&Quadrant::background, x, width);
   }
 }
 

@@ -15,15 +15,15 @@ using simd::Span;
 // Pixel numbers stay within 32 bits, and what is kept for each row or column stays small.
 constexpr std::ptrdiff_t max_pixels = 2'000'000'000, max_side = 1'000'000;
 
-// Something about the background and about the foreground.
+// One value for the truth's background, and one for its foreground.
 template <class T>
-struct Sides {
+struct PerClass {
   T background, foreground;
 };
 
 // The map split after the foreground's centroid: top left, top right, bottom left, bottom right.
 template <class T>
-using Quadrants = std::array<Sides<T>, 4>;
+using Quadrants = std::array<PerClass<T>, 4>;
 
 // The highest level below 255. The search stops at any from 128 on, which shows a soft edge.
 int brightest_grey(ImageView<const std::uint8_t> map);
@@ -33,18 +33,19 @@ class Truth {
   explicit Truth(BitMap bits);
 
   const BitMap& bits() const { return bits_; }
+  std::ptrdiff_t pixels() const { return bits_.height() * bits_.width(); }
   std::ptrdiff_t area() const { return area_; }
 
   // The box around the foreground, if there is any.
   Box<std::ptrdiff_t> bounds() const { return bounds_; }
 
-  // The columns of each stretch of foreground in a row, from the left.
+  // The columns of each run of foreground in a row, from the left.
   std::span<const Span> runs(std::ptrdiff_t y) const {
     return {runs_.data() + first_run_[y], runs_.data() + first_run_[y + 1]};
   }
 
-  // Every pixel, in exactly one span.
-  const Quadrants<std::vector<Span>>& cells() const { return cells_; }
+  // The runs of each class in each quadrant. Every pixel is in exactly one.
+  const Quadrants<std::vector<Span>>& spans() const { return spans_; }
 
  private:
   void find_runs();
@@ -55,7 +56,7 @@ class Truth {
   Box<std::ptrdiff_t> bounds_;
   std::vector<Span> runs_;
   std::vector<std::uint32_t> first_run_;
-  Quadrants<std::vector<Span>> cells_;
+  Quadrants<std::vector<Span>> spans_;
 };
 
 }  // namespace regionkit::foreground

@@ -52,7 +52,7 @@ bool is_all_foreground(const BitMap& bits, std::ptrdiff_t y, std::ptrdiff_t x) {
 
 // The sum of (pred - black) * 0.5^(d / 5) over the background.
 template <class T>
-double discounted_sum(const T* pred, T black, const Truth& truth, Distances& distances) {
+double discounted_sum(const T* pred, T black, const Truth& truth, DistanceTransform& distances) {
   const auto& kernels = simd::kernels<simd::WeightedErrorKernels<T>>();
   const std::ptrdiff_t height = truth.bits().height(), width = truth.bits().width();
   const auto [left, top, right, bottom] = truth.bounds();
@@ -88,7 +88,7 @@ double discounted_sum(const T* pred, T black, const Truth& truth, Distances& dis
 // under the Gaussian are held at a time.
 template <class T>
 double blurred_sum(const T* pred, double white, const Truth& truth,
-                   std::span<const FringePixel> fringe) {
+                   std::span<const BorderPixel> border) {
   const auto& kernels = simd::kernels<simd::WeightedErrorKernels<T>>();
   const std::ptrdiff_t height = truth.bits().height(), width = truth.bits().width();
   const auto [left, top, right, bottom] = truth.bounds();
@@ -105,7 +105,7 @@ double blurred_sum(const T* pred, double white, const Truth& truth,
   };
   const std::ptrdiff_t begin = left / blur_group * blur_group;
 
-  auto next = fringe.begin();
+  auto next = border.begin();
   for (std::ptrdiff_t y = top - blur_radius; y < bottom + blur_radius; ++y) {
     double* row = errors(y);
     if (y < 0 || y >= height) {
@@ -113,42 +113,39 @@ double blurred_sum(const T* pred, double white, const Truth& truth,
     } else {
       kernels.find_errors(pred + y * width + begin, right - begin, white, row + begin);
     }
-    for (; next != fringe.end() && next->y == y; ++next) {
+    for (; next != border.end() && next->y == y; ++next) {
       row[next->x] = white - pred[(y + next->dy) * width + next->x + next->dx];
     }
 
     const std::ptrdiff_t centre = y - blur_radius;
     if (centre < top || truth.runs(centre).empty()) continue;
-    simd::BlurRow job{{},
-                      taps.data(),
-                      truth.bits().row(centre),
-                      &rows[blur_size * stride + blur_group],
-                      truth.runs(centre).front().begin / blur_group * blur_group,
-                      round_up(truth.runs(centre).back().end)};
-    for (int r = 0; r < blur_size; ++r) job.errors[r] = errors(centre - blur_radius + r);
-    kernels.add_blurred(job, sums);
+    simd::BlurRow blur{{},
+                       taps.data(),
+                       truth.bits().row(centre),
+                       &rows[blur_size * stride + blur_group],
+                       truth.runs(centre).front().begin / blur_group * blur_group,
+                       round_up(truth.runs(centre).back().end)};
+    for (int r = 0; r < blur_size; ++r) blur.errors[r] = errors(centre - blur_radius + r);
+    kernels.add_blurred(blur, sums);
   }
   return std::accumulate(sums, sums + width, 0.0);
 }
 
 }  // namespace
 
-template <class T>
-double weighted_f(const T* pred, const Truth& truth, Surroundings& surroundings, const Tally& tally,
-                  double beta_squared) {
-  const double black = tally.scale.black, white = tally.scale.white, area = truth.area();
-  const double discount = discounted_sum<T>(pred, black, truth, surroundings.distances);
-  const double missed = blurred_sum(pred, white, truth, surroundings.fringe);
+double weighted_f(SoftPixels pred, const Truth& truth, DistanceTransform& distances,
+                  const Histogram& histogram, double beta_squared) {
+  const double black = histogram.scale.black, white = histogram.scale.white, area = truth.area();
+  const auto sums = [&]<class T>(const T* pixels) {
+    return std::pair(discounted_sum<T>(pixels, black, truth, distances),
+                     blurred_sum(pixels, white, truth, distances.border()));
+  };
+  const auto [discount, missed] = std::visit(sums, pred);
 
   const double tp = std::max(area - missed / (white - black), 0.0);
-  const double fp = 2 * tally.whole.background.sum() - discount / (white - black);
+  const double fp = 2 * histogram.whole.background.sum() - discount / (white - black);
   const double precision = tp / (tp + fp + eps), recall = tp / area;
   return (1 + beta_squared) * precision * recall / (beta_squared * precision + recall + eps);
 }
-
-template double weighted_f(const std::uint8_t*, const Truth&, Surroundings&, const Tally&, double);
-template double weighted_f(const std::uint16_t*, const Truth&, Surroundings&, const Tally&, double);
-template double weighted_f(const float*, const Truth&, Surroundings&, const Tally&, double);
-template double weighted_f(const double*, const Truth&, Surroundings&, const Tally&, double);
 
 }  // namespace regionkit::foreground

@@ -4,14 +4,13 @@
 // 2 - 0.5^(d / 5) times, at a distance d from the foreground. The foreground must not be empty.
 #pragma once
 
-#include "regionkit/foreground/surroundings.hpp"
-#include "regionkit/foreground/tally.hpp"
+#include "regionkit/foreground/distance_transform.hpp"
+#include "regionkit/foreground/histogram.hpp"
 
 namespace regionkit::foreground {
 
-// For T in uint8_t, uint16_t, float and double; `tally` is that of pred and truth.
-template <class T>
-double weighted_f(const T* pred, const Truth& truth, Surroundings& surroundings, const Tally& tally,
-                  double beta_squared);
+// `histogram` is that of pred and truth.
+double weighted_f(SoftPixels pred, const Truth& truth, DistanceTransform& distances,
+                  const Histogram& histogram, double beta_squared);
 
 }  // namespace regionkit::foreground

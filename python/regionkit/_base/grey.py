@@ -1,4 +1,4 @@
-"""Reading a picture's palette or channels as the grey levels of a map."""
+"""Reading a picture's channels as grey levels, and splitting those at mid-grey."""
 
 import numpy as np
 
@@ -9,6 +9,8 @@ from regionkit._base.errors import InputError
 # Lossy files tint a grey picture a little. Channels further apart than this are in colour.
 MAX_TINT = 32 / 255
 LUMA_PER_MILLE = (299, 587, 114)
+# An 8-bit map is foreground above this level.
+MID_GREY = 128
 
 
 def as_grey(
@@ -35,6 +37,15 @@ def is_grey(image: Array) -> bool:
     rows = image.reshape(-1, width * channels)
     differs = (rows[:, 1:] != rows[:, :-1]).any(axis=0)
     return not (differs[::channels].any() or differs[1::channels].any())
+
+
+def above_mid_grey(values: Array, full_scale: float) -> tuple[Array, int]:
+    """Return bytes and a threshold that they pass where a map is above level 128 of 255."""
+    if values.dtype == np.uint8:
+        return as_buffer(values), 0 if full_scale == 1 else MID_GREY
+    # Halfway to the next level, so that rounding cannot move a level that was divided by 255.
+    limit = (MID_GREY + 0.5) / 255 * full_scale
+    return as_buffer(values > (limit if values.dtype.kind == "f" else int(limit))), 0
 
 
 def _without_colour(pixels: Array) -> Array:

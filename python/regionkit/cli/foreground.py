@@ -12,14 +12,17 @@ from regionkit.cli.reading import AlphaOption, PredPattern, TruthPattern
 from regionkit.cli.reporting import ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE, Running
 from regionkit.foreground.folder import evaluate_foreground
-from regionkit.foreground.protocol import Divisor, make_protocol
+from regionkit.foreground.measures import MEASURES, USUAL
+from regionkit.foreground.measures.measure import Divisor
 from regionkit.foreground.scorer import Scorer
-from regionkit.io.files import check_kind, check_output, starts_like
-from regionkit.report.foreground_tables import table_format, write_per_image, write_table
+from regionkit.io.files import by_suffix, check_kind, check_output, starts_like
+from regionkit.report.foreground_tables import write_per_image, write_table
 
 SEVERAL = Parameter(consume_multiple=True)
 Names: TypeAlias = Annotated[list[str] | None, SEVERAL]
-# How an earlier run's tables start.
+_OTHERS = ", ".join(measure.name for measure in MEASURES if measure.name not in USUAL)
+METRICS = Parameter(help=f"Any of {', '.join(USUAL)} (together: usual), {_OTHERS}; or all.")
+# How each kind of table starts. Only such a file may be overwritten.
 TABLE_STARTS = {
     ".csv": rb"\W*method\W+dataset\W+images?\W",
     ".json": rb'{\s*"results":\s*\[\s*{.*"protocol":',
@@ -32,7 +35,7 @@ def foreground(
     *,
     pred: Annotated[list[Path], SEVERAL],
     truth: Path,
-    metrics: Names = None,
+    metrics: Annotated[Names, METRICS] = None,
     datasets: Names = None,
     allow_gaps: bool = False,
     pred_pattern: PredPattern = None,
@@ -62,9 +65,6 @@ def foreground(
         method's folder has a folder for each.
     truth
         A folder of truths, or a folder with one for each dataset.
-    metrics
-        Any of s_measure, weighted_f, mae, e, f (together: usual), iou, dice, precision, recall,
-        specificity, fpr, accuracy, ber, kappa, f_of_means, mba and boundary_iou; or all.
     datasets
         Score only these datasets.
     allow_gaps
@@ -94,17 +94,16 @@ def foreground(
     """
     # Mistakes in the output options should not cost a whole run.
     check_report(report)
-    for path in out:
-        check_output(path)
-        check_kind(path, "a table of scores", starts_like(TABLE_STARTS[table_format(path)]))
+    starts = {path: by_suffix(path, TABLE_STARTS) for path in out}
     if per_image:
-        table_format(per_image, [".csv"])
-        check_output(per_image)
-        check_kind(per_image, "a table of scores", starts_like(TABLE_STARTS[".csv"]))
+        starts[per_image] = by_suffix(per_image, {".csv": TABLE_STARTS[".csv"]})
         if per_image.resolve() in map(Path.resolve, out):
             raise InputError(f"{per_image}: is given to both --out and --per-image")
+    for path, start in starts.items():
+        check_output(path)
+        check_kind(path, "a table of scores", starts_like(start))
     whole_number(digits, "--digits", 1, 15)
-    scores = Scorer(make_protocol(metrics, not no_stretch, skip_empty, e_divisor)).score_names()
+    scores = Scorer(metrics, not no_stretch, skip_empty, e_divisor).score_names
     for name in columns or ():
         one_of(name, "each of --columns", scores)
 

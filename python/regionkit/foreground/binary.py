@@ -7,18 +7,34 @@ from regionkit._base.checks import one_of
 from regionkit._base.errors import InputError
 from regionkit._core import foreground as core
 from regionkit.foreground.inputs import as_floats, paired_maps
-from regionkit.foreground.protocol import DIVISORS, Divisor
-
-LEVELS = (0, 1, 255)
+from regionkit.foreground.measures.measure import Divisor
 
 
 def e_measure(pred: ArrayLike, truth: ArrayLike, *, e_divisor: Divisor = "n-1") -> float:
-    """Return the enhanced-alignment measure of two maps that hold bools, 0/1 or 0/255.
+    """Return the enhanced-alignment measure of two binary maps (Fan et al., IJCAI 2018).
 
-    Published tables divide by one less than the number of pixels, so a perfect map scores just
-    above 1; `e_divisor="n"` follows the paper instead. For soft maps use `ForegroundMeter`.
+    For soft maps, or for several, use `ForegroundMeter`.
+
+    Parameters
+    ----------
+    pred, truth
+        (H, W) arrays, tensors or Pillow images that hold bools, 0/1 or 0/255.
+    e_divisor
+        "n-1" divides by one less than the number of pixels, as published tables do, so a perfect
+        map scores just above 1. "n" follows the paper.
+
+    Returns
+    -------
+    float
+        From 0 to about 1; higher is better.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> round(rk.e_measure([[1, 1], [0, 0]], [[1, 0], [0, 0]], e_divisor="n"), 3)
+    0.639
     """
-    over_all_pixels = one_of(e_divisor, "e_divisor", DIVISORS) == "n"
+    over_all_pixels = one_of(e_divisor, "e_divisor", ("n-1", "n")) == "n"
     pred, truth = paired_maps(pred, truth)
     if pred.ndim != 2:
         raise InputError(f"e_measure takes one map, not {len(pred)}: ForegroundMeter takes batches")
@@ -27,10 +43,12 @@ def e_measure(pred: ArrayLike, truth: ArrayLike, *, e_divisor: Divisor = "n-1") 
     score, pred_level, truth_level = core.binary_e_measure(
         _readable(pred), _readable(truth), over_all_pixels
     )
-    if pred_level not in LEVELS and pred.dtype != np.bool_:
-        raise _not_binary("pred")
-    if truth_level not in LEVELS and truth.dtype != np.bool_:
-        raise _not_binary("truth")
+    is_pred_binary = pred_level in (0, 1, 255) or pred.dtype == np.bool_
+    if not (is_pred_binary and (truth_level in (0, 1, 255) or truth.dtype == np.bool_)):
+        raise InputError(
+            f"{'truth' if is_pred_binary else 'pred'} must be binary (bool, 0/1 or 0/255): "
+            "threshold it, or score soft maps with ForegroundMeter"
+        )
     return score
 
 
@@ -40,10 +58,3 @@ def _readable(values: Array) -> Array:
     # Read as unsigned, a negative number is a large one; but in a single byte, -1 would be 255.
     values = as_buffer(values.astype(np.int16) if values.itemsize == 1 else values)
     return values.view(f"u{values.itemsize}")
-
-
-def _not_binary(name: str) -> InputError:
-    return InputError(
-        f"{name} must be binary (bool, 0/1 or 0/255): threshold it, or score soft maps with "
-        "ForegroundMeter"
-    )

@@ -1,35 +1,18 @@
-"""Which axes of an array are maps, and what its values mean."""
+"""Turning a caller's arrays into the maps that the core reads: their axes, values and size."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from regionkit._base.arrays import Array, ArrayLike, as_array, as_buffer
 from regionkit._base.errors import InputError
-from regionkit._base.grey import as_grey, is_grey
+from regionkit._base.grey import MID_GREY, above_mid_grey, as_grey, is_grey
 from regionkit._core import foreground as core
 
-# An 8-bit map is foreground above this level.
-MID_GREY = 128
-# Fewer dark pixels than this in a truth are specks, and no class.
+# Fewer dark pixels than this in a truth are noise, and not a class label.
 MIN_LABELLED_PIXELS = 64
-# A map that is taller than this is not two or four pixels wide: those are channels.
+# In an (A, B, C) array with B above this, a C of 2 or 4 is channels, and not a batch's width.
 TALLEST_THIN_MAP = 16
-
-
-class SoftMap(NamedTuple):
-    """Pixels of a type that the core reads, and the stored value that means 1."""
-
-    pixels: Array
-    unit: float
-
-
-class BinaryMap(NamedTuple):
-    """Bytes that are foreground above a threshold."""
-
-    pixels: Array
-    threshold: int
 
 
 def each_map(pred: ArrayLike, truth: ArrayLike) -> Iterator[tuple[Array, Array]]:
@@ -57,37 +40,35 @@ def paired_maps(pred: ArrayLike, truth: ArrayLike) -> tuple[Array, Array]:
     return pred, truth
 
 
-def soft_map(pred: Array) -> SoftMap:
-    """Read one prediction. The core checks the range of floats, as it passes over them."""
+def soft_map(pred: Array) -> tuple[Array, int]:
+    """Return pixels of a type that the core reads, and the stored value that means 1.
+
+    The core checks the range of floats, as it passes over them.
+    """
     kind, size = pred.dtype.kind, pred.dtype.itemsize
     if kind == "u" and size <= 2:
-        return SoftMap(as_buffer(pred), 256**size - 1)
+        return as_buffer(pred), 256**size - 1
     if kind == "b":
-        return SoftMap(as_buffer(pred.view(np.uint8) != 0), 1)  # a true byte may be 255
+        return as_buffer(pred.view(np.uint8) != 0), 1  # a true byte may be 255
     if kind == "f":
-        return SoftMap(as_floats(pred), 1)
-    unit = _unit_by_values(pred, "pred")
-    return SoftMap(pred.astype(np.uint8 if unit <= 255 else np.uint16, order="C"), unit)
+        return as_floats(pred), 1
+    full_scale = full_scale_of(pred, "pred")
+    return pred.astype(np.uint8 if full_scale <= 255 else np.uint16, order="C"), full_scale
 
 
-def binary_map(values: Array, name: str) -> BinaryMap:
-    """Split a map of any type above mid-grey: level 128 of 255, on the map's own scale."""
-    if values.dtype.kind == "b":
-        return BinaryMap(as_buffer(values), 0)
-    return above_mid_grey(values, _unit_by_values(values, name))
-
-
-def above_mid_grey(values: Array, unit: float) -> BinaryMap:
-    """Split a map in which `unit` is white."""
-    if values.dtype == np.uint8:
-        return BinaryMap(as_buffer(values), 0 if unit == 1 else MID_GREY)
-    # Halfway to the next level, so that levels which were divided by 255 fall as they did.
-    limit = (MID_GREY + 0.5) / 255 * unit
-    return BinaryMap(as_buffer(values > (limit if values.dtype.kind == "f" else int(limit))), 0)
+def resized(pred: Array, height: int, width: int) -> Array:
+    """Resize bilinearly. Binary and 8-bit maps come back as uint8, the others as float32."""
+    pixels, full_scale = soft_map(pred)
+    if pixels.dtype == np.uint8:
+        return core.resize(pixels * np.uint8(255) if full_scale == 1 else pixels, height, width)
+    low, high = pixels.min(), pixels.max()
+    if not (low >= 0 and high <= full_scale):  # resizing could hide a few bad values among the rest
+        raise InputError(f"pred must be from 0 to {full_scale}, but runs from {low} to {high}")
+    return core.resize((pixels / full_scale).astype(np.float32), height, width).clip(0, 1)
 
 
 def prepare_truth(truth: Array) -> core.Truth:
-    """Hand one truth to the core, refusing labels that mid-grey would split in the wrong place."""
+    """Threshold a truth at mid-grey. A mask of class labels is an error."""
     if truth.dtype == np.uint8:  # the usual case needs no look at the range
         prepared = core.Truth(pixels := as_buffer(truth), MID_GREY)
         if prepared.area:
@@ -96,20 +77,20 @@ def prepare_truth(truth: Array) -> core.Truth:
             return prepared
     if truth.dtype.kind == "b":
         return core.Truth(as_buffer(truth), 0)
-    unit = _unit_by_values(truth, "truth")
-    prepared = core.Truth(*above_mid_grey(truth, unit))
-    if unit > 1 and not prepared.area:
+    full_scale = full_scale_of(truth, "truth")
+    prepared = core.Truth(*above_mid_grey(truth, full_scale))
+    if full_scale > 1 and not prepared.area:
         raise InputError(
             f"truth has values up to {truth.max()}, but none above mid-grey, where foreground "
             "starts: give it as bool, 0/1 or 0/255, or for files give --truth-value (truth_value)"
         )
-    if unit > 1:
-        _refuse_labels_with_void(truth, unit)
+    if full_scale > 1:
+        _refuse_labels_with_void(truth, full_scale)
     return prepared
 
 
 def _refuse_labels_with_void(truth: Array, white: int) -> None:
-    """Low values beside white, with no soft edge between them, are classes beside void."""
+    """Refuse white and dark values with no mid-greys: those are a void label and classes."""
     greys = truth[(truth > 0) & (truth < white)]
     label = greys.max(initial=0)
     if label == 1 or (0 < label < MID_GREY and greys.size >= MIN_LABELLED_PIXELS):
@@ -127,19 +108,19 @@ def as_floats(values: Array) -> Array:
 
 def _is_list_of_maps(value: ArrayLike) -> bool:
     first = value[0] if isinstance(value, list | tuple) and value else None
-    return _is_picture(first) or getattr(first, "ndim", 0) > 1
+    return _is_pillow_image(first) or getattr(first, "ndim", 0) > 1
 
 
-def _is_picture(value: ArrayLike) -> bool:
-    return hasattr(value, "getpalette")  # a Pillow image
+def _is_pillow_image(value: ArrayLike) -> bool:
+    return hasattr(value, "getpalette")
 
 
 def _as_array(value: ArrayLike, name: str) -> Array:
-    """Read a Pillow image as its file would be read: as an array, it may be mere indices."""
-    if type(value) is list and value and _is_picture(value[0]):
+    """Convert to an array. A Pillow image gives its grey levels, never its palette indices."""
+    if type(value) is list and value and _is_pillow_image(value[0]):
         value = [_as_array(picture, name) for picture in value]
     array = as_array(value, name)
-    if array is value or not _is_picture(value):
+    if array is value or not _is_pillow_image(value):
         return array
     try:
         is_plain = value.mode in ("RGB", "RGBA") or (array.ndim == 2 and value.mode != "P")
@@ -149,12 +130,12 @@ def _as_array(value: ArrayLike, name: str) -> Array:
         raise InputError(f"{name} {error}") from None
 
 
-def _unit_by_values(values: Array, name: str) -> int:
-    """Tell whether a map runs to 1, 255 or 65535, for a type that could hold any of them."""
+def full_scale_of(values: Array, name: str) -> int:
+    """Return the first of 1, 255 and 65535 that no value of a map exceeds."""
     low, high = 0 if values.dtype.kind == "u" else values.min().item(), values.max().item()
-    for unit in 1, 255, 65535:
-        if low >= 0 and high <= unit:
-            return unit
+    for full_scale in 1, 255, 65535:
+        if low >= 0 and high <= full_scale:
+            return full_scale
     raise InputError(f"{name} must be from 0 to 1, 255 or 65535, but runs from {low} to {high}")
 
 

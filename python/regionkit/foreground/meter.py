@@ -6,7 +6,7 @@ from typing import Self
 from regionkit._base.arrays import ArrayLike
 from regionkit._base.meters import Meter
 from regionkit.foreground.inputs import each_map, prepare_truth
-from regionkit.foreground.protocol import Divisor, make_protocol
+from regionkit.foreground.measures.measure import Divisor
 from regionkit.foreground.result import ForegroundResult
 from regionkit.foreground.scorer import Scorer
 from regionkit.foreground.totals import Totals
@@ -18,9 +18,8 @@ class ForegroundMeter(Meter):
     Parameters
     ----------
     metrics
-        By default the usual five: "s_measure", "weighted_f", "mae", "e" and "f". Others are "iou",
-        "dice", "precision", "recall", "specificity", "fpr", "accuracy", "ber", "kappa",
-        "f_of_means", "mba" and "boundary_iou"; "usual" and "all" stand for several.
+        By default the usual five: "s_measure", "weighted_f", "mae", "e" and "f". "usual" stands
+        for those and "all" for every measure. `regionkit foreground --help` lists the names.
     stretch
         Stretch each prediction that is not constant to run from 0 to 1. The `_half` scores
         and the boundary metrics take it before the stretch.
@@ -30,6 +29,14 @@ class ForegroundMeter(Meter):
         What E-measure divides by: "n-1" as in published tables, or "n" as in its paper.
     per_image
         Keep each image's scores too. Without this, memory does not grow with the images.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> meter = rk.ForegroundMeter(["mae", "iou"])
+    >>> meter.update([[1.0, 0.75], [0.25, 0.0]], [[1, 1], [0, 0]])
+    >>> meter.result().mae, meter.result().iou_half
+    (0.125, 1.0)
     """
 
     def __init__(
@@ -41,7 +48,7 @@ class ForegroundMeter(Meter):
         e_divisor: Divisor = "n-1",
         per_image: bool = False,
     ) -> None:
-        self._scorer = Scorer(make_protocol(metrics, stretch, skip_empty, e_divisor))
+        self._scorer = Scorer(metrics, stretch, skip_empty, e_divisor)
         self._per_image = bool(per_image)
         self.reset()
 
@@ -52,14 +59,25 @@ class ForegroundMeter(Meter):
     def update(self, pred: ArrayLike, truth: ArrayLike) -> None:
         """Add one map, a batch, or a list of maps of any sizes. On an error, nothing is added.
 
-        `pred` holds uint8 or uint16 levels, floats from 0 to 1, or bools. `truth` holds bools,
-        0/1 or 0/255. Shapes are (H, W), (H, W, C), (N, H, W), (N, C, H, W) or (N, H, W, C).
+        Parameters
+        ----------
+        pred
+            uint8 or uint16 levels, floats from 0 to 1, or bools. The shape is (H, W), (H, W, C),
+            (N, H, W), (N, C, H, W) or (N, H, W, C), with one channel or three equal ones.
+        truth
+            Bools, 0/1 or 0/255, in any of those shapes.
         """
-        for one in [self._scorer.score(p, t, prepare_truth(t)) for p, t in each_map(pred, truth)]:
+        for one in [self._scorer.score(p, prepare_truth(t)) for p, t in each_map(pred, truth)]:
             self._totals.add(one)
 
     def result(self) -> ForegroundResult:
-        """Return the scores of the images so far."""
+        """Return the scores of the images so far.
+
+        Returns
+        -------
+        ForegroundResult
+            Scores and curves, averaged over the images.
+        """
         return self._totals.result()
 
     def _options(self) -> dict[str, object]:

@@ -8,56 +8,74 @@ from regionkit._base.arrays import Array
 from regionkit._base.checks import listing
 from regionkit._base.results import Result, plain
 from regionkit._base.tables import Table
-from regionkit.foreground.protocol import ERROR_METRICS
-
-_WORDS = {
-    "s_measure": "S",
-    "weighted_f": "weighted F",
-    "mba": "mBA",
-    "boundary_iou": "Boundary IoU",
-    "f_of_means": "F of means",
-    "iou": "IoU",
-    "dice": "Dice",
-    **{name: name.upper() for name in ("mae", "e", "f", "fpr", "ber")},
-}
-
-
-def score_label(score: str) -> str:
-    """Name a score for a reader, always with its variant: "e_max" is "max E"."""
-    if score in _WORDS:
-        return _WORDS[score]
-    metric, _, variant = score.rpartition("_")
-    words = _WORDS.get(metric, metric)
-    return f"{words} at 0.5" if variant == "half" else f"{variant} {words}"
-
-
-def lower_is_better(score: str) -> bool:
-    """Tell whether a score measures error."""
-    return score.startswith(ERROR_METRICS)
+from regionkit.foreground.measures import LABELS
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ForegroundResult(Result):
-    """Scores averaged over images. Each is also an attribute, as `.e_max`, and so is `.e_curve`."""
+    """Scores of foreground maps, averaged over images.
+
+    Each score is also an attribute, such as `.e_max`, and so is each curve, such as `.e_curve`.
+    The fields from `method` on are filled in only by `evaluate_foreground`.
+
+    Attributes
+    ----------
+    scores
+        Each score by name.
+    curves
+        By metric, 256 values: index t takes the pixels of level t and up as foreground.
+    images
+        How many were scored.
+    empty_truths
+        How many truths have no foreground. With `skip_empty` they are not among `images`.
+    protocol
+        The options that the scores depend on.
+    per_image
+        By score, an array with each image's value, if that was asked for.
+    narrow_range
+        Whether uint8 predictions were read as running only to 1, or uint16 ones to 255.
+    method, dataset
+        Their names.
+    resized
+        How many predictions were not the size of their truth.
+    read_from_alpha
+        How many files, of either side, held their map in their alpha channel.
+    paired_by
+        The pattern of the "pred" and "truth" file names, if they differ.
+    unpaired
+        How many predictions had no truth, and so no score.
+    names
+        The names of the images in `per_image`.
+    worst
+        The worst images by the first metric: each one's "name", "pred", "truth" and scores.
+    read_maps
+        Given the paths of a prediction and its truth, reads them again as they were scored.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> meter = rk.ForegroundMeter("f")
+    >>> meter.update([[1.0, 0.75], [0.25, 0.0]], [[1, 1], [0, 0]])
+    >>> result = meter.result()
+    >>> list(result.scores), result.f_max, result.f_curve.shape
+    (['f_adaptive', 'f_mean', 'f_max'], 1.0, (256,))
+    """
 
     scores: dict[str, float]
-    curves: dict[str, Array]  # by metric; place t is for the pixels of level t and up
-    images: int  # that were scored
-    empty_truths: int  # among those, or left out if the protocol says skip_empty
+    curves: dict[str, Array]
+    images: int
+    empty_truths: int
     protocol: dict[str, Any]
-    per_image: dict[str, Array] | None = None  # by score
-    narrow_range: bool = False  # uint8 predictions all ran only to 1, or uint16 ones to 255
-
-    # The rest is known only for folders.
+    per_image: dict[str, Array] | None = None
+    narrow_range: bool = False
     method: str | None = None
     dataset: str | None = None
-    resized: int = 0  # predictions that were not the size of their truth
-    read_from_alpha: int = 0  # files of either side
-    paired_by: dict[str, str] | None = None  # how each side is named, if they differ
-    unpaired: int = 0  # predictions that had no truth, and so no score
-    names: Sequence[str] | None = None  # of the images in per_image
-    worst: Sequence[dict[str, Any]] = ()  # name, pred, truth and scores; worst by the first metric
-    # Reads the files of a prediction and its truth again, as they were scored.
+    resized: int = 0
+    read_from_alpha: int = 0
+    paired_by: dict[str, str] | None = None
+    unpaired: int = 0
+    names: Sequence[str] | None = None
+    worst: Sequence[dict[str, Any]] = ()
     read_maps: Callable[[str, str], tuple[Array, Array]] | None = field(default=None, repr=False)
 
     def __getattr__(self, name: str) -> Any:
@@ -73,28 +91,44 @@ class ForegroundResult(Result):
         return [*super().__dir__(), *self._named()]
 
     def to_dict(self) -> dict[str, Any]:
-        """Return plain values that are strict JSON, with each score and curve under its name."""
+        """Return plain values that are strict JSON, with each score and curve under its name.
+
+        Returns
+        -------
+        dict
+            The other fields too, except `read_maps`. NaN becomes None.
+        """
         left_out = "scores", "curves", "read_maps"
         rest = {key: item for key, item in vars(self).items() if key not in left_out}
-        return dict(
-            plain({"method": None, "dataset": None, **self.scores, **rest, **self._named()})
-        )
+        return dict(plain({"method": None, "dataset": None} | self.scores | rest | self._named()))
 
     def tables(self) -> list[Table]:
-        """Return one table of the scores."""
+        """Return one table of the scores.
+
+        Returns
+        -------
+        list of Table
+            What `print` and notebooks show.
+        """
         title = f"{self.method} on {self.dataset}" if self.method else "Foreground maps"
-        rows = [(score_label(score), value) for score, value in self.scores.items()]
+        rows = [(LABELS[score], value) for score, value in self.scores.items()]
         return [Table(title, ["Score", "Value"], rows, f"{self.counts_text()}.")]
 
     def counts_text(self) -> str:
-        """Say how many images were scored, and how many were out of the ordinary."""
-        odd = {
+        """Say how many images were scored, and how many were out of the ordinary.
+
+        Returns
+        -------
+        str
+            Such as "Images: 4; empty truths: 1".
+        """
+        unusual = {
             f"empty truths{' skipped' if self.protocol['skip_empty'] else ''}": self.empty_truths,
             "predictions resized": self.resized,
             "predictions without a truth": self.unpaired,
             "files read from alpha": self.read_from_alpha,
         }
-        parts = [f"{what}: {count}" for what, count in odd.items() if count]
+        parts = [f"{what}: {count}" for what, count in unusual.items() if count]
         if self.narrow_range:
             parts.append("predictions read as 0/1 masks, or as 8 bits in 16")
         if self.paired_by:
@@ -112,7 +146,25 @@ class ForegroundResult(Result):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ForegroundComparison(Result):
-    """A result for each method on each dataset: `comparison[0]`, `comparison[method, dataset]`."""
+    """A result for each method on each dataset: `comparison[0]`, `comparison[method, dataset]`.
+
+    Attributes
+    ----------
+    results
+        Each `ForegroundResult`, dataset by dataset. Iterating gives the same.
+
+    Examples
+    --------
+    In the folder that `regionkit demo` writes:
+
+    >>> import regionkit as rk
+    >>> methods = ["foreground/sharp", "foreground/blurry"]
+    >>> found = rk.evaluate_foreground(methods, "foreground/truth")
+    >>> found.methods, found.datasets
+    (['sharp', 'blurry'], ['truth'])
+    >>> found["sharp", "truth"].images
+    4
+    """
 
     results: Sequence[ForegroundResult]
 
@@ -141,9 +193,20 @@ class ForegroundComparison(Result):
         return len(self.results)
 
     def tables(self, scores: Sequence[str] = ()) -> list[Table]:
-        """Return, for each dataset, a table of the methods by these scores, or by all."""
+        """Return, for each dataset, a table of the methods by these scores, or by all.
+
+        Parameters
+        ----------
+        scores
+            The names of the columns, such as "e_max".
+
+        Returns
+        -------
+        list of Table
+            One row for each method.
+        """
         scores = scores or list(self.results[0].scores)
-        columns = ["Method", *map(score_label, scores)]
+        columns = ["Method", *(LABELS[score] for score in scores)]
         tables = []
         for dataset in self.datasets:
             results = [result for result in self.results if result.dataset == dataset]

@@ -1,137 +1,94 @@
-"""From one pair of maps to a row of numbers, and from rows back to named scores."""
+"""Runs the chosen measures on a pair of maps, and names the scores in their means."""
 
 import math
-from typing import NamedTuple
-
-import numpy as np
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
 
 from regionkit._base.arrays import Array
+from regionkit._base.checks import one_of
+from regionkit._base.errors import InputError
 from regionkit._core import foreground as core
-from regionkit.foreground.inputs import BinaryMap, SoftMap, above_mid_grey, binary_map, soft_map
-from regionkit.foreground.protocol import (
-    COUNT_METRICS,
-    ERROR_METRICS,
-    IMAGE_METRICS,
-    USUAL_METRICS,
-    Protocol,
-)
-from regionkit.semantic.boundary import boundary_counts
+from regionkit.foreground.inputs import soft_map
+from regionkit.foreground.measures import MEASURES, USUAL
+from regionkit.foreground.measures.measure import CurveMeasure, Divisor, Pair, Protocol, Values
+
+# What a caller may ask for, and the measures that it stands for.
+_METRICS = {measure.name: [measure.name] for measure in MEASURES}
+_METRICS |= {"usual": [*USUAL], "all": [*_METRICS]}
+_METRICS |= {measure.alias: [measure.name] for measure in MEASURES if measure.alias}
 
 
 class Scored(NamedTuple):
-    """One image's row. Whether its uint8 or uint16 runs to white depends on the other images."""
+    """One image's values, at its type's full bit depth and at a lower one.
 
-    row: Array
-    narrow_row: Array  # if it runs only to 1, or its uint16 only to 255; else the same row
-    is_narrow: bool  # it could be read so, and is not flat
-    is_bright: bool  # it could not
+    A uint8 map of 0 and 1 may be a mask or a faint map, and a uint16 map up to 255 may hold 8
+    bits. Only the other images can tell, so such a map is scored both ways.
+    """
+
+    values: Values
+    low_depth_values: Values  # the same object, if the depth makes no difference
+    depth: Literal["full", "low", "either"]  # what the values suggest
+    is_empty: bool  # the truth has no foreground
 
 
 class Scorer:
-    """Scores images under one protocol, and knows what each place in their rows means.
+    """Checks a caller's options, and scores images under them."""
 
-    A row holds whether the truth is empty; each image metric, with whether it is defined; and each
-    count metric at every cut. So the rows of a set of images add up to all that its result needs.
-    """
+    def __init__(
+        self, metrics: Iterable[str] | str | None, stretch: bool, skip_empty: bool, divisor: Divisor
+    ) -> None:
+        names = USUAL if metrics is None else [metrics] if isinstance(metrics, str) else metrics
+        known = (one_of(str(name).lower(), "each of metrics", _METRICS) for name in names)
+        if not (wanted := {name for metric in known for name in _METRICS[metric]}):
+            raise InputError("metrics is empty: name at least one")
+        self.reported = [measure for measure in MEASURES if measure.name in wanted]
+        needed = wanted.union(*(measure.needs for measure in self.reported))
+        self.computed = [measure for measure in MEASURES if measure.name in needed]
+        self.score_names = [name for measure in self.reported for name in measure.labels()]
+        self.protocol = Protocol(
+            tuple(measure.name for measure in self.reported),
+            bool(one_of(stretch, "stretch", (True, False))),
+            bool(one_of(skip_empty, "skip_empty", (True, False))),
+            one_of(divisor, "e_divisor", ("n-1", "n")),
+        )
+        # The usual five see only the stretched map, which is the same at any bit depth.
+        self._ignores_depth = stretch and wanted <= set(USUAL)
 
-    def __init__(self, protocol: Protocol) -> None:
-        self.protocol = protocol
-        wanted = set(protocol.metrics)
-        if wanted & {"f", "f_of_means"}:
-            wanted |= {"precision", "recall"}
-        self._singles = [name for name in IMAGE_METRICS if name in wanted]
-        self._curves = [name for name in COUNT_METRICS if name in wanted]
-        self._kinds = [core.CountScore[name] for name in self._curves]
-        self._curves_start = 1 + 2 * len(self._singles)
-        self._is_scale_free = protocol.stretch and set(protocol.metrics) <= set(USUAL_METRICS)
-        self.row_size = self._curves_start + core.CUTS * len(self._curves)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Scorer, self.protocol[:4]  # a measure may hold a lambda, which cannot be pickled
 
-    def score(self, pred: Array, truth: Array, prepared: core.Truth) -> Scored:
-        """Score one (H, W) prediction; `prepared` comes from `prepare_truth(truth)`."""
-        soft = soft_map(pred)
-        row, (low, high) = self._row(soft, truth, prepared)
-        narrow_unit = 1 if high <= 1 else 255
-        if soft.unit == 1 or high == 0:
-            return Scored(row, row, False, False)
-        if high > narrow_unit or narrow_unit == soft.unit:
-            return Scored(row, row, False, True)
-        if self._is_scale_free and (low, high) == (0, 1):
-            return Scored(row, row, True, False)
-        narrow_row, _ = self._row(SoftMap(soft.pixels, narrow_unit), truth, prepared)
-        return Scored(row, narrow_row, low < high, False)
+    def score(self, pred: Array, truth: core.Truth) -> Scored:
+        """Score one (H, W) prediction against a truth from `prepare_truth`."""
+        pixels, full_scale = soft_map(pred)
+        values, (low, high) = self._values(pixels, full_scale, truth)
+        low_scale, is_empty = 1 if high <= 1 else 255, truth.area == 0
+        if full_scale == 1 or high == 0:
+            return Scored(values, values, "either", is_empty)
+        if high > low_scale or low_scale == full_scale:
+            return Scored(values, values, "full", is_empty)
+        is_same = self._ignores_depth and (low, high) == (0, 1)
+        low_depth_values = values if is_same else self._values(pixels, low_scale, truth)[0]
+        return Scored(values, low_depth_values, "low" if low < high else "either", is_empty)
 
-    def _row(
-        self, pred: SoftMap, truth: Array, prepared: core.Truth
-    ) -> tuple[Array, tuple[float, float]]:
-        """Return the row, and the prediction's lowest and highest value."""
-        protocol = self.protocol
-        pixels, unit = pred
-        tally = core.tally(pixels, prepared, unit, protocol.stretch, False)
-        head: list[float] = [prepared.area == 0]
-        for name in self._singles:
-            if name == "s_measure":
-                score = tally.s_measure(protocol.s_alpha)
-            elif name == "weighted_f":
-                score = core.weighted_f(pixels, prepared, tally, protocol.weighted_f_beta_squared)
-            elif name == "mae":
-                score = tally.mae()
-            elif name == "mba":
-                score = core.boundary_accuracy(*above_mid_grey(*pred), prepared)
-            else:
-                score = _boundary_iou(above_mid_grey(*pred), binary_map(truth, "truth"))
-            head += (0, 0) if math.isnan(score) else (score, 1)
-        row = np.empty(self.row_size)
-        row[: self._curves_start] = head
-        row[self._curves_start :] = core.count_scores(
-            tally.counts(), self._kinds, protocol.f_beta_squared, protocol.e_divisor == "n", 1
-        ).ravel()
-        return row, tally.range()
+    def _values(self, pixels: Array, scale: float, truth: core.Truth) -> tuple[Values, Any]:
+        """Return each measure's values, and the prediction's lowest and highest stored value."""
+        histogram = core.histogram(pixels, truth, scale, self.protocol.stretch, False)
+        pair = Pair(pixels, scale, truth, histogram, histogram.counts(), self.protocol)
+        return {m.name: m.compute(pair) for m in self.computed}, histogram.range()
 
-    def merit(self, row: Array) -> float:
-        """Rank an image by its first metric, adaptive if it has thresholds: higher is better."""
-        if self._singles and not row[2]:
-            return math.inf
-        score = float(row[1 if self._singles else 1 + core.ADAPTIVE_CUT])
-        return -score if (self._singles or self._curves)[0] in ERROR_METRICS else score
+    def scores(self, means: Values) -> dict[str, float]:
+        """Return the named scores in one image's values, or in the means of many."""
+        scores = [s for m in self.reported for s in m.scores(m.combine(means, self.protocol))]
+        return dict(zip(self.score_names, map(float, scores), strict=True))
 
-    def score_names(self) -> list[str]:
-        """Return the keys of `scores`."""
-        return list(self.scores(np.zeros(self.row_size), 1))
+    def curves(self, means: Values) -> dict[str, Array]:
+        """Return the curves, by threshold from 0 to 255."""
+        measures = (measure for measure in self.computed if isinstance(measure, CurveMeasure))
+        return {m.name: m.combine(means, self.protocol)[: core.LEVELS] for m in measures}
 
-    def curves(self, total: Array, images: int) -> dict[str, Array]:
-        """Return the mean curves, by threshold from 0 to 255, of rows that add up to `total`."""
-        return {name: cuts[: core.LEVELS] for name, cuts in self._cuts(total, images).items()}
-
-    def scores(self, total: Array, images: int) -> dict[str, float]:
-        """Return the named scores of `images` rows that add up to `total`."""
-        pairs = total[1 : self._curves_start].reshape(-1, 2).tolist()
-        scores = {
-            name: score / defined if defined else math.nan
-            for name, (score, defined) in zip(self._singles, pairs, strict=True)
-        }
-        for name, cuts in self._cuts(total, images).items():
-            if name in self.protocol.metrics:
-                curve = cuts[: core.LEVELS].tolist()
-                if name not in ("e", "f"):
-                    scores[f"{name}_half"] = float(cuts[core.HALF_CUT])
-                scores[f"{name}_adaptive"] = float(cuts[core.ADAPTIVE_CUT])
-                scores[f"{name}_mean"] = math.fsum(curve) / core.LEVELS
-                best = min if name in ERROR_METRICS else max
-                scores[f"{name}_{best.__name__}"] = best(curve)
-        return scores
-
-    def _cuts(self, total: Array, images: int) -> dict[str, Array]:
-        means = total[self._curves_start :].reshape(-1, core.CUTS) / images
-        cuts = dict(zip(self._curves, means, strict=True))
-        if "f_of_means" in self.protocol.metrics:
-            weight = self.protocol.f_beta_squared
-            precision, recall = cuts["precision"], cuts["recall"]
-            below = weight * precision + recall
-            cuts["f_of_means"] = (1 + weight) * precision * recall / np.where(below, below, 1)
-        return cuts
-
-
-def _boundary_iou(pred: BinaryMap, truth: BinaryMap) -> float:
-    masks = pred.pixels > pred.threshold, truth.pixels > truth.threshold
-    shared, either = boundary_counts(*masks, 2)[:, 1].tolist()
-    return float(shared / either) if either else math.nan
+    def sort_key(self, values: Values) -> float:
+        """Order images from the worst by the first measure, at the adaptive threshold if any."""
+        first = self.computed[0]
+        value = first.combine(values, self.protocol)
+        score = float(value[core.ADAPTIVE] if isinstance(first, CurveMeasure) else value)
+        return math.inf if math.isnan(score) else -score if first.lower_is_better else score

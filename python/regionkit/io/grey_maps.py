@@ -39,6 +39,7 @@ def read_grey_map(path: PathLike, *, alpha: AlphaRule = "auto", ignore_exif: boo
     --------
     In the folder that `regionkit demo` writes:
 
+    >>> from regionkit.io.grey_maps import read_grey_map
     >>> read_grey_map("foreground/truth/scene0.png").dtype
     dtype('uint8')
     """

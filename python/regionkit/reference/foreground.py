@@ -1,7 +1,4 @@
-"""E-measure and its family, pixel by pixel, as their papers and published tables define them.
-
-`pred` is a float map from 0 to 1, or a bool map where it says binary; `truth` is a bool map.
-"""
+"""E-measure and its family, pixel by pixel, as their papers and published tables define them."""
 
 from typing import Any, TypeAlias
 
@@ -14,7 +11,25 @@ EPS = 2.0**-52
 
 
 def e_measure(pred: Map, truth: Map) -> float:
-    """Enhanced-alignment measure of a binary map (Fan et al., IJCAI 2018)."""
+    """Enhanced-alignment measure of a binary map (Fan et al., IJCAI 2018).
+
+    Parameters
+    ----------
+    pred, truth
+        (H, W) bools.
+
+    Returns
+    -------
+    float
+        From 0 to just above 1.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from regionkit.reference.foreground import e_measure
+    >>> round(e_measure(np.tri(4, dtype=bool), np.eye(4, dtype=bool)), 3)
+    0.502
+    """
     pred, truth = pred.astype(float), truth.astype(float)
     if not truth.any():
         enhanced = 1 - pred
@@ -27,7 +42,27 @@ def e_measure(pred: Map, truth: Map) -> float:
 
 
 def f_measure(pred: Map, truth: Map, beta_squared: float = 0.3) -> float:
-    """Weighted harmonic mean of a binary map's precision and recall."""
+    """Weighted harmonic mean of a binary map's precision and recall.
+
+    Parameters
+    ----------
+    pred, truth
+        (H, W) bools.
+    beta_squared
+        The square of the weight of recall against precision.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from regionkit.reference.foreground import f_measure
+    >>> round(f_measure(np.tri(4, dtype=bool), np.eye(4, dtype=bool)), 3)
+    0.464
+    """
     hits = np.sum(pred & truth)
     if hits == 0:
         return 0.0
@@ -36,7 +71,27 @@ def f_measure(pred: Map, truth: Map, beta_squared: float = 0.3) -> float:
 
 
 def s_measure(pred: Map, truth: Map) -> float:
-    """Structure measure (Fan et al., ICCV 2017): half object, half region similarity."""
+    """Structure measure (Fan et al., ICCV 2017): half object, half region similarity.
+
+    Parameters
+    ----------
+    pred
+        (H, W) floats from 0 to 1.
+    truth
+        (H, W) bools.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from regionkit.reference.foreground import s_measure
+    >>> round(s_measure(np.tri(4) / 2, np.eye(4, dtype=bool)), 3)
+    0.74
+    """
     if not truth.any():
         return float(1 - pred.mean())
     if truth.all():
@@ -54,7 +109,27 @@ def s_measure(pred: Map, truth: Map) -> float:
 
 
 def weighted_f(pred: Map, truth: Map) -> float:
-    """Weighted F (Margolin et al., CVPR 2014)."""
+    """Weighted F (Margolin et al., CVPR 2014).
+
+    Parameters
+    ----------
+    pred
+        (H, W) floats from 0 to 1.
+    truth
+        (H, W) bools.
+
+    Returns
+    -------
+    float
+        From 0 to 1, and 0 for an empty truth.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from regionkit.reference.foreground import weighted_f
+    >>> round(weighted_f(np.tri(4) / 2, np.eye(4, dtype=bool)), 3)
+    0.612
+    """
     if not truth.any():
         return 0.0
     error = np.abs(pred - truth)
@@ -73,7 +148,25 @@ def weighted_f(pred: Map, truth: Map) -> float:
 
 
 def mean_boundary_accuracy(pred: Map, truth: Map) -> float:
-    """Accuracy of a binary map near the truth's boundary (Cheng et al., CVPR 2020), or NaN."""
+    """Accuracy of a binary map near the truth's boundary (Cheng et al., CVPR 2020).
+
+    Parameters
+    ----------
+    pred, truth
+        (H, W) bools.
+
+    Returns
+    -------
+    float
+        From 0 to 1, or NaN if the truth has no boundary.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from regionkit.reference.foreground import mean_boundary_accuracy
+    >>> round(mean_boundary_accuracy(np.tri(4, dtype=bool), np.eye(4, dtype=bool)), 3)
+    0.7
+    """
     if truth.all() or not truth.any():
         return float("nan")
     accuracies = []
@@ -85,12 +178,50 @@ def mean_boundary_accuracy(pred: Map, truth: Map) -> float:
 
 
 def stretched(pred: Map) -> Map:
-    """Make a map run from 0 to 1, unless it is constant."""
+    """Make a map run from 0 to 1, unless it is constant.
+
+    Parameters
+    ----------
+    pred
+        (H, W) floats from 0 to 1.
+
+    Returns
+    -------
+    ndarray
+        Of the same shape.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from regionkit.reference.foreground import stretched
+    >>> stretched(np.array([[0.25, 0.5, 0.75]]))
+    array([[0. , 0.5, 1. ]])
+    """
     return (pred - pred.min()) / np.ptp(pred) if np.ptp(pred) else pred
 
 
 def usual_scores(pred: Map, truth: Map) -> dict[str, float]:
-    """The nine scores of one image that papers report."""
+    """The nine scores of one image that papers report.
+
+    Parameters
+    ----------
+    pred
+        (H, W) floats from 0 to 1.
+    truth
+        (H, W) bools.
+
+    Returns
+    -------
+    dict
+        By the names that `ForegroundResult` gives them.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from regionkit.reference.foreground import usual_scores
+    >>> usual_scores(np.tri(4) / 2, np.eye(4, dtype=bool))["mae"]
+    0.375
+    """
     pred = stretched(pred)
     scores = {
         "s_measure": s_measure(pred, truth),
@@ -125,11 +256,8 @@ def _nearest_foreground(truth: Map) -> tuple[Map, tuple[Map, Map]]:
         in_column = rows[np.abs(ys[:, :1] - rows).argmin(axis=1), None]
         squared = (ys - in_column) ** 2 + (xs - x) ** 2
         closer = squared < best
-        best = np.where(closer, squared, best)
-        nearest_y, nearest_x = (
-            np.where(closer, in_column, nearest_y),
-            np.where(closer, x, nearest_x),
-        )
+        best[closer], nearest_x[closer] = squared[closer], x
+        nearest_y = np.where(closer, in_column, nearest_y)
     return np.sqrt(best), (nearest_y, nearest_x)
 
 

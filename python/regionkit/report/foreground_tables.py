@@ -3,25 +3,19 @@
 import dataclasses
 import json
 from collections.abc import Sequence
-from pathlib import Path
 
 from regionkit._base.checks import one_of, whole_number
 from regionkit._base.errors import InputError
 from regionkit._base.tables import Table
-from regionkit.foreground.result import ForegroundComparison, lower_is_better, score_label
-from regionkit.io.files import FileError, PathLike, writing
+from regionkit.foreground.measures import MEASURES
+from regionkit.foreground.result import ForegroundComparison
+from regionkit.io.files import PathLike, by_suffix, writing
 from regionkit.report.table_files import Directions, as_csv, as_latex, as_markdown
 
-SUFFIXES = (".csv", ".json", ".md", ".tex")
 _FACTS = ("method", "dataset", "images", "empty_truths", "resized", "unpaired")
-
-
-def table_format(path: PathLike, suffixes: Sequence[str] = SUFFIXES) -> str:
-    """Return the extension of a file to be written, if it is among `suffixes`."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in suffixes:
-        raise FileError(f"{path}: must end in {' or '.join(suffixes)}")
-    return suffix
+_DIRECTIONS: Directions = {
+    label: "low" if m.lower_is_better else "high" for m in MEASURES for label in m.labels().values()
+}
 
 
 def write_table(
@@ -31,31 +25,66 @@ def write_table(
     columns: Sequence[str] | None = None,
     digits: int = 3,
 ) -> None:
-    """Write a `.csv`, `.json`, `.md` or `.tex` file.
+    """Write a comparison as a table of methods and scores.
 
-    CSV and JSON hold everything. Markdown and LaTeX hold the scores named in `columns`, rounded to
-    `digits`, with the best three of each marked.
+    Parameters
+    ----------
+    path
+        A `.csv` or `.json` file holds every score with every digit. A `.md` or `.tex` file marks
+        the best three in each column.
+    comparison
+        From `evaluate_foreground`.
+    columns
+        The scores in Markdown and LaTeX, such as "e_max". By default, all.
+    digits
+        Their decimal places.
+
+    Examples
+    --------
+    In the folder that `regionkit demo` writes:
+
+    >>> import regionkit as rk
+    >>> from regionkit.report.foreground_tables import write_table
+    >>> comparison = rk.evaluate_foreground("foreground/sharp", "foreground/truth")
+    >>> write_table("table.tex", comparison, columns=["s_measure", "e_max", "mae"])
     """
-    suffix, scores = table_format(path), list(comparison[0].scores)
-    if suffix == ".json":
-        text = json.dumps(comparison.to_dict(), allow_nan=False) + "\n"
-    elif suffix == ".csv":
-        rows = [[getattr(result, name) for name in (*_FACTS, *scores)] for result in comparison]
-        text = as_csv(Table("", [*_FACTS, *scores], rows))
-    else:
+    scores = list(comparison[0].scores)
+
+    def for_readers() -> list[Table]:
         chosen = [one_of(name, "each of columns", scores) for name in columns or scores]
-        directions: Directions = {
-            score_label(s): "low" if lower_is_better(s) else "high" for s in chosen
-        }
-        digits = whole_number(digits, "digits", 1, 15)
-        tables = [dataclasses.replace(table, digits=digits) for table in comparison.tables(chosen)]
-        text = (as_markdown if suffix == ".md" else as_latex)(tables, directions)
-    _write(path, text)
+        places = whole_number(digits, "digits", 1, 15)
+        return [dataclasses.replace(table, digits=places) for table in comparison.tables(chosen)]
+
+    rows = [[getattr(result, name) for name in (*_FACTS, *scores)] for result in comparison]
+    formats = {
+        ".csv": lambda: as_csv(Table("", [*_FACTS, *scores], rows)),
+        ".json": lambda: json.dumps(comparison.to_dict(), allow_nan=False) + "\n",
+        ".md": lambda: as_markdown(for_readers(), _DIRECTIONS),
+        ".tex": lambda: as_latex(for_readers(), _DIRECTIONS),
+    }
+    _write(path, by_suffix(path, formats)())
 
 
 def write_per_image(path: PathLike, comparison: ForegroundComparison) -> None:
-    """Write a `.csv` with a row for each method and image."""
-    table_format(path, [".csv"])
+    """Write a table with a row for each method and image.
+
+    Parameters
+    ----------
+    path
+        A `.csv` file.
+    comparison
+        From `evaluate_foreground` with `per_image=True`.
+
+    Examples
+    --------
+    In the folder that `regionkit demo` writes:
+
+    >>> import regionkit as rk
+    >>> from regionkit.report.foreground_tables import write_per_image
+    >>> comparison = rk.evaluate_foreground("foreground/sharp", "foreground/truth", per_image=True)
+    >>> write_per_image("images.csv", comparison)
+    """
+    as_text = by_suffix(path, {".csv": as_csv})
     rows = []
     for result in comparison:
         if result.per_image is None or result.names is None:
@@ -64,7 +93,7 @@ def write_per_image(path: PathLike, comparison: ForegroundComparison) -> None:
         rows += [
             (result.method, result.dataset, *r) for r in zip(result.names, *scores, strict=True)
         ]
-    _write(path, as_csv(Table("", ["method", "dataset", "image", *comparison[0].scores], rows)))
+    _write(path, as_text(Table("", ["method", "dataset", "image", *comparison[0].scores], rows)))
 
 
 def _write(path: PathLike, text: str) -> None:

@@ -13,6 +13,8 @@ from regionkit._base.lazy import needs_extra
 from regionkit._base.tables import printable
 from regionkit.consensus import Consensus
 from regionkit.foreground import ForegroundComparison, ForegroundResult
+from regionkit.foreground.measures import MEASURES
+from regionkit.foreground.measures.measure import CurveMeasure
 from regionkit.proposals import RecallResult
 from regionkit.report.canvas import BLUE, LINE_COLOURS, ORANGE, Colour
 from regionkit.semantic import SemanticResult
@@ -23,12 +25,6 @@ if TYPE_CHECKING:
 MAX_CLASSES = 200
 BARS_IN_A_COLUMN = 50
 MAX_NAME_LENGTH = 28
-# For each plot of a foreground result: its title, and the curves along x and y.
-FOREGROUND_PANELS = {
-    "Precision and recall": ("recall", "precision"),
-    "F-measure": ("threshold", "f"),
-    "E-measure": ("threshold", "e"),
-}
 
 
 def plot_confusion(result: SemanticResult) -> "Figure":
@@ -139,12 +135,12 @@ def plot_foreground_curves(
     if not panels:
         raise InputError("results has no curves to plot: its metrics need e or f")
     figure = new_figure(3.4 * len(panels) + 1.6, max(3.7, 0.6 + 0.2 * len(chosen)))
-    for axes, title in zip(_row_of_axes(figure, len(panels)), panels, strict=True):
-        x, y = FOREGROUND_PANELS[title]
+    for axes, measure in zip(_row_of_axes(figure, len(panels)), panels, strict=True):
+        x, y = measure.against, measure.name
         for result, style in zip(chosen, _line_styles(), strict=False):
             curves = {"threshold": np.arange(256), **result.curves}
             axes.plot(curves[x], curves[y], **style)
-        axes.set(title=title, xlabel=x, ylabel=y.upper() if len(y) == 1 else y, ylim=(0, 1))
+        axes.set(title=measure.plot, xlabel=x, ylabel=measure.label, ylim=(0, 1))
         axes.set_xlim(0, 255 if x == "threshold" else 1)
         axes.grid(color="0.92")
     if chosen[0].method:
@@ -226,10 +222,11 @@ def plot_support(result: Consensus) -> "Figure":
     return figure
 
 
-def foreground_panels(result: ForegroundResult) -> list[str]:
-    """Name the plots for which `result` has the curves."""
+def foreground_panels(result: ForegroundResult) -> list[CurveMeasure]:
+    """Return the measures with a plot for which `result` has the curves, from left to right."""
     known = {"threshold", *result.curves}
-    return [title for title, axes in FOREGROUND_PANELS.items() if known.issuperset(axes)]
+    plotted = (m for m in reversed(MEASURES) if isinstance(m, CurveMeasure) and m.plot)
+    return [measure for measure in plotted if {measure.name, measure.against} <= known]
 
 
 def new_figure(width: float, height: float) -> "Figure":

@@ -14,7 +14,7 @@ from regionkit._base.errors import InputTypeError
 from regionkit._base.tables import Cell, Table
 from regionkit.consensus import Consensus
 from regionkit.foreground import ForegroundComparison, ForegroundResult
-from regionkit.foreground.result import score_label
+from regionkit.foreground.measures import LABELS
 from regionkit.io.files import PathLike, writing
 from regionkit.io.folders import Folder
 from regionkit.io.images import PHOTO_SUFFIXES, read_photo
@@ -135,23 +135,16 @@ def _semantic(result: SemanticResult) -> _Content:
 def _foreground(results: ForegroundComparison) -> _Content:
     def pictures() -> Iterator[Captioned]:
         # Methods mostly fail on the same images: each image is shown once, worst places first.
-        by_place = sorted(
-            (
-                (place, result, image)
-                for result in results
-                for place, image in enumerate(result.worst)
-            ),
-            key=lambda entry: entry[0],
-        )
+        places = [(at, r, image) for r in results for at, image in enumerate(r.worst)]
         shown = set()
-        for _, result, image in by_place:
+        for _, result, image in sorted(places, key=lambda place: place[0]):
             if result.read_maps and image["truth"] not in shown:
                 shown.add(image["truth"])
                 pred, truth = result.read_maps(image["pred"], image["truth"])
                 score = next(iter(result.scores))
                 where = f"{result.method} on {result.dataset}, {image['name']}"
                 picture = draw_foreground_errors(_overview(pred), _overview(truth))
-                yield picture, f"{where}: {score_label(score)} {image[score]:.3f}"
+                yield picture, f"{where}: {LABELS[score]} {image[score]:.3f}"
 
     first = results[0]
     figures = (

@@ -15,7 +15,7 @@ struct Span {
 
 struct ByteCounts {
   std::uint32_t of_value[256];
-  std::uint64_t pixels, sum, squares;
+  std::uint64_t pixels = 0, sum = 0, squares = 0;
 };
 
 struct ByteMapKernels {
@@ -24,8 +24,8 @@ struct ByteMapKernels {
                      std::uint8_t threshold, std::uint64_t* words, std::size_t stride);
 
   // Counts the values under the spans, in a map of `size` pixels.
-  void (*histogram)(const std::uint8_t* pixels, std::size_t size, const Span* spans,
-                    std::size_t span_count, ByteCounts& counts);
+  ByteCounts (*histogram)(const std::uint8_t* pixels, std::size_t size, const Span* spans,
+                          std::size_t span_count);
 };
 
 }  // namespace regionkit::simd

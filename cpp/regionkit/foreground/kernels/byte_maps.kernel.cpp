@@ -39,7 +39,7 @@ void pack_above(const std::uint8_t* pixels, std::size_t height, std::size_t widt
   }
 }
 
-// Additions take turns at these, so that one seldom waits for the one before it.
+// Four partial histograms, used in turn, so that an increment seldom waits for the one before it.
 using Tables = std::uint32_t[4][256];
 
 // A Queue takes blocks of up to 64 pixels, with a bit for the last pixel of each run of equal ones.
@@ -48,8 +48,8 @@ using Tables = std::uint32_t[4][256];
 
 // Keeps each run's value and length.
 struct Queue {
-  static constexpr std::size_t most = 4096;
-  std::uint8_t values[most + word_bits], lengths[most + word_bits];
+  static constexpr std::size_t capacity = 4096;
+  std::uint8_t values[capacity + word_bits], lengths[capacity + word_bits];
 
   std::size_t add(std::size_t size, const std::uint8_t* pixels, std::uint64_t run_ends, Tables&) {
     const Bytes places = xsimd::make_iota_batch_constant<std::uint8_t>();
@@ -74,11 +74,11 @@ struct Queue {
 
 // Counts flat blocks at once, as most are, and keeps the others.
 struct Queue {
-  static constexpr std::size_t most = 128;
+  static constexpr std::size_t capacity = 128;
   struct Block {
     const std::uint8_t* pixels;
     std::uint64_t run_ends;
-  } blocks[most];
+  } blocks[capacity];
 
   std::size_t add(std::size_t size, const std::uint8_t* pixels, std::uint64_t run_ends,
                   Tables& tables) {
@@ -115,8 +115,8 @@ struct Queue {
 
 #endif
 
-void histogram(const std::uint8_t* pixels, std::size_t size, const Span* spans,
-               std::size_t span_count, ByteCounts& counts) {
+ByteCounts histogram(const std::uint8_t* pixels, std::size_t size, const Span* spans,
+                     std::size_t span_count) {
   alignas(64) Tables tables = {};
   Queue queue;
   std::size_t waiting = 0;
@@ -130,22 +130,20 @@ void histogram(const std::uint8_t* pixels, std::size_t size, const Span* spans,
         return Bytes::load_unaligned(block + i) != Bytes::load_unaligned(block + i + 1);
       });
       waiting = queue.add(waiting, block, (changes & (last - 1)) | last, tables);
-      if (waiting >= queue.most) queue.count(waiting, tables), waiting = 0;
+      if (waiting >= queue.capacity) queue.count(waiting, tables), waiting = 0;
     }
     for (; at < end; ++at) ++tables[0][pixels[at]];
   }
   queue.count(waiting, tables);
-  std::uint64_t total = 0, sum = 0, squares = 0;
+  ByteCounts counts;
   for (std::uint32_t v = 0; v < 256; ++v) {
     const std::uint32_t count = tables[0][v] + tables[1][v] + tables[2][v] + tables[3][v];
     counts.of_value[v] = count;
-    total += count;
-    sum += std::uint64_t{count} * v;
-    squares += std::uint64_t{count} * (v * v);
+    counts.pixels += count;
+    counts.sum += std::uint64_t{count} * v;
+    counts.squares += std::uint64_t{count} * (v * v);
   }
-  counts.pixels = total;
-  counts.sum = sum;
-  counts.squares = squares;
+  return counts;
 }
 
 }  // namespace

@@ -48,9 +48,9 @@ void measure_tile(Bands bands, std::ptrdiff_t band, std::ptrdiff_t x, DistanceTi
     for (std::ptrdiff_t away = nearest; away <= farthest && away <= band_reach; ++away) {
       const Squares min_rise = square(away ? (away - 1) * tile_height + 1 : 0);
       if (xsimd::all(worst <= min_rise)) break;
-      for (std::ptrdiff_t step = -away; step <= away; step += away ? 2 * away : 1) {
-        if (band + step < 0 || band + step > last) continue;
-        const auto* rows = bands.squared_gaps + (band + step) * band_rows * bands.stride;
+      for (std::ptrdiff_t offset = -away; offset <= away; offset += away ? 2 * away : 1) {
+        if (band + offset < 0 || band + offset > last) continue;
+        const auto* rows = bands.squared_gaps + (band + offset) * band_rows * bands.stride;
         const auto gaps = [&](int r) {
           return Squares::load_unaligned(rows + r * bands.stride + x + column);
         };
@@ -58,7 +58,7 @@ void measure_tile(Bands bands, std::ptrdiff_t band, std::ptrdiff_t x, DistanceTi
         for (int r = 0; r < tile_height; ++r) {
           const Squares gap = gaps(r);
           for (int y = 0; y < tile_height; ++y) {
-            best[y] = xsimd::min(best[y], xsimd::sadd(gap, square(step * tile_height + r - y)));
+            best[y] = xsimd::min(best[y], xsimd::sadd(gap, square(offset * tile_height + r - y)));
           }
         }
         worst = best[0];

@@ -38,8 +38,8 @@ void find_errors(const T* __restrict pixels, std::ptrdiff_t count, double white,
   for (std::ptrdiff_t x = 0; x < count; ++x) errors[x] = white - pixels[x];
 }
 
-void add_blurred(const BlurRow& given, double* sums) {
-  const BlurRow row = given;  // a copy that the stores below cannot alias
+void add_blurred(const BlurRow& argument, double* sums) {
+  const BlurRow row = argument;  // a copy that the stores below cannot alias
   const Doubles taps[] = {row.taps[0], row.taps[1], row.taps[2], row.taps[3]};
   const auto blur = [&](auto address) {
     const auto at = [&](int offset) { return Doubles::load_unaligned(address(offset)); };

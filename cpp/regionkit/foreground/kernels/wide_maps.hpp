@@ -13,10 +13,10 @@ struct Range {
   double low, high;
 };
 
-// Turns a stored value v into (v / unit - black / unit) / (white / unit - black / unit). These
-// very steps are the protocol: a shorter formula rounds some pixels into another level.
+// Turns a stored value v into (v / s - black / s) / (white / s - black / s), where s is the full
+// scale. Published code rounds in this order: a shorter formula moves some pixels to another level.
 struct Scale {
-  double black, white, unit;
+  double black, white, full_scale;
 };
 
 // The type in which pixels of type T are scaled. Floats keep their own precision, in which 8-bit
@@ -34,7 +34,7 @@ constexpr std::uint8_t reaches_adaptive = 1, above_half = 2, stretched_above_hal
 
 // For T in uint16_t, float and double.
 template <class T>
-struct SoftMapKernels {
+struct WideMapKernels {
   // Both ends are NaN if any pixel is.
   Range (*range)(const T* pixels, std::size_t size);
 

@@ -62,27 +62,27 @@ template <class T>
 void quantise(const T* __restrict pixels, std::size_t size, Scale scale, double adaptive_threshold,
               std::uint8_t* __restrict levels, std::uint8_t* __restrict flags) {
   using Real = simd::Real<T>;
-  const Real unit = scale.unit, threshold = adaptive_threshold;
-  const Real black = Real(scale.black) / unit, spread = Real(scale.white) / unit - black;
-  const auto write = [&](auto in_units) {
+  const Real full = scale.full_scale, threshold = adaptive_threshold;
+  const Real black = Real(scale.black) / full, spread = Real(scale.white) / full - black;
+  const auto write = [&](auto normalized) {
     for (std::size_t at = 0; at < size; ++at) {
-      const Real stored = in_units(pixels[at]), value = (stored - black) / spread;
+      const Real stored = normalized(pixels[at]), value = (stored - black) / spread;
       levels[at] = static_cast<std::uint8_t>(static_cast<int>(value * 255));
       flags[at] = (value >= threshold ? reaches_adaptive : 0) | (stored > 0.5f ? above_half : 0) |
                   (value > 0.5f ? stretched_above_half : 0);
     }
   };
-  if (unit == 1) return write([](Real value) { return value; });
-  write([unit](Real value) { return value / unit; });
+  if (full == 1) return write([](Real value) { return value; });
+  write([full](Real value) { return value / full; });
 }
 
 template <class T>
-constexpr SoftMapKernels<T> table{range<T>, deviations<T>, quantise<T>};
+constexpr WideMapKernels<T> table{range<T>, deviations<T>, quantise<T>};
 
 }  // namespace
 
-REGIONKIT_PROVIDE(SoftMapKernels<std::uint16_t>, table<std::uint16_t>)
-REGIONKIT_PROVIDE(SoftMapKernels<float>, table<float>)
-REGIONKIT_PROVIDE(SoftMapKernels<double>, table<double>)
+REGIONKIT_PROVIDE(WideMapKernels<std::uint16_t>, table<std::uint16_t>)
+REGIONKIT_PROVIDE(WideMapKernels<float>, table<float>)
+REGIONKIT_PROVIDE(WideMapKernels<double>, table<double>)
 
 }  // namespace regionkit::simd

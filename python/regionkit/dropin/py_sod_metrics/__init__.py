@@ -1,53 +1,13 @@
 """PySODMetrics' measures: `from regionkit.dropin import py_sod_metrics`.
 
-As there, place 0 of a curve is threshold 255, and `beta` is the square of F's beta.
+As there, index 0 of a curve is threshold 255, and `beta` is the square of F's beta.
 """
 
-from regionkit.dropin.py_sod_metrics.fmeasurev2 import (
-    BERHandler,
-    DICEHandler,
-    FmeasureHandler,
-    FmeasureV2,
-    FPRHandler,
-    IOUHandler,
-    KappaHandler,
-    OverallAccuracyHandler,
-    PrecisionHandler,
-    RecallHandler,
-    SensitivityHandler,
-    SpecificityHandler,
-    TNRHandler,
-    TPRHandler,
-)
-from regionkit.dropin.py_sod_metrics.sod_metrics import (
-    MAE,
-    Emeasure,
-    Fmeasure,
-    Smeasure,
-    WeightedFmeasure,
-)
+from regionkit.dropin.py_sod_metrics import fmeasurev2, sod_metrics
+from regionkit.dropin.py_sod_metrics.fmeasurev2 import *  # noqa: F403
+from regionkit.dropin.py_sod_metrics.sod_metrics import *  # noqa: F403
 
-__all__ = [
-    "MAE",
-    "BERHandler",
-    "DICEHandler",
-    "Emeasure",
-    "FPRHandler",
-    "Fmeasure",
-    "FmeasureHandler",
-    "FmeasureV2",
-    "IOUHandler",
-    "KappaHandler",
-    "OverallAccuracyHandler",
-    "PrecisionHandler",
-    "RecallHandler",
-    "SensitivityHandler",
-    "Smeasure",
-    "SpecificityHandler",
-    "TNRHandler",
-    "TPRHandler",
-    "WeightedFmeasure",
-]
+__all__ = sod_metrics.__all__ + fmeasurev2.__all__
 
 
 def __getattr__(name: str) -> object:

@@ -11,8 +11,8 @@ from regionkit._run.patterns import Patterns
 from regionkit._run.readings import Readings
 from regionkit._run.runner import Progress, run
 from regionkit.foreground.folder.job import ScoredFile, ScoreFiles
-from regionkit.foreground.folder.layout import Dataset, Predictions, find_datasets
-from regionkit.foreground.protocol import Divisor, make_protocol
+from regionkit.foreground.folder.layout import PairedDataset, Predictions, find_datasets
+from regionkit.foreground.measures.measure import Divisor
 from regionkit.foreground.result import ForegroundComparison, ForegroundResult
 from regionkit.foreground.scorer import Scorer
 from regionkit.foreground.totals import Totals
@@ -43,8 +43,6 @@ def evaluate_foreground(
 ) -> ForegroundComparison:
     """Score every method on every dataset. Files pair up by name, whatever their extension.
 
-    The options that are not described here are those of `ForegroundMeter`.
-
     Parameters
     ----------
     pred
@@ -52,6 +50,8 @@ def evaluate_foreground(
         methods' folders.
     truth
         A folder of maps, or of one folder for each dataset.
+    metrics, stretch, skip_empty, e_divisor, per_image
+        As for `ForegroundMeter`.
     datasets
         Score only these datasets.
     allow_gaps
@@ -69,6 +69,12 @@ def evaluate_foreground(
         Leave the pixels as they are stored.
     force_resize
         Resize even a prediction that seems to be turned on its side.
+    workers
+        The number of threads. By default, the CPUs that this process may use.
+    executor
+        Any `concurrent.futures.Executor`, to use in place of threads.
+    progress
+        Called with the number of truths done, and their total.
 
     Returns
     -------
@@ -79,11 +85,12 @@ def evaluate_foreground(
     --------
     In the folder that `regionkit demo` writes:
 
-    >>> evaluate_foreground("foreground/truth", "foreground/truth")[0].mae
+    >>> import regionkit as rk
+    >>> rk.evaluate_foreground("foreground/truth", "foreground/truth")[0].mae
     0.0
     """
     job = ScoreFiles(
-        Scorer(make_protocol(metrics, stretch, skip_empty, e_divisor)),
+        Scorer(metrics, stretch, skip_empty, e_divisor),
         one_of(alpha, "alpha", ALPHA_RULES),
         bool(ignore_exif),
         None if truth_value is None else whole_number(truth_value, "truth_value"),
@@ -95,18 +102,20 @@ def evaluate_foreground(
     files = (paths for dataset in found for _, paths in dataset.pairing)
     total = sum(len(dataset.pairing) for dataset in found)
     parts = run(job, files, total, workers=workers, executor=executor, progress=progress)
-    entries = [[_Entry(d, at, job, per_image) for at in range(len(d.methods))] for d in found]
-    images = ((row, *image) for row, d in zip(entries, found, strict=True) for image in d.pairing)
+    cells = [[_Cell(d, at, job, per_image) for at in range(len(d.methods))] for d in found]
+    images = ((row, *image) for row, d in zip(cells, found, strict=True) for image in d.pairing)
     for (row, name, paths), scored in zip(images, parts, strict=True):
-        for entry, one in zip(row, scored, strict=True):
-            entry.add(name, paths, one)
-    return ForegroundComparison([entry.result() for row in entries for entry in row])
+        for cell, one in zip(row, scored, strict=True):
+            cell.add(name, paths, one)
+    return ForegroundComparison([cell.result() for row in cells for cell in row])
 
 
-class _Entry:
-    """One method on one dataset, as its images arrive."""
+class _Cell:
+    """The running totals of one method on one dataset."""
 
-    def __init__(self, dataset: Dataset, method: int, job: ScoreFiles, per_image: bool) -> None:
+    def __init__(
+        self, dataset: PairedDataset, method: int, job: ScoreFiles, per_image: bool
+    ) -> None:
         self.dataset, self.method, self.job = dataset, method, job
         self.totals = Totals(job.scorer, per_image)
         self.names: list[str] | None = [] if per_image else None
@@ -131,7 +140,6 @@ class _Entry:
             if self.job.truth_value is not None and self.totals.empty_truths == len(pairing):
                 raise InputError(f"no truth holds the --truth-value {self.job.truth_value}")
             result = self.totals.result()
-        scores = self.job.scorer.scores
         return dataclasses.replace(
             result,
             method=self.dataset.methods[self.method],
@@ -141,6 +149,5 @@ class _Entry:
             unpaired=pairing.unpaired[self.method],
             paired_by=pairing.paired_by[self.method],
             names=self.names,
-            worst=[{**image, **scores(row, 1)} for image, row in self.totals.sums.worst],
             read_maps=self.job.read_maps,
         )

@@ -10,21 +10,19 @@ from regionkit._base.alpha import AlphaRule, Found
 from regionkit._base.arrays import Array
 from regionkit._base.errors import InputError
 from regionkit._base.grey import is_grey
-from regionkit.foreground.inputs import prepare_truth
-from regionkit.foreground.resizing import resized
+from regionkit.foreground.inputs import prepare_truth, resized
 from regionkit.foreground.scorer import Scored, Scorer
 from regionkit.io.exif import upright
 from regionkit.io.files import blaming
 from regionkit.io.grey_maps import grey_levels, read_levels
 from regionkit.io.masks import read_mask
 
-# Aspect ratios are alike if their logarithms differ by less than the first, and far apart past
-# the second.
+# Differences between the logarithms of two aspect ratios.
 ALIKE, FAR_APART = 0.03, 0.15
 
 
 class ScoredFile(NamedTuple):
-    """One prediction's scores, and what was done to get them."""
+    """One prediction's scores, and how its files were read."""
 
     scored: Scored
     was_resized: bool
@@ -34,7 +32,7 @@ class ScoredFile(NamedTuple):
 
 @dataclass(frozen=True)
 class ScoreFiles:
-    """The job. The truth is read and prepared once for all methods."""
+    """Scores every method's prediction of one truth, which is read and prepared only once."""
 
     scorer: Scorer
     alpha: AlphaRule
@@ -43,7 +41,7 @@ class ScoreFiles:
     force_resize: bool
 
     def __call__(self, paths: list[str]) -> list[ScoredFile]:
-        """Score every method's prediction of one truth, whose path comes first."""
+        """Score the predictions in `paths[1:]` against the truth in `paths[0]`."""
         truth, truth_found = self._read_truth(paths[0])
         with blaming(paths[0]):
             prepared = prepare_truth(truth)
@@ -51,7 +49,7 @@ class ScoreFiles:
         for path in paths[1:]:
             pred, pred_found = read_levels(path, self.alpha, self.ignore_exif)
             with blaming(path):
-                scored = self.scorer.score(self._fitted(pred, truth), truth, prepared)
+                scored = self.scorer.score(self._fitted(pred, truth), prepared)
             results.append(ScoredFile(scored, pred.shape != truth.shape, pred_found, truth_found))
         return results
 

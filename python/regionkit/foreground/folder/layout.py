@@ -1,4 +1,4 @@
-"""Telling from the folders which methods and datasets there are."""
+"""Finding the methods and datasets in a tree of folders."""
 
 import os
 import re
@@ -18,12 +18,12 @@ Predictions: TypeAlias = PathLike | Iterable[PathLike] | Mapping[str, PathLike]
 # Folders beside the truths that are known to hold something else.
 _PHOTOS = re.compile(r"(?:.*[\W_])?(?:images?|imgs?|im|rgb)", re.IGNORECASE)
 _EXTRAS = re.compile(r"(?:.*[\W_])?(?:edges?|depths?|instances?)", re.IGNORECASE)
-# Each name, and a looser form such as DUTS-TE-Mask that could also be a dataset's.
+# The exact names, and looser ones such as DUTS-TE-Mask, which count only beside a folder of photos.
 _TRUTHS = "gt|truth", r"(?:.*[\W_])?(?:gts?|(?:ground)?truths?|gt_object)(?:[\W_]masks?)?"
 _MASKS = "masks?", r"(?:.*[\W_])?masks?"
 
 
-class Dataset(NamedTuple):
+class PairedDataset(NamedTuple):
     """A dataset's truths, paired with the predictions of each of its methods."""
 
     name: str
@@ -39,7 +39,7 @@ def find_datasets(
     pred_pattern: Patterns,
     truth_pattern: Patterns,
     truth_folder: str | None,
-) -> list[Dataset]:
+) -> list[PairedDataset]:
     """Pair up all the files, so that a missing one is reported before any work is done."""
     pred_namers = namers(pred_pattern, "pred_pattern", MAP_SUFFIXES)
     truth_namers = namers(truth_pattern, "truth_pattern", MAP_SUFFIXES)
@@ -69,9 +69,9 @@ def find_datasets(
         if sides:
             true_side = FileSet.with_patterns(root, truth_namers)
             pairing = Pairing(true_side, list(sides.values()), MAP_SUFFIXES)
-            datasets.append(Dataset(name, list(sides), pairing))
-    if idle := [name for name in methods if not any(name in d.methods for d in datasets)]:
-        raise FileError(f"no predictions of {listing(idle)} for any dataset: {listing(truths)}")
+            datasets.append(PairedDataset(name, list(sides), pairing))
+    if unused := [name for name in methods if not any(name in d.methods for d in datasets)]:
+        raise FileError(f"no predictions of {listing(unused)} for any dataset: {listing(truths)}")
     return datasets
 
 

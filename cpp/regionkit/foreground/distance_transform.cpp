@@ -1,4 +1,4 @@
-#include "regionkit/foreground/surroundings.hpp"
+#include "regionkit/foreground/distance_transform.hpp"
 
 #include <bit>
 
@@ -33,7 +33,7 @@ void write_gaps(std::span<const Span> runs, std::ptrdiff_t width, std::uint16_t*
   }
 }
 
-// The foreground pixel nearest to a fringe pixel is at most sqrt(3^2 + 3^2) away.
+// The foreground pixel nearest to a border pixel is at most sqrt(3^2 + 3^2) away.
 constexpr int reach = 4, window = 2 * reach + 1;
 
 // Ranks an offset by its squared length, then its column, then its row. Ranks add up by axis.
@@ -53,10 +53,46 @@ constexpr auto best_in_row = [] {
   return ranks;
 }();
 
+std::vector<BorderPixel> find_border(const Truth& truth) {
+  constexpr int radius = simd::blur_radius, chunk = 64 - 2 * reach;
+  const BitMap& bits = truth.bits();
+  const auto [left, top, right, bottom] = truth.bounds();
+  std::vector<BorderPixel> border;
+  border.reserve(32 * (bottom - top));
+  for (auto y = std::max<std::ptrdiff_t>(top - radius, 0);
+       y < std::min(bottom + radius, bits.height()); ++y) {
+    for (auto x = std::max<std::ptrdiff_t>(left - radius, 0);
+         x < std::min(right + radius, bits.width()); x += chunk) {
+      // Bit i + reach of these is column x + i, so they hold the windows of a whole chunk.
+      std::uint64_t rows[window], in_column = 0, near = 0;
+      for (int dy = -reach; dy <= reach; ++dy) rows[dy + reach] = bits.from(y + dy, x - reach);
+      for (int dy = -radius; dy <= radius; ++dy) in_column |= rows[dy + reach];
+      for (int dx = -radius; dx <= radius; ++dx) near |= in_column >> (dx + reach);
+      near &= ~(rows[reach] >> reach) & bits.inside(x) & ((std::uint64_t{1} << chunk) - 1);
+
+      for (; near; near &= near - 1) {
+        const int i = std::countr_zero(near);
+        int best = row_rank(2 * reach);
+        for (int dy = -reach; dy <= reach; ++dy) {
+          best =
+              std::min(best, best_in_row[(rows[dy + reach] >> i) % (1 << window)] + row_rank(dy));
+        }
+        BorderPixel& pixel = border.emplace_back();
+        pixel.y = y;
+        pixel.x = x + i;
+        pixel.dy = (best & 15) - reach;
+        pixel.dx = (best >> 4 & 15) - reach;
+      }
+    }
+  }
+  return border;
+}
+
 }  // namespace
 
-Distances::Distances(const Truth& truth)
-    : first_band_(truth.bounds().y1 / tile_height),
+DistanceTransform::DistanceTransform(const Truth& truth)
+    : border_(find_border(truth)),
+      first_band_(truth.bounds().y1 / tile_height),
       tiles_across_((truth.bits().width() + tile_width - 1) / tile_width) {
   const auto bounds = truth.bounds();
   // An odd number of cache lines a row, so that a column does not crowd into one cache set.
@@ -76,48 +112,13 @@ Distances::Distances(const Truth& truth)
   tiles_ = std::make_unique_for_overwrite<simd::DistanceTile[]>(is_measured_.size());
 }
 
-const simd::DistanceTile& Distances::tile(std::ptrdiff_t y, std::ptrdiff_t x) {
+const simd::DistanceTile& DistanceTransform::tile(std::ptrdiff_t y, std::ptrdiff_t x) {
   const std::ptrdiff_t band = y / tile_height, at = band * tiles_across_ + x / tile_width;
   if (!is_measured_[at]) {
     simd::kernels<simd::DistanceKernels>().measure_tile(bands_, band - first_band_, x, tiles_[at]);
     is_measured_[at] = true;
   }
   return tiles_[at];
-}
-
-std::vector<FringePixel> find_fringe(const Truth& truth) {
-  constexpr int radius = simd::blur_radius, stretch = 64 - 2 * reach;
-  const BitMap& bits = truth.bits();
-  const auto [left, top, right, bottom] = truth.bounds();
-  std::vector<FringePixel> fringe;
-  fringe.reserve(32 * (bottom - top));
-  for (auto y = std::max<std::ptrdiff_t>(top - radius, 0);
-       y < std::min(bottom + radius, bits.height()); ++y) {
-    for (auto x = std::max<std::ptrdiff_t>(left - radius, 0);
-         x < std::min(right + radius, bits.width()); x += stretch) {
-      // Bit i + reach of these is column x + i, so they hold the windows of a whole stretch.
-      std::uint64_t rows[window], in_column = 0, near = 0;
-      for (int dy = -reach; dy <= reach; ++dy) rows[dy + reach] = bits.from(y + dy, x - reach);
-      for (int dy = -radius; dy <= radius; ++dy) in_column |= rows[dy + reach];
-      for (int dx = -radius; dx <= radius; ++dx) near |= in_column >> (dx + reach);
-      near &= ~(rows[reach] >> reach) & bits.inside(x) & ((std::uint64_t{1} << stretch) - 1);
-
-      for (; near; near &= near - 1) {
-        const int i = std::countr_zero(near);
-        int best = row_rank(2 * reach);
-        for (int dy = -reach; dy <= reach; ++dy) {
-          best =
-              std::min(best, best_in_row[(rows[dy + reach] >> i) % (1 << window)] + row_rank(dy));
-        }
-        FringePixel& pixel = fringe.emplace_back();
-        pixel.y = y;
-        pixel.x = x + i;
-        pixel.dy = (best & 15) - reach;
-        pixel.dx = (best >> 4 & 15) - reach;
-      }
-    }
-  }
-  return fringe;
 }
 
 }  // namespace regionkit::foreground
