@@ -25,17 +25,18 @@ void pack_above(const std::uint8_t* pixels, std::size_t height, std::size_t widt
                 std::uint8_t threshold, std::uint64_t* words, std::size_t stride) {
   for (std::size_t y = 0; y < height; ++y) {
     for (std::size_t x = 0; x < width; x += word_bits) {
-      const std::size_t at = y * width + x, count = smaller(word_bits, width - x);
+      const std::size_t at = y * width + x;
       std::uint64_t word = 0;
       if (at + word_bits <= height * width) {
         word = word_of([&](auto i) { return Bytes::load_unaligned(pixels + at + i) > threshold; });
       } else {
-        for (std::size_t i = 0; i < count; ++i) {
+        for (std::size_t i = 0; at + i < height * width; ++i) {
           word |= std::uint64_t{pixels[at + i] > threshold} << i;
         }
       }
-      words[y * stride + x / word_bits] = word & low_bits(count);
+      words[y * stride + x / word_bits] = word;
     }
+    words[y * stride + (width - 1) / word_bits] &= low_bits((width - 1) % word_bits + 1);
   }
 }
 
