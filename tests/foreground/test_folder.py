@@ -215,3 +215,13 @@ def test_published_scores(real_data, key):
         assert result.per_image["s_measure"][order] == near(matlab["S_measure_image"])
         assert result.per_image["mae"][order] == near(matlab["MAE_image"])
         assert result.f_of_means_max == near(matlab["MaxFmeasure"])
+
+
+def test_mse_equals_birefnets(real_data):
+    root = real_data / "foreground"
+    result = rk.evaluate_foreground(
+        root / "SOD/DSS", root / "SOD/gt", metrics="mse", per_image=True
+    )[0]
+    found = dict(zip(result.names, result.per_image["mse"], strict=True))
+    for name, scores in json.loads((root / "more_scores.json").read_text()).items():
+        assert found[name] == pytest.approx(scores["birefnet_mse"], abs=1e-12)

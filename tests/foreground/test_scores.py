@@ -71,6 +71,14 @@ def test_weighted_f_far_from_the_foreground(simd_target, shape):
     assert found == pytest.approx(reference.weighted_f(pred, truth), abs=1e-13)
 
 
+@given(pairs(), st.sampled_from(["u1", "u2", "f8"]), st.booleans())
+def test_mse_equals_the_reference(pair, dtype, stretch):
+    levels, truth = np.maximum(pair[0], 2), pair[1]  # bytes of 0 and 1 would be a mask
+    pred = {"u1": levels, "u2": levels * np.uint16(257), "f8": levels / 255}[dtype]
+    expected = reference.mse(reference.stretched(levels / 255) if stretch else levels / 255, truth)
+    assert result_of(pred, truth, "mse", stretch=stretch).mse == pytest.approx(expected, abs=1e-12)
+
+
 @given(pairs(40, 1700))
 def test_mba_equals_the_reference(simd_target, pair):
     pred, truth = pair

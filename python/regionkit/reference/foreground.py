@@ -147,6 +147,31 @@ def weighted_f(pred: Map, truth: Map) -> float:
     return float(2 * precision * recall / (precision + recall + EPS))
 
 
+def mse(pred: Map, truth: Map) -> float:
+    """Mean squared error.
+
+    Parameters
+    ----------
+    pred
+        (H, W) floats from 0 to 1.
+    truth
+        (H, W) bools.
+
+    Returns
+    -------
+    float
+        From 0 to 1; lower is better.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from regionkit.reference.foreground import mse
+    >>> mse(np.full((4, 4), 0.5), np.eye(4, dtype=bool))
+    0.25
+    """
+    return float(np.mean((pred - truth) ** 2))
+
+
 def mean_boundary_accuracy(pred: Map, truth: Map) -> float:
     """Accuracy of a binary map near the truth's boundary (Cheng et al., CVPR 2020).
 

@@ -5,10 +5,11 @@ from regionkit.foreground.measures.confusion import CONFUSION_MEASURES
 from regionkit.foreground.measures.f_of_means import F_OF_MEANS
 from regionkit.foreground.measures.mae import MAE
 from regionkit.foreground.measures.mba import MBA
+from regionkit.foreground.measures.mse import MSE
 from regionkit.foreground.measures.s_measure import S_MEASURE
 from regionkit.foreground.measures.weighted_f import WEIGHTED_F
 
 # In the order of a table's columns.
-MEASURES = (S_MEASURE, WEIGHTED_F, MAE, MBA, BOUNDARY_IOU, *CONFUSION_MEASURES, F_OF_MEANS)
+MEASURES = (S_MEASURE, WEIGHTED_F, MAE, MSE, MBA, BOUNDARY_IOU, *CONFUSION_MEASURES, F_OF_MEANS)
 USUAL = ("s_measure", "weighted_f", "mae", "e", "f")
 LABELS = {score: label for measure in MEASURES for score, label in measure.labels().items()}
