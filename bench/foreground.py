@@ -15,7 +15,7 @@ from regionkit.dropin import py_sod_metrics as dropin
 from regionkit.io.images import write_image
 from regionkit.reference import foreground as reference
 
-USUAL, LARGE = (481, 321), (2048, 1536)
+USUAL, LARGE, SMALL = (481, 321), (2048, 1536), (64, 48)
 FOUR = ("s_measure", "mae", "e", "f")
 FIVE = (*FOUR, "weighted_f")
 CLASSES = {
@@ -108,7 +108,7 @@ def case(work, size, ours, theirs, maps, agrees=same_scores, plain=None):
 
 
 def bench_e_measure():
-    for size in USUAL, LARGE:
+    for size in USUAL, LARGE, SMALL:
         maps = [(pred > 128, truth > 128) for pred, truth in pairs(size)[:2]]
 
         def each(function, maps=maps):
@@ -134,7 +134,7 @@ def bench_e_measure():
 
 def bench_meter():
     for work, metrics in ("E, S, F and MAE", FOUR), ("the usual five", FIVE):
-        for size in USUAL, LARGE:
+        for size in USUAL, LARGE, SMALL:
             ours, theirs = partial(meter_scores, metrics), partial(stepped_scores, metrics=metrics)
             plain = plainly(*pairs(size)[0]) if metrics == FIVE and size != LARGE else None
             yield case(f"`ForegroundMeter`, {work}", size, ours, theirs, pairs(size), plain=plain)
@@ -189,10 +189,14 @@ def bench_files():
 
 
 def bench_dropin():
-    for size in USUAL, LARGE:
+    for size in USUAL, LARGE, SMALL:
         step = partial(stepped_scores, metrics=FIVE)
         work = "`dropin.py_sod_metrics`, five classes"
         plain = plainly(*pairs(size)[0]) if size != LARGE else None
         yield case(work, size, partial(step, dropin), step, pairs(size), plain=plain)
         work = "`dropin.py_sod_metrics.FmeasureV2`, seven handlers"
         yield case(work, size, partial(handler_scores, dropin), handler_scores, pairs(size))
+    for metric, name in CLASSES.items():
+        step = partial(stepped_scores, metrics=[metric])
+        work = f"`dropin.py_sod_metrics.{name}`"
+        yield case(work, SMALL, partial(step, dropin), step, pairs(SMALL))

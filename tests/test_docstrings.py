@@ -47,7 +47,8 @@ each_public_name = pytest.mark.parametrize("item", PUBLIC.values(), ids=PUBLIC)
 @each_public_name
 def test_it_describes_what_it_takes_or_holds(item):
     text = inspect.getdoc(item)
-    assert re.search(r"^(Parameters|Returns|Attributes)\n-+$", text, re.MULTILINE)
+    is_bare_class = inspect.isclass(item) and not inspect.signature(item).parameters
+    assert is_bare_class or re.search(r"^(Parameters|Returns|Attributes)\n-+$", text, re.MULTILINE)
     if dataclasses.is_dataclass(item):
         names = [field.name for field in dataclasses.fields(item) if field.compare]
     elif inspect.isfunction(item) and ".dropin." not in item.__module__:

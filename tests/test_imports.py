@@ -63,6 +63,17 @@ def test_every_folder_has_a_layer():
     assert set(map(".".join, folders)) == set(LAYERS)
 
 
+def test_the_architecture_page_shows_exactly_these_folders():
+    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    shown, parent = set(), ""
+    for line in page.split("python/regionkit/\n")[1].split("\ntests/")[0].splitlines():
+        names = re.match(r"(?: +\w+/)+", line)[0].replace("/", "").split()
+        is_inner = line.startswith("    ")
+        parent = parent if is_inner else names[0]
+        shown |= {f"{parent}.{name}" if is_inner else name for name in names}
+    assert shown == {*LAYERS, "_core"}
+
+
 @pytest.mark.parametrize("folder", LAYERS)
 def test_python_imports_go_one_way(folder):
     assert set(imported_folders(folder)) <= {"", folder, *LAYERS[folder]}

@@ -57,7 +57,8 @@ def _stand_ins(
     pixels = _recurring_pixels(boxes, images) if pixel else np.zeros(0, np.intp)
     if len(pixels):
         yield pixels
-    in_corner = np.flatnonzero((boxes[:, 0] <= pixel) & (boxes[:, 1] <= pixel))
+    in_corner = np.flatnonzero(boxes[:, 0] <= pixel)
+    in_corner = in_corner[boxes[in_corner, 1] <= pixel]
     if not len(in_corner):
         return
 
@@ -97,12 +98,14 @@ def _recurring_pixels(boxes: Array, images: Ids) -> Array:
 
 def _confined_to(rows: Array, ids: Ids) -> Iterator[tuple[object, Array]]:
     """Yield each id that occurs only in `rows`, with its rows."""
-    if len(ids.names):
-        rows = rows[np.argsort(ids.codes[rows], kind="stable")]
-        codes, starts, counts = np.unique(ids.codes[rows], return_index=True, return_counts=True)
-        totals = np.bincount(ids.codes - MISSING)[codes - MISSING]
-        for at in np.flatnonzero((counts == totals) & (codes != MISSING)):
-            yield ids.names.item(codes[at]), rows[starts[at] : starts[at] + counts[at]]
+    if not len(ids.names):
+        return
+    rows = rows[ids.codes[rows] != MISSING]
+    counts = np.bincount(ids.codes[rows], minlength=len(ids.names))
+    totals = np.bincount(ids.codes - MISSING, minlength=len(ids.names) + 1)[1:]
+    if len(confined := np.flatnonzero((counts == totals) & (counts > 0))):
+        by_id = np.split(rows[np.argsort(ids.codes[rows], kind="stable")], counts.cumsum())
+        yield from ((ids.names.item(code), by_id[code]) for code in confined)
 
 
 def _mostly_alone(rows: Array, images: Ids, people: Ids) -> bool:
