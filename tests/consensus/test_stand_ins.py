@@ -36,9 +36,19 @@ def test_they_are_empty_viewings(box, label, options):
     assert len(rk.aggregate_boxes(boxes, *ids, empty_label="")) == 5
 
 
-@pytest.mark.parametrize(("box", "label"), [([5, 5, 30, 30], "no helmet"), ([0, 0, 9, 9], "dog")])
+@pytest.mark.parametrize(
+    ("box", "label"),
+    [([5, 5, 30, 30], "no helmet"), ([-70, -30, -65, -20], "no damage"), ([0, 0, 9, 9], "dog")],
+)
 def test_real_boxes_are_not_taken_for_them(box, label):
     assert rk.aggregate_boxes(*crowd(box, label)).stand_ins == 0
+
+
+def test_a_vague_label_in_the_corner_of_one_image_is_a_question():
+    columns = [[0, 0, 40, 50], REAL], ["a", "b"], ["p", "p"], ["no helmet", "helmet"]
+    with pytest.raises(ValueError, match="'no helmet' starts in its image's corner"):
+        rk.aggregate_boxes(*columns)
+    assert len(rk.aggregate_boxes(*columns, empty_label="")) == 2
 
 
 def test_a_background_behind_an_object_is_real():

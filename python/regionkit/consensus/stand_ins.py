@@ -58,28 +58,28 @@ def _stand_ins(
     if len(pixels):
         yield pixels
     in_corner = np.flatnonzero(boxes[:, 0] <= pixel)
-    in_corner = in_corner[boxes[in_corner, 1] <= pixel]
+    in_corner = in_corner[(np.abs(boxes[in_corner, :2]) <= pixel).all(axis=1)]
     if not len(in_corner):
         return
 
+    def stand_out(rows: Array, min_images: int) -> bool:
+        """Tell whether these are on so many images, while most other boxes lie elsewhere."""
+        is_unusual = 2 * (len(in_corner) - len(rows)) < len(boxes) - len(rows)
+        return is_unusual and len(np.unique(images.codes[rows])) >= min_images
+
     def is_telling(rows: Array) -> bool:
-        """Tell whether these are many, and the other boxes vary and mostly lie elsewhere."""
-        others = len(boxes) - len(rows)
-        return (
-            len(np.unique(images.codes[rows])) >= MANY_IMAGES
-            and 2 * (len(in_corner) - len(rows)) < others
-            and len(np.unique(np.delete(boxes[:, 0], in_corner)[:1000])) >= MANY_IMAGES
-        )
+        """Tell whether they stand out even without a name that says so, among boxes that vary."""
+        return stand_out(rows, MANY_IMAGES) and len(np.unique(boxes[:1000, 0])) > MANY_IMAGES
 
     yield from (rows for _, rows in _confined_to(in_corner, people) if is_telling(rows))
     for name, rows in _confined_to(in_corner, labels):
         is_vague = _MAYBE_NOTHING.fullmatch(str(name))
-        is_suspect = is_vague or (empty_label is None and is_telling(rows))
-        if not (is_suspect and _mostly_alone(rows, images, people)):
+        if not ((is_vague or is_telling(rows)) and _mostly_alone(rows, images, people)):
             continue
-        if is_vague or _NO_FINDING.fullmatch(str(name)) or np.isin(rows, pixels).all():
+        is_known = _NO_FINDING.fullmatch(str(name)) or np.isin(rows, pixels).all()
+        if is_known or (is_vague and stand_out(rows, FEW_IMAGES)):
             yield rows
-        else:
+        elif empty_label is None:
             raise InputError(
                 f"every box labelled {name!r} starts in its image's corner. If it stands for "
                 f'"nothing here", give --empty-label (empty_label) that label; if not, give it ""'

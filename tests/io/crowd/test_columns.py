@@ -112,6 +112,13 @@ def test_columns_that_look_like_labels_or_people(read, known, role, name, values
     assert getattr(read(*lines, **{role: ""}), role + "s").values().tolist() == [None, None]
 
 
+@pytest.mark.parametrize(
+    "name", ["batch_size", "screen_width", "is_right", "image_quality", "z_index", "camera_angle"]
+)
+def test_numbers_that_are_not_about_the_box(read, name):
+    assert len(read(f"image,x,y,w,h,{name}", "a,0,0,9,9,1", "a,0,0,9,9,2").boxes) == 2
+
+
 def test_bookkeeping_needs_no_answer(read):
     rows = (
         f"r{i},{i // 3},0,0,9,9,{i / 7},2020-01-0{i % 3 + 1},v1,{i // 3}.web" for i in range(90)
@@ -125,6 +132,8 @@ def test_bookkeeping_needs_no_answer(read):
         "filename,Frame No",
         "image,slice",
         "image,z",
+        "image,folder",
+        "image,patient_id",
         "subject_id,dicom_id",
         "task,scan",
         "image,SOPInstanceUID",

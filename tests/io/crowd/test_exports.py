@@ -142,6 +142,12 @@ def test_coco_scores_are_not_ignored(read_json, fields):
     assert len(read_json(with_annotation(**fields), columns={"score": ""}).boxes) == 2
 
 
+def test_coco_attributes_that_are_not_about_the_box(read_json):
+    others = {"rotation": "frontal", "keypoint_scores": [1, 0], "car_model": "T", "person_age": 3}
+    boxes = [{"image_id": 1, "bbox": [1, 2, 3, 4], "attributes": others}]
+    assert read_json({"images": [{"id": 1}], "annotations": boxes}).boxes.tolist() == [[1, 2, 4, 6]]
+
+
 def test_coco_from_cvat_turns_a_box_by_its_attribute(read_json):
     crowd = read_json(with_annotation(attributes={"rotation": 90}))
     assert crowd.boxes[1].tolist() == [-4, 7, 16, 17]

@@ -70,6 +70,8 @@ def test_each_person_has_the_photos_in_their_own_folder(table):
         ("x/a.jpg", "y/a.jpg"),
         ("20240101-a.jpg", "20240102-a.jpg"),
         ("a.1", "a.2"),
+        ("a_T1w0000.png", "a_T1w0001.png"),
+        ("a.png?id=1", "a.png?id=2"),
         ("a_Left001.jpg", "a_Left002.jpg"),
     ],
 )

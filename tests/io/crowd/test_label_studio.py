@@ -108,6 +108,11 @@ def test_an_address_beside_an_example(read_json, address):
     assert read_json(tasks).images.names.tolist() == [address.format(1), address.format(2)]
 
 
+def test_a_renamed_tag_shows_the_same_photo(read_json):
+    tasks = [drawn(1, {"image": "a.jpg"}, *(region() | {"to_name": n} for n in ("image", "img")))]
+    assert read_json(tasks).aggregate().votes.tolist() == [2]
+
+
 def test_two_tasks_on_one_image_both_count(read_json):
     tasks = [drawn(x, {"image": "a.jpg"}, region(x=x), region(x=x)) for x in (10, 60)]
     assert read_json(tasks).aggregate().votes.tolist() == [2, 2]
@@ -124,7 +129,12 @@ def test_two_keys_that_could_be_the_image(read_json):
     ("data", "field", "targets", "names"),
     [
         ({"left": "l.jpg", "right": "r.jpg"}, "to_name", ["left", "right"], ["l.jpg", "r.jpg"]),
-        ({"pages": [{"url": "1.jpg"}]}, "to_name", ["p_0", "p_1"], ["1.jpg#p_0", "1.jpg#p_1"]),
+        (
+            {"pages": [{"url": "1.jpg"}, {"url": "2.jpg"}]},
+            "to_name",
+            ["p_0", "p_1"],
+            ["1.jpg+2.jpg#p_0", "1.jpg+2.jpg#p_1"],
+        ),
         ({"pages": ["1.jpg", "2.jpg"]}, "item_index", [0, 1], ["1.jpg", "2.jpg"]),
     ],
 )

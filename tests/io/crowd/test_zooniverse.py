@@ -73,7 +73,7 @@ def test_visitors_behind_one_address(read, name, sessions, votes):
     ("names", "labels"),
     [
         ((None, None), ["T0 tool 0", "T1 tool 0"]),
-        (("Box", "Box"), ["T0 tool 0", "T1 tool 0"]),
+        (("Box", "Box"), ["T0 tool 0: Box", "T1 tool 0: Box"]),
         (("body", "head"), ["body", "head"]),
     ],
 )

@@ -42,7 +42,8 @@ def parse_coco(coco: dict[str, Any], named: Mapping[str, str]) -> Crowd:
         fields = sorted({field for item in annotations for field in item})
         if "score" not in named and "label_share" not in fields:  # unless it is a consensus
             for field in (field for field in fields if has_word(SCORE, field)):
-                check_scores(field, {item.get(field) for item in annotations})
+                values = (item.get(field) for item in annotations)
+                check_scores(field, {v for v in values if not isinstance(v, list | dict)})
         rater = _rater_field(fields, named, is_needed=not any(person for _, person in drawn))
 
     first_unnamed = None
@@ -145,7 +146,8 @@ def _annotation(item: dict[str, Any], categories: dict[Any, str], size: Size) ->
         return UNUSABLE
     if len(item["bbox"]) != 4:
         raise InputError("has a bbox that is not four numbers")
-    x, y, width, height, degrees = coordinates([*item["bbox"], item.get("rotation") or 0])
+    rotation = item["rotation"] if isinstance(item.get("rotation"), int | float) else 0
+    x, y, width, height, degrees = coordinates([*item["bbox"], rotation])
     category = item.get("category_id")
     label = categories.get(category, _text(category))
     return rectangle((x, y, x + width, y + height), degrees, label, size)

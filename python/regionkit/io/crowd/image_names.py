@@ -13,9 +13,9 @@ _UPLOAD_MARKS = {
     "upload/": (r"^(?:.*/)?upload/(?:[0-9]+/)?[0-9a-f]{8}-", ""),  # Label Studio
     "?d=": (r"^.*/local-files/\?d=", ""),
     ".rf.": (rf"(?i)_({_EXTENSION})\.rf\.[0-9a-z]{{20,}}\.\w+$", r".\1"),  # Roboflow
-    "?": (rf"(?i)(\.(?:{_EXTENSION}))\?.*", r"\1"),  # a signed address
+    "?": (rf"(?i)(\.(?:{_EXTENSION}))\?.*(sig|expires|token).*", r"\1"),  # a signed address
 }
-_BARE_PREFIX = re.compile(r"^[0-9a-f]{8}-")
+_BARE_PREFIX = re.compile(r"^[0-9a-f]{8}-(?![0-9a-f]{4}-)")  # but not a UUID
 # Django adds seven random characters to a name that is taken; a word such as `Left001` is none.
 _RANDOM_SUFFIX = re.compile(r"_(?=.*[A-Z])(?![A-Z]?[a-z]*\d*$|[A-Z\d]*$)[A-Za-z\d]{7}$")
 
@@ -42,7 +42,8 @@ def folders_and_stems(names: Sequence[str]) -> tuple[Sequence[str], Sequence[str
     if "." in everything:
         names = list(map(_stem, names))
     if everything != everything.lower():
-        names = [_RANDOM_SUFFIX.sub("", name) for name in names]
+        taken = set(names)
+        names = [bare if (bare := _RANDOM_SUFFIX.sub("", n)) in taken else n for n in names]
     if " " in everything:
         names = [name.strip().replace(" ", "_") for name in names]
     return folders, names

@@ -44,9 +44,10 @@ class ImageNamer:
             elif value:
                 names[tag, None] = str(value)
         # A task's id is the last resort, since it means nothing in another file.
-        whole = "+".join(_photos(task["data"])) or str(task.get("id"))
+        photos = list(_photos(task["data"]))
+        whole = "+".join(photos) or str(task.get("id"))
         for tag, index in drawn_on - names.keys():
-            parts = whole, tag if len(self._tags) > 1 else None, index
+            parts = whole, tag if len(self._tags) > 1 and len(photos) != 1 else None, index
             names[tag, index] = "#".join(str(part) for part in parts if part is not None)
         return names or {("image", None): whole}
 

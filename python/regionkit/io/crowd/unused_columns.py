@@ -13,20 +13,25 @@ from regionkit.io.headers import BOX_ROLES, Header, HeaderError, Roles
 
 # Each of these matches whole words of a column's name.
 SCORE = "scores?|conf|confidence|probs?|probability|certainty|objectness"
-ROTATION = "angle|rotation|rot|theta|degrees"
-EXTENT = "(b?box|b)?(w|h|width|height)|d[xy]|size|radius|diameter"
+_OF_BOX = r"^(b?box ?|b|obj(ect)? |rect )?"
+ROTATION = rf"{_OF_BOX}(angle|rotation|rot|theta)( deg\w*| rad\w*)?$"
+EXTENT = rf"{_OF_BOX}(w|h|width|height|d[xy]|size|radius|diameter)( px)?$"
+EDGE = rf"{_OF_BOX}([xy]|([xy] )?(left|top|right|bottom))( px)?$"
 CENTRE = "c[xy]|[xy]c|[xy]?(cent(er|re|roid)|mid)[xy]?"
-EDGE = "[xy]|(left|top|right|bottom)$"
 OF_IMAGE = "image|img|photo|file|frame|page|orig(inal)?|natural|spacing|resolution"
+_AS_ID = "( ?(id|uu?id|name|no|nr|num|number|index|idx|code|email|location|instance))*$"
 FRAME = (
-    "(video|clip|sequence|frame|slice|page|tile|view|slide|study|series|scan|dicom|image|img)"
-    "(id|name|no|num|number|index|idx)?|file ?name|sop|instance number|z"
+    "(video|clip|sequence|frame|slice|page|tile|view|slide|study|series|scan|dicom|sop|image|img"
+    f"|file|path|folder|dir|directory|subject|patient|case|split){_AS_ID}|instance number|z$"
 )
-BOOKKEEPING = "time|timestamp|date|at|area|unnamed|split|subset|notes?|comments?|order|pose"
+BOOKKEEPING = (
+    "time|timestamp|date|at|area|unnamed|split|subset|notes?|comments?|pose|source|status"
+    "|assignment|hit"
+)
 HINTS = {
-    "annotator": r"\w*(annotat[oe]r|worker|rater|labell?er|user|person|author|review|judge|expert"
+    "annotator": r"(\w*(annotat[oe]r|worker|rater|labell?er|user|author|reviewer|judge|expert"
     r"|observer|participant|contributor|turker|reader|coder|volunteer|grader|assignee|creator"
-    r"|ologist|doctor|student|model|detector)\w*|who|by",
+    rf"|ologist|doctor|student)s?|by|^person|^model|^detector){_AS_ID}|who",
     "label": r"\w*(label|class|categor|finding|diagnos)\w*|cat|species|target|type|^(name|tag)$",
 }
 NO_TEXT = {"", "na", "nan", "null", "none", "true", "false"}
@@ -52,7 +57,6 @@ def check_names(header: Header, roles: Roles) -> None:
 def check_values(cells: Cells, named: Mapping[str, str], images: Ids) -> None:
     """Refuse a table whose other columns hold scores, angles, frames, people or labels."""
     others = _unused(cells.header, cells.roles)
-    others = {at: name for at, name in others.items() if not has_word(BOOKKEEPING, name)}
 
     def having(words: str) -> set[int]:
         return {at for at, name in others.items() if has_word(words, name)}
@@ -60,9 +64,12 @@ def check_values(cells: Cells, named: Mapping[str, str], images: Ids) -> None:
     # The `confidence` of our own output is no detector's.
     scores = set() if "score" in named or "label_share" in cells.header else having(SCORE)
     angles = set() if _is_box_named(cells.roles, named) else having(ROTATION)
-    frames = set() if "frame" in named else having(FRAME) - having(EXTENT)
-    lacking = {r: having(words) for r, words in HINTS.items() if r not in {*cells.roles, *named}}
-    texts = others.keys() - cells.numeric - having(SCORE) if lacking else set()
+    frames = set() if "frame" in named else having(FRAME)
+    candidates = others.keys() - having(f"{BOOKKEEPING}|{SCORE}")
+    lacking = {
+        r: having(w) & candidates for r, w in HINTS.items() if r not in {*cells.roles, *named}
+    }
+    texts = candidates - cells.numeric if lacking else set()
     columns = cells.read_others(sorted(texts.union(scores, angles, frames, *lacking.values())))
 
     for at, column in columns.items():
@@ -82,7 +89,8 @@ def check_values(cells: Cells, named: Mapping[str, str], images: Ids) -> None:
         if alike := [
             others[at]
             for at, column in columns.items()
-            if (at in hinted and any(column.values)) or _looks_like(role, column, images)
+            if (at in hinted and any(column.values))
+            or (at in texts and _looks_like(role, column, images))
         ]:
             raise question(role, alike)
 

@@ -143,6 +143,7 @@ def _labels(classifications: list[Classification]) -> dict[Tool, str]:
     several_workflows = len({tool.workflow for tool in numbered}) > 1
     for tool in numbered:
         name = f"{tool.task} {tool.kind}" if several_tasks else tool.kind
+        name += f": {tool.name}" if tool.name else ""
         labels[tool] = f"workflow {tool.workflow} {name}" if several_workflows else name
     return labels
 
