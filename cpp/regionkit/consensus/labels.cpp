@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 #include <tuple>
 
 namespace regionkit::consensus {
@@ -169,9 +168,9 @@ Labelling elect_labels(const Crowd& crowd, const Groups& groups,
   if (crowd.labels.empty()) return {votes, people.accuracies};
 
   const Ballots ballots = collect_ballots(groups.votes, crowd.label_count);
-  const bool any_conflict =
-      std::ranges::any_of(std::views::iota(0, groups.votes.size()),
-                          [&](std::int32_t group) { return ballots.candidates[group].size() > 1; });
+  const std::vector<std::int32_t>& starts = ballots.candidates.starts;
+  const auto has_several = [](std::int32_t start, std::int32_t end) { return end - start > 1; };
+  const bool any_conflict = std::ranges::adjacent_find(starts, has_several) != starts.end();
   for (int round = 0; round < rounds && any_conflict && !crowd.anonymous(); ++round) {
     refit(people, ballots);
     pacer.did(ballots.votes.items.size());
