@@ -47,7 +47,9 @@ def test_a_truncated_deep_file_is_named(path, kind):
     "pixels", [RGB, BANDS, BANDS[..., :4].astype("u1"), GREY.astype("i2") - 500]
 )
 def test_jpeg_2000_bands_and_signs(path, pixels):
-    path.write_bytes(ENCODERS["jp2"](pixels))
+    # Newer encoders mark a fourth band as alpha in a .jp2, but a bare codestream has no such mark.
+    kind = "j2k" if pixels.shape[2:] == (4,) else "jp2"
+    path.write_bytes(imagecodecs.jpeg2k_encode(pixels, level=0, codecformat=kind))
     assert_same(read_photo(path), pixels)
 
 
