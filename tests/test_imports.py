@@ -33,7 +33,8 @@ LAYERS = {
     "consensus": BASE,
     "datasets": FILES,
     "reference": set(),
-    "report": {*FILES, *DOMAINS, "foreground.measures"},
+    "report": {*FILES, *DOMAINS, "foreground.measures", "report.contents"},
+    "report.contents": {*FILES, *DOMAINS, "foreground.measures", "report"},
     "dropin": {*BASE, *DOMAINS},
     "dropin.py_sod_metrics": {*BASE, "foreground", "foreground.measures"},
 }

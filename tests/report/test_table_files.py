@@ -7,11 +7,11 @@ import subprocess
 import pytest
 
 from regionkit._base.tables import Table
-from regionkit.report.table_files import as_csv, as_latex, as_markdown
+from regionkit.report.table_files import Ranked, as_csv, as_latex, as_markdown
 
 ROWS = [("a", 0.9004, 0.4), ("b", 0.9, 0.3), ("c", 0.8, math.nan), ("d", 0.7, 0.2), ("e", 0.6, 0.1)]
 TABLE = Table("One", ["Method", "S", "MAE"], ROWS, "Five methods.", digits=3)
-RANKING = {"S": "high", "MAE": "low"}
+RANKING = {"S": Ranked("high", r"$S_\alpha$"), "MAE": Ranked("low")}
 
 
 def test_csv_keeps_every_digit_and_runs_no_formula():
@@ -28,7 +28,7 @@ def test_markdown_marks_the_best_three_as_they_print():
     assert as_markdown([TABLE], RANKING).splitlines()[:9] == [
         "### One",
         "",
-        "| Method | S | MAE |",
+        "| Method | S ↑ | MAE ↓ |",
         "| :--- | ---: | ---: |",
         "| a | **0.900** | 0.400 |",
         "| b | **0.900** | *0.300* |",
@@ -43,6 +43,7 @@ def test_latex_joins_tables_side_by_side():
     lines = as_latex([TABLE, other], RANKING).splitlines()
     assert r"\begin{tabular}{l|cc|c}" in lines
     assert r" & \multicolumn{2}{|c}{One} & \multicolumn{1}{|c}{Two} \\" in lines
+    assert r"Method & $S_\alpha$ $\uparrow$ & MAE $\downarrow$ & $S_\alpha$ $\uparrow$ \\" in lines
     assert r"a & \textbf{0.900} & 0.400 & \underline{0.25} \\" in lines
     assert r"d & \textit{0.700} & \underline{0.200} & - \\" in lines
     assert r"f & - & - & \textbf{0.50} \\" in lines

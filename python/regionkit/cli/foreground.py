@@ -5,9 +5,8 @@ from typing import Annotated, TypeAlias
 
 from cyclopts import Parameter
 
-from regionkit._base.checks import one_of, whole_number
-from regionkit._base.errors import InputError
-from regionkit.cli.output import JsonFlag, show
+from regionkit._base.checks import one_of
+from regionkit.cli.output import JsonFlag, check_tables, show
 from regionkit.cli.reading import AlphaOption, PredPattern, TruthPattern
 from regionkit.cli.reporting import ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE, Running
@@ -15,14 +14,12 @@ from regionkit.foreground.folder import evaluate_foreground
 from regionkit.foreground.measures import MEASURES, USUAL
 from regionkit.foreground.measures.measure import Divisor
 from regionkit.foreground.scorer import Scorer
-from regionkit.io.files import by_suffix, check_kind, check_output, starts_like
 from regionkit.report.foreground_tables import write_per_image, write_table
 
 SEVERAL = Parameter(consume_multiple=True)
 Names: TypeAlias = Annotated[list[str] | None, SEVERAL]
 _OTHERS = ", ".join(measure.name for measure in MEASURES if measure.name not in USUAL)
 METRICS = Parameter(help=f"Any of {', '.join(USUAL)} (together: usual), {_OTHERS}; or all.")
-# How each kind of table starts. Only such a file may be overwritten.
 TABLE_STARTS = {
     ".csv": rb"\W*method\W+dataset\W+images?\W",
     ".json": rb'{\s*"results":\s*\[\s*{.*"protocol":',
@@ -94,15 +91,7 @@ def foreground(
     """
     # Mistakes in the output options should not cost a whole run.
     check_report(report)
-    starts = {path: by_suffix(path, TABLE_STARTS) for path in out}
-    if per_image:
-        starts[per_image] = by_suffix(per_image, {".csv": TABLE_STARTS[".csv"]})
-        if per_image.resolve() in map(Path.resolve, out):
-            raise InputError(f"{per_image}: is given to both --out and --per-image")
-    for path, start in starts.items():
-        check_output(path)
-        check_kind(path, "a table of scores", starts_like(start))
-    whole_number(digits, "--digits", 1, 15)
+    check_tables(out, per_image, digits, TABLE_STARTS)
     scores = Scorer(metrics, not no_stretch, skip_empty, e_divisor).score_names
     for name in columns or ():
         one_of(name, "each of --columns", scores)

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
+from regionkit._base.bootstrap import MAX_RESAMPLES, RESAMPLES
 from regionkit._base.checks import whole_number
 from regionkit._base.errors import InputError
 from regionkit._base.tables import Table
@@ -14,7 +15,7 @@ from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.reading import AlphaOption, PredPattern, TruthPattern
 from regionkit.cli.reporting import ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE, Running
-from regionkit.semantic.bootstrap import MAX_RESAMPLES, RESAMPLES, miou_interval
+from regionkit.semantic.bootstrap import miou_interval
 from regionkit.semantic.folder import evaluate_semantic
 from regionkit.semantic.formats.class_tables import CVAT_VOID, read_class_names, read_label_map
 from regionkit.semantic.inputs import IgnoreIndex

@@ -1,20 +1,20 @@
 """A comparison of foreground methods, as the files that go into a paper or a spreadsheet."""
 
-import dataclasses
-import json
 from collections.abc import Sequence
 
-from regionkit._base.checks import one_of, whole_number
+from regionkit._base.checks import one_of
 from regionkit._base.errors import InputError
 from regionkit._base.tables import Table
 from regionkit.foreground.measures import MEASURES
 from regionkit.foreground.result import ForegroundComparison
-from regionkit.io.files import PathLike, by_suffix, writing
-from regionkit.report.table_files import Directions, as_csv, as_latex, as_markdown
+from regionkit.io.files import PathLike
+from regionkit.report.table_files import Ranked, write_csv, write_scores
 
 _FACTS = ("method", "dataset", "images", "empty_truths", "resized", "unpaired")
-_DIRECTIONS: Directions = {
-    label: "low" if m.lower_is_better else "high" for m in MEASURES for label in m.labels().values()
+_RANKING = {
+    label: Ranked("low" if m.lower_is_better else "high")
+    for m in MEASURES
+    for label in m.labels().values()
 }
 
 
@@ -49,20 +49,10 @@ def write_table(
     >>> write_table("table.tex", comparison, columns=["s_measure", "e_max", "mae"])
     """
     scores = list(comparison[0].scores)
-
-    def for_readers() -> list[Table]:
-        chosen = [one_of(name, "each of columns", scores) for name in columns or scores]
-        places = whole_number(digits, "digits", 1, 15)
-        return [dataclasses.replace(table, digits=places) for table in comparison.tables(chosen)]
-
+    chosen = [one_of(name, "each of columns", scores) for name in columns or scores]
     rows = [[getattr(result, name) for name in (*_FACTS, *scores)] for result in comparison]
-    formats = {
-        ".csv": lambda: as_csv(Table("", [*_FACTS, *scores], rows)),
-        ".json": lambda: json.dumps(comparison.to_dict(), allow_nan=False) + "\n",
-        ".md": lambda: as_markdown(for_readers(), _DIRECTIONS),
-        ".tex": lambda: as_latex(for_readers(), _DIRECTIONS),
-    }
-    _write(path, by_suffix(path, formats)())
+    record = Table("", [*_FACTS, *scores], rows)
+    write_scores(path, comparison, record, comparison.tables(chosen), _RANKING, digits)
 
 
 def write_per_image(path: PathLike, comparison: ForegroundComparison) -> None:
@@ -84,7 +74,6 @@ def write_per_image(path: PathLike, comparison: ForegroundComparison) -> None:
     >>> comparison = rk.evaluate_foreground("foreground/sharp", "foreground/truth", per_image=True)
     >>> write_per_image("images.csv", comparison)
     """
-    as_text = by_suffix(path, {".csv": as_csv})
     rows = []
     for result in comparison:
         if result.per_image is None or result.names is None:
@@ -93,9 +82,4 @@ def write_per_image(path: PathLike, comparison: ForegroundComparison) -> None:
         rows += [
             (result.method, result.dataset, *r) for r in zip(result.names, *scores, strict=True)
         ]
-    _write(path, as_text(Table("", ["method", "dataset", "image", *comparison[0].scores], rows)))
-
-
-def _write(path: PathLike, text: str) -> None:
-    with writing(path) as file:
-        file.write(text.encode(errors="backslashreplace"))  # a file's name need not be Unicode
+    write_csv(path, Table("", ["method", "dataset", "image", *comparison[0].scores], rows))

@@ -1,19 +1,35 @@
 """Any result's tables as CSV, Markdown or LaTeX, in which names stay text."""
 
+import dataclasses
 import io
+import json
 import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
+from regionkit._base.checks import whole_number
+from regionkit._base.results import Result
 from regionkit._base.tables import Table
 from regionkit.io.delimited import write_delimited
+from regionkit.io.files import PathLike, by_suffix, writing
 
-# The columns whose best three are to be marked, each with the end that is best.
-Directions: TypeAlias = Mapping[str, Literal["high", "low"]]
 
-_MARKDOWN_MARKS = ("**{}**", "<ins>{}</ins>", "*{}*")
-_LATEX_MARKS = (r"\textbf{{{}}}", r"\underline{{{}}}", r"\textit{{{}}}")
+class Ranked(NamedTuple):
+    """A column of scores: it gets an arrow, and its best three are marked."""
+
+    best: Literal["high", "low"]
+    symbol: str = ""  # LaTeX that stands for the column's name
+
+
+class _Markup(NamedTuple):
+    escape: Callable[[str], str]
+    marks: Sequence[str]  # for the first, second and third place
+    heading: Callable[[str, Ranked], str]
+
+
+Ranking: TypeAlias = Mapping[str, Ranked]  # by the columns' names
+
 _LEGEND = "Bold is best, underlined second and italic third."
 _GREEK = {  # pdfLaTeX has these letters only in mathematics
     letter: unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA")
@@ -36,6 +52,31 @@ _LATEX_ESCAPES = str.maketrans(
 )
 
 
+def write_scores(
+    path: PathLike,
+    result: Result,
+    record: Table,
+    for_readers: Sequence[Table],
+    ranking: Ranking,
+    digits: int,
+) -> None:
+    """Write `result` as JSON, `record` as CSV, or the tables `for_readers` as Markdown or LaTeX."""
+    places = whole_number(digits, "digits", 1, 15)
+    rounded = [dataclasses.replace(table, digits=places) for table in for_readers]
+    formats = {
+        ".csv": lambda: as_csv(record),
+        ".json": lambda: json.dumps(result.to_dict(), allow_nan=False) + "\n",
+        ".md": lambda: as_markdown(rounded, ranking),
+        ".tex": lambda: as_latex(rounded, ranking),
+    }
+    _write(path, by_suffix(path, formats)())
+
+
+def write_csv(path: PathLike, table: Table) -> None:
+    """Write one table to a `.csv` file."""
+    _write(path, by_suffix(path, {".csv": as_csv})(table))
+
+
 def as_csv(table: Table) -> str:
     """Write a table with every digit of its numbers. Missing values are empty cells."""
     rows = [[None if cell != cell else cell for cell in row] for row in table.rows]  # NaN
@@ -44,23 +85,23 @@ def as_csv(table: Table) -> str:
     return file.getvalue().decode()
 
 
-def as_markdown(tables: Sequence[Table], directions: Directions | None = None) -> str:
+def as_markdown(tables: Sequence[Table], ranking: Ranking | None = None) -> str:
     """Write each table under its title."""
     blocks = []
     for table in tables:
         rule = [":---" if is_text else "---:" for is_text in table.text_columns()]
-        header, *rows = _grid(table, _markdown_text, _MARKDOWN_MARKS, directions or {})
+        header, *rows = _grid(table, _MARKDOWN, ranking or {})
         blocks += [
             f"### {_markdown_text(table.cell_text(table.title))}",
             "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows)),
             _markdown_text(table.cell_text(table.note)),
         ]
-    return "\n\n".join(filter(None, [*blocks, _LEGEND if directions else ""])) + "\n"
+    return "\n\n".join(filter(None, [*blocks, _LEGEND if ranking else ""])) + "\n"
 
 
-def as_latex(tables: Sequence[Table], directions: Directions | None = None) -> str:
+def as_latex(tables: Sequence[Table], ranking: Ranking | None = None) -> str:
     """Write one `tabular` that needs no package: the tables side by side, joined on column one."""
-    grids = [_grid(table, _latex_text, _LATEX_MARKS, directions or {}) for table in tables]
+    grids = [_grid(table, _LATEX, ranking or {}) for table in tables]
     titles, header = [""], grids[0][0][:1]
     rows = {row[0]: [row[0]] for grid in grids for row in grid[1:]}
     for table, ((_, *columns), *body) in zip(tables, grids, strict=True):
@@ -78,7 +119,7 @@ def as_latex(tables: Sequence[Table], directions: Directions | None = None) -> s
     comments = [table.cell_text(f"{table.title}: {table.note}") for table in tables if table.note]
     return "\n".join(
         [
-            *(f"% {comment}" for comment in [*comments, *([_LEGEND] if directions else [])]),
+            *(f"% {comment}" for comment in [*comments, *([_LEGEND] if ranking else [])]),
             rf"\begin{{tabular}}{{{layout}}}",
             r"\hline",
             *lines(titles, header),
@@ -86,6 +127,11 @@ def as_latex(tables: Sequence[Table], directions: Directions | None = None) -> s
             "\\end{tabular}\n",
         ]
     )
+
+
+def _write(path: PathLike, text: str) -> None:
+    with writing(path) as file:
+        file.write(text.encode(errors="backslashreplace"))  # a file's name need not be Unicode
 
 
 def _markdown_text(text: str) -> str:
@@ -97,15 +143,30 @@ def _latex_text(text: str) -> str:
     return re.sub(r"([-',])(?=\1)", r"\1{}", text.translate(_LATEX_ESCAPES))
 
 
-def _grid(
-    table: Table, escape: Callable[[str], str], marks: Sequence[str], directions: Directions
-) -> list[list[str]]:
+_MARKDOWN = _Markup(
+    _markdown_text,
+    ("**{}**", "<ins>{}</ins>", "*{}*"),
+    lambda name, column: f"{name} {'↑' if column.best == 'high' else '↓'}",
+)
+_LATEX = _Markup(
+    _latex_text,
+    (r"\textbf{{{}}}", r"\underline{{{}}}", r"\textit{{{}}}"),
+    lambda name, column: (
+        rf"{column.symbol or name} $\{'up' if column.best == 'high' else 'down'}arrow$"
+    ),
+)
+
+
+def _grid(table: Table, markup: _Markup, ranking: Ranking) -> list[list[str]]:
     """Return the header and rows as markup. Numbers that print alike share a place."""
+    escape, marks, heading = markup
     grid = [[escape(table.cell_text(cell)) for cell in row] for row in (table.columns, *table.rows)]
     for at, column in enumerate(table.columns):
-        if column in directions and len(table.rows) > 1:
+        if column in ranking:
+            grid[0][at] = heading(grid[0][at], ranking[column])
+        if column in ranking and len(table.rows) > 1:
             shown = {row[at] for row in grid[1:]} - {table.cell_text(None)}
-            best = sorted(shown, key=float, reverse=directions[column] == "high")
+            best = sorted(shown, key=float, reverse=ranking[column].best == "high")
             marked = {text: mark.format(text) for text, mark in zip(best, marks, strict=False)}
             for row in grid[1:]:
                 row[at] = marked.get(row[at], row[at])

@@ -6,14 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from regionkit._base.arrays import Array
-from regionkit._base.checks import real_number, whole_number
+from regionkit._base.bootstrap import RESAMPLES, Interval, bootstrap
 from regionkit._base.errors import InputError
 from regionkit.semantic.measures.per_image import ImageScore, joined_areas
-from regionkit.semantic.result import Interval, SemanticResult
+from regionkit.semantic.result import SemanticResult
 from regionkit.semantic.scores import class_mean, ratio
-
-RESAMPLES = 1000
-MAX_RESAMPLES = 1_000_000
 
 
 def miou_interval(
@@ -56,26 +53,19 @@ def miou_interval(
     >>> interval.low, round(interval.estimate, 3), interval.high
     (0.0, 0.333, 1.0)
     """
-    confidence = real_number(confidence, "confidence", 0, 1)
-    resamples = whole_number(resamples, "resamples", 1, MAX_RESAMPLES)
-    seed = whole_number(seed, "seed")
     count = len(_images(result, "result"))
     miou = _resampled_miou(result)
     if baseline is not None:
         _check_comparable(result, baseline)
         baseline_miou = _resampled_miou(baseline)
-
-    rng = np.random.default_rng(seed)
-    scores = np.empty(resamples)
-    for turn in range(resamples):
-        draws = np.bincount(rng.integers(count, size=count), minlength=count)
-        scores[turn] = miou(draws) if baseline is None else miou(draws) - baseline_miou(draws)
-    scores = scores[~np.isnan(scores)]  # a resample of nothing but void has no score
-    if not scores.size:
-        raise InputError("the truth is all void, so there is no mIoU to resample")
-    low, high = np.quantile(scores, [(1 - confidence) / 2, (1 + confidence) / 2]).tolist()
-    estimate = result.miou if baseline is None else result.miou - baseline.miou
-    return Interval(estimate, low, high, confidence, resamples, seed)
+    return bootstrap(
+        miou if baseline is None else lambda draws: miou(draws) - baseline_miou(draws),
+        count,
+        result.miou if baseline is None else result.miou - baseline.miou,
+        confidence=confidence,
+        resamples=resamples,
+        seed=seed,
+    )
 
 
 def _resampled_miou(result: SemanticResult) -> Callable[[Array], float]:

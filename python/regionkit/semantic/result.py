@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from regionkit._base.arrays import Array
+from regionkit._base.bootstrap import Interval
 from regionkit._base.results import Result
 from regionkit._base.tables import Cell, Table
 from regionkit.semantic.cells import MAX_DENSE_CLASSES, Side
@@ -14,30 +15,6 @@ from regionkit.semantic.measures import MEASURES
 from regionkit.semantic.measures.per_image import ImageScore
 from regionkit.semantic.numbering import shift_advice
 from regionkit.semantic.scores import ABSENT_RULES, Absent
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Interval(Result):
-    """A score, or a difference between two, with its bootstrap confidence interval.
-
-    Attributes
-    ----------
-    estimate : float
-        The score, or the difference, on the images as they are.
-    low, high : float
-        The interval's ends.
-    confidence : float
-        The share of the resampled scores that lie between them.
-    resamples, seed : int
-        How many times the images were drawn, and with which seed.
-    """
-
-    estimate: float
-    low: float
-    high: float
-    confidence: float
-    resamples: int
-    seed: int
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -1,0 +1,1 @@
+"""What the one-file report shows for each kind of result."""
