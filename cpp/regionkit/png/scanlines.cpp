@@ -4,7 +4,7 @@
 #include <array>
 #include <cstring>
 #include <stdexcept>
-#include <vector>
+#include <utility>
 
 #include "regionkit/base/heap.hpp"
 #include "regionkit/png/kernels/unfilter.hpp"
@@ -41,34 +41,56 @@ void store_samples(const std::uint8_t* row, std::ptrdiff_t count, int bits, std:
   if (bits == 1) return unpack<1>(row, count, samples);
   if (bits == 2) return unpack<2>(row, count, samples);
   if (bits == 4) return unpack<4>(row, count, samples);
-  if (bits == 16) return from_big_endian(row, count, samples);
-  std::memcpy(samples, row, count);
+  from_big_endian(row, count, samples);
 }
+
+constexpr std::ptrdiff_t block_pixels = 8192, margin = simd::FilteredRow::margin;
 
 }  // namespace
 
-void read_scanlines(const std::uint8_t* scanlines, const Layout& layout, std::uint8_t* samples) {
+RowReader::RowReader(const std::uint8_t* scanlines, const Layout& layout)
+    : layout_(layout),
+      scanlines_(scanlines),
+      rows_left_(layout.height),
+      block_rows_(std::clamp<std::ptrdiff_t>(block_pixels / layout.width, 1, layout.height)),
+      rows_((1 + block_rows_) * layout.filtered_row_bytes() + margin),
+      samples_(layout.bits == 8 ? 0 : block_rows_ * layout.sample_row_bytes()) {
   keep_freed_memory();
+}
+
+std::span<const std::uint8_t> RowReader::next() {
+  const std::ptrdiff_t size = layout_.filtered_row_bytes(),
+                       rows = std::min(block_rows_, rows_left_);
+  if (rows == 0) return {};
+  const std::uint8_t* scanline = std::exchange(scanlines_, scanlines_ + rows * (1 + size));
+  if ((rows_left_ -= rows) * (1 + size) < margin) {  // the kernel reads a little past a row
+    padded_.assign(scanline, scanlines_);
+    padded_.resize(padded_.size() + margin);
+    scanline = padded_.data();
+  }
+
+  // The last row of the block before goes first, as the row above. At the top it is all zeros.
+  std::uint8_t* const first = rows_.data() + size;
+  std::memcpy(rows_.data(), rows_.data() + block_rows_ * size, size);
   const auto unfilter_row = simd::kernels<simd::UnfilterKernels>().unfilter_row;
-  const std::ptrdiff_t size = layout.filtered_row_bytes();
-  const int pixel_bytes = std::max(1, layout.channels * layout.bits / 8);
+  const int pixel_bytes = std::max(1, layout_.channels * layout_.bits / 8);
+  for (std::ptrdiff_t y = 0; y < rows; ++y, scanline += 1 + size) {
+    if (scanline[0] > 4) throw std::invalid_argument("is damaged: a row has an unknown filter");
+    std::uint8_t* const row = first + y * size;
+    unfilter_row({scanline + 1, row - size, row, size}, scanline[0], pixel_bytes);
+    if (layout_.bits != 8) {
+      store_samples(row, layout_.width * layout_.channels, layout_.bits,
+                    &samples_[y * layout_.sample_row_bytes()]);
+    }
+  }
+  return {layout_.bits == 8 ? first : samples_.data(),
+          std::size_t(rows * layout_.sample_row_bytes())};
+}
 
-  // Three rows that stay in the cache, with the margins that spare the kernel all edge cases.
-  constexpr std::ptrdiff_t margin = simd::FilteredRow::margin;
-  const std::ptrdiff_t pitch = size + 2 * margin;
-  std::vector<std::uint8_t> rows(3 * pitch);
-  std::uint8_t* residuals = rows.data() + margin;
-  std::uint8_t* above = residuals + pitch;
-  std::uint8_t* current = above + pitch;
-
-  for (std::ptrdiff_t y = 0; y < layout.height; ++y, scanlines += 1 + size) {
-    const int filter = scanlines[0];
-    if (filter > 4) throw std::invalid_argument("is damaged: a row has an unknown filter");
-    std::memcpy(residuals, scanlines + 1, size);
-    unfilter_row({residuals, above, current, size}, filter, pixel_bytes);
-    store_samples(current, layout.width * layout.channels, layout.bits,
-                  samples + y * layout.sample_row_bytes());
-    std::swap(above, current);
+void read_scanlines(const std::uint8_t* scanlines, const Layout& layout, std::uint8_t* samples) {
+  RowReader reader(scanlines, layout);
+  for (auto rows = reader.next(); !rows.empty(); rows = reader.next()) {
+    samples = std::copy(rows.begin(), rows.end(), samples);
   }
 }
 

@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 namespace regionkit::png {
 
@@ -15,8 +17,24 @@ struct Layout {
   std::ptrdiff_t sample_row_bytes() const { return width * channels * (bits == 16 ? 2 : 1); }
 };
 
-// Each scanline is a filter byte and filtered_row_bytes(). A sample comes out as one byte, or as
-// a native uint16. At 8 and 16 bits, `samples` may be the scanlines' own memory.
+// Decodes a few rows at a time, which stay in the cache for whoever reads them next. Each scanline
+// is a filter byte and filtered_row_bytes(). A sample comes out as a byte, or as a native uint16.
+class RowReader {
+ public:
+  RowReader(const std::uint8_t* scanlines, const Layout& layout);
+
+  // The samples of the next rows, until the next call; none after the last. Two images of one
+  // height and width give the same rows each time.
+  std::span<const std::uint8_t> next();
+
+ private:
+  Layout layout_;
+  const std::uint8_t* scanlines_;
+  std::ptrdiff_t rows_left_, block_rows_;
+  std::vector<std::uint8_t> padded_, rows_, samples_;
+};
+
+// Decodes a whole image. At 8 and 16 bits, `samples` may be the scanlines' own memory.
 void read_scanlines(const std::uint8_t* scanlines, const Layout& layout, std::uint8_t* samples);
 
 }  // namespace regionkit::png

@@ -11,6 +11,10 @@ namespace {
 // A hash table with linear probing, kept so empty that a second probe is rare.
 class PairTable {
  public:
+  void add(Labels pred, Labels truth) {
+    for_each_run([&](auto p, auto t, auto pixels) { add(p, t, pixels); }, pred, truth);
+  }
+
   void add(std::int64_t pred, std::int64_t truth, std::int64_t pixels) {
     std::uint32_t& slot = find(pred, truth);
     if (slot) {
@@ -46,6 +50,60 @@ class PairTable {
   std::vector<PairCount> pairs_;
 };
 
+// Pairs of bytes need no hashing: each has its place in a table, which a thread keeps all zeros.
+class BytePairTable {
+ public:
+  ~BytePairTable() {
+    for (const std::uint16_t pair : seen_) pixels_[pair] = 0;
+  }
+
+  void add(Labels pred, Labels truth) {
+    const auto* p = static_cast<const std::uint8_t*>(pred.data());
+    const auto* t = static_cast<const std::uint8_t*>(truth.data());
+    for (std::size_t first = 0; first < pred.size(); first += block_size) {
+      const Runs runs(block_size, pred.slice(first, block_size), truth.slice(first, block_size));
+      for (std::size_t run = 0; run < runs.count; ++run) {
+        const std::size_t at = first + runs.starts[run];
+        const auto pair = static_cast<std::uint16_t>(p[at] << 8 | t[at]);
+        if (pixels_[pair] == 0) [[unlikely]]
+          seen_.push_back(std::uint16_t{pair});
+        pixels_[pair] += runs.length(run);
+      }
+    }
+  }
+
+  std::vector<PairCount> take() const {
+    std::vector<PairCount> pairs;
+    for (const std::uint16_t pair : seen_) pairs.push_back({pair >> 8, pair & 255, pixels_[pair]});
+    return pairs;
+  }
+
+ private:
+  static std::int64_t* zeros() {
+    thread_local std::vector<std::int64_t> table(1 << 16);
+    return table.data();
+  }
+
+  std::int64_t* const pixels_ = zeros();
+  std::vector<std::uint16_t> seen_;
+};
+
+template <class Table>
+std::vector<PairCount> count_rows(const Scanlines& pred, const Scanlines& truth) {
+  png::RowReader pred_rows(pred.data, pred.layout), truth_rows(truth.data, truth.layout);
+  const auto next = [](png::RowReader& rows, int bits) {
+    const auto samples = rows.next();
+    return bits == 16 ? Labels(samples.data(), samples.size() / 2, LabelType::u16)
+                      : Labels(samples.data(), samples.size(), LabelType::u8);
+  };
+  Table table;
+  while (true) {
+    const Labels rows = next(pred_rows, pred.layout.bits);
+    if (rows.size() == 0) return table.take();
+    table.add(rows, next(truth_rows, truth.layout.bits));
+  }
+}
+
 // Noise would need a look-up for each pixel, but small values can go through a dense matrix.
 // Returns nothing if the arrays are not noise or their values are too large.
 std::vector<PairCount> count_noise(Labels pred, Labels truth) {
@@ -78,8 +136,13 @@ std::vector<PairCount> count_noise(Labels pred, Labels truth) {
 std::vector<PairCount> count_pairs(Labels pred, Labels truth) {
   if (auto pairs = count_noise(pred, truth); !pairs.empty()) return pairs;
   PairTable table;
-  for_each_run([&](auto p, auto t, auto pixels) { table.add(p, t, pixels); }, pred, truth);
+  table.add(pred, truth);
   return table.take();
+}
+
+std::vector<PairCount> count_pairs(const Scanlines& pred, const Scanlines& truth) {
+  const bool are_bytes = pred.layout.bits <= 8 && truth.layout.bits <= 8;
+  return are_bytes ? count_rows<BytePairTable>(pred, truth) : count_rows<PairTable>(pred, truth);
 }
 
 void relabel(Labels labels, std::span<const std::int64_t> values, const std::uint16_t* codes,

@@ -10,7 +10,7 @@
 namespace regionkit::simd {
 
 // One row: `size` bytes each of residuals, of the finished row above, and of output.
-// Each has `margin` bytes on either side: zeros before it, and scratch after it.
+// The kernel may read `margin` bytes past each, and write as many past the output.
 struct FilteredRow {
   static constexpr std::ptrdiff_t margin = 64;
 

@@ -26,8 +26,8 @@ int predict(int left, int above, int corner) {
   const int from_above = magnitude(left - corner);
   const int from_corner = magnitude(left + above - 2 * corner);
   const int nearer = from_above <= from_corner ? above : corner;
-  const int nearest = from_above <= from_corner ? from_above : from_corner;
-  return from_left <= nearest ? left : nearer;
+  const int takes_left = (from_left <= from_above) & (from_left <= from_corner);
+  return nearer ^ ((nearer ^ left) & -takes_left);  // a branch here would be a coin toss
 }
 
 // By the definition, from x until the next eight residuals are zero. Returns where it stopped.
@@ -85,13 +85,46 @@ Index skip_flat(FilteredRow row, Index x) {
 
 template <Filter filter, int step>
 void unfilter(FilteredRow row) {
-  for (Index x = 0; (x = skip_flat<filter, step>(row, x)) < row.size;) {
+  for (int c = 0; c < step; ++c) {  // left of the image lie zeros
+    row.out[c] = static_cast<Byte>(row.residuals[c] + predict<filter>(0, row.above[c], 0));
+  }
+  for (Index x = step; (x = skip_flat<filter, step>(row, x)) < row.size;) {
     if ((x = reconstruct<filter, step>(row, x)) >= row.size) break;
+  }
+}
+
+// With one byte a pixel there is a quicker way for Sub and Paeth. Both repeat the left pixel until
+// a residual is not zero or, for Paeth, the row above changes. So only those places are visited.
+template <Filter filter>
+void unfilter_runs(FilteredRow row) {
+  constexpr Index word = FilteredRow::margin;
+  const auto fill = [&](Index x, Byte value) {
+    for (Index i = 0; i < word; i += Bytes::size) Bytes(value).store_unaligned(row.out + x + i);
+  };
+  Byte left = row.out[0] = row.residuals[0] + predict<filter>(0, row.above[0], 0);
+  for (Index first = 1; first < row.size; first += word) {
+    std::uint64_t changes = 0;
+#pragma GCC unroll 4
+    for (Index i = 0; i < word; i += Bytes::size) {
+      const Index x = first + i;
+      Bytes change = load(row.residuals + x);
+      if (filter == paeth) change |= load(row.above + x) ^ load(row.above + x - 1);
+      changes |= (change != Bytes(0)).mask() << i;
+    }
+    if (row.size - first < word) changes &= (1ull << (row.size - first)) - 1;
+    fill(first, left);
+    for (; changes; changes &= changes - 1) {
+      const Index x = first + __builtin_ctzll(changes);
+      left = row.residuals[x] + predict<filter>(left, row.above[x], row.above[x - 1]);
+      fill(x, left);
+    }
   }
 }
 
 template <int step>
 void unfilter_pixels(FilteredRow row, int filter) {
+  if (step == 1 && filter == sub) return unfilter_runs<sub>(row);
+  if (step == 1 && filter == paeth) return unfilter_runs<paeth>(row);
   if (filter == sub) return unfilter<sub, step>(row);
   if (filter == average) return unfilter<average, step>(row);
   unfilter<paeth, step>(row);
