@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 import deflate
+import numpy as np
 
 from regionkit._base.arrays import Array
 from regionkit._base.errors import InputError
@@ -24,11 +25,30 @@ HEAD_BYTES = 1024  # the start of a variable, which holds its length and name
 COMPRESSED = 15  # a type of element
 CELL, TEXT, NUMBERS = 1, 4, range(6, 16)  # classes of array
 IS_COMPLEX = 0x800
+# The types of element that hold numbers.
+DTYPES = {
+    1: "i1",
+    2: "u1",
+    3: "i2",
+    4: "u2",
+    5: "i4",
+    6: "u4",
+    7: "f4",
+    9: "f8",
+    12: "i8",
+    13: "u8",
+}
 
 
 def read_variables(path: PathLike, names: Collection[str]) -> dict[str, Array]:
     """Read those of the named variables that the file has: numbers, text, and cells of them."""
     return call_in_child(_load, os.fspath(path), names)
+
+
+def read_matrix(path: PathLike, name: str) -> Array:
+    """Read one matrix of numbers. This needs neither SciPy nor a process, so it suits a folder."""
+    with decoding():
+        return _Scan(Path(path).read_bytes()).matrix(name)
 
 
 def scipy_matlab() -> ModuleType:
@@ -69,6 +89,17 @@ class _Scan:
             if self._skip_array(variable, 0, 1) != len(variable):
                 raise InputError("is damaged: a variable's parts do not add up to its length")
         return b"".join([self.content[:HEADER_BYTES], *variables])
+
+    def matrix(self, name: str) -> Array:
+        """Return a variable's numbers, in the type that they are stored in."""
+        array = memoryview(self.extract([name]))[HEADER_BYTES:]
+        if not array or self.pair(array, 16)[0] & 0xFF not in NUMBERS:
+            raise InputError(f"has no matrix called {name}")
+        packed, at = self._element(array, 24)
+        _, at = self._element(array, at)  # the name
+        dtype = self.order + DTYPES[self.pair(array, at)[0] & 0xFFFF]
+        numbers = np.frombuffer(self._element(array, at)[0], dtype)
+        return numbers.reshape(np.frombuffer(packed, f"{self.order}u4"), order="F")
 
     def _variables(self) -> Iterator[tuple[str, memoryview, int | None]]:
         """Yield each variable's name, its bytes and, if they are compressed, their full size."""

@@ -4,14 +4,16 @@ The range of the values cannot tell label ids from train ids: Cityscapes' train 
 label ids too. So each reading is judged by how well it fits the other side.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from regionkit._base.arrays import Array
 from regionkit._base.errors import InputError
-from regionkit.semantic.cells import SIDES
-from regionkit.semantic.encoding import INVALID
+from regionkit.semantic.cells import SIDES, Side
+from regionkit.semantic.encoding import COLOUR, INVALID
 from regionkit.semantic.pairs import Pairs
-from regionkit.semantic.presets import WITH_OWN_IDS
+from regionkit.semantic.presets import PRESETS, WITH_OWN_IDS
 from regionkit.semantic.protocol import Protocol
 
 # A wrong reading gets a class right by accident now and then, but not this many at once.
@@ -33,18 +35,27 @@ def fits_every_class(pairs: Pairs, reading: Protocol, other: Protocol) -> bool:
 
 
 def refuse_label_ids(confusion: Array, protocol: Protocol) -> None:
-    """Refuse label ids that were taken for train ids because they stayed within their range."""
+    """Refuse label ids, or classes in another order, that passed because they stayed in range."""
     are_plain = protocol.pred.is_plain and protocol.truth.is_plain
-    if not (are_plain and protocol.dataset in WITH_OWN_IDS):
+    may_be_label_ids = are_plain and protocol.dataset in WITH_OWN_IDS
+    orders = PRESETS[protocol.dataset].other_orders if protocol.dataset else {}
+    if not (may_be_label_ids or orders):
         return
     truth, pred = np.nonzero(confusion)
     pairs = Pairs(1, np.zeros_like(pred), pred, truth, confusion[truth, pred])
+    plain = protocol.with_ids("pred", None).with_ids("truth", None)
     for side in reversed(SIDES):
-        if clearly_fits_better(pairs, protocol.with_ids(side, "label"), protocol)[0]:
+        if may_be_label_ids and clearly_fits_better(pairs, plain.with_ids(side, "label"), plain)[0]:
             raise InputError(
                 f"{side} looks like label ids of {protocol.dataset}, not train ids: "
                 f"give {side}_ids='label' (--{side}-ids label)"
             )
+        for name, order in orders.items():
+            if clearly_fits_better(pairs, plain.with_ids(side, None, order), plain)[0]:
+                raise InputError(
+                    f"{side} looks numbered by {name}: give {side}_map "
+                    f"(--{side}-map {_spell_map(protocol, side, order)})"
+                )
 
 
 def label_shift(confusion: Array) -> int:
@@ -68,6 +79,14 @@ def shift_advice(shift: int) -> str:
         f"their classes differently, add {shift} to pred, or give pred_map "
         f"(--pred-map {example},...)."
     )
+
+
+def _spell_map(protocol: Protocol, side: Side, order: Sequence[int]) -> str:
+    """Return the label map that reads a side's stored values as they are now, then by `order`."""
+    new: dict[int, int | str] = {**dict(enumerate(order)), protocol.num_classes: "void"}
+    table = sorted(protocol.encoding_of(side).table.items())
+    changes = [(old, new[code]) for old, code in table if code in new and old < COLOUR]
+    return ",".join(f"{old}:{to}" for old, to in changes if old not in (to, protocol.void))
 
 
 def _wins_and_losses(pairs: Pairs, reading: Protocol, other: Protocol) -> tuple[Array, Array]:

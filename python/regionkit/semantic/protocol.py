@@ -84,12 +84,15 @@ class Protocol(NamedTuple):
         return self._replace(pred=encoding) if side == "pred" else self._replace(truth=encoding)
 
     def _label_ids(self, dataset: DatasetName) -> Encoding:
-        count, label_ids = self.num_classes, PRESETS[dataset].label_ids
+        count, preset = self.num_classes, PRESETS[dataset]
+        label_ids = {**preset.label_ids, **preset.colour_ids}
         codes = {value: count if c is None else c for value, c in label_ids.items()}
         if self.void is not None and not 0 <= self.void < count:
             codes.setdefault(self.void, count)
         voids = {value for value, c in codes.items() if c == count and value < COLOUR}
         allowed = f"that is not among the label ids of {dataset}"
+        if preset.colours:
+            allowed += ", or the colour of exactly one of its classes"
         return Encoding(codes, count, allowed, voids == {255} and not self.is_void_chosen)
 
     def decode(self, pairs: Pairs) -> Pairs:
@@ -131,11 +134,13 @@ def make_protocol(
     absent: Absent = "skip",
 ) -> Protocol:
     """Check the options that the meter and the folder run share. Both encodings start plain."""
+    chosen = [exclude] if isinstance(exclude, str | int | np.integer) else [*exclude]
     if dataset is not None:
         preset = PRESETS[one_of(dataset, "dataset", PRESETS)]
         if class_names is not None:
             raise InputError("give dataset or class_names, not both")
         class_names = preset.names
+        chosen += preset.excluded
     if isinstance(class_names, str):
         raise InputTypeError("class_names must be a list of names, not one string")
     if isinstance(class_names, Mapping):
@@ -158,7 +163,6 @@ def make_protocol(
     if len(names) != count:
         raise InputError(f"num_classes is {count}, but {len(names)} classes are named")
 
-    chosen = [exclude] if isinstance(exclude, str | int | np.integer) else exclude
     unused = {label for label, name in given.items() if name is None}
     excluded = tuple(sorted({_class_number(label, names) for label in chosen} | unused))
     is_default = ignore_index == "auto"

@@ -8,15 +8,16 @@ import numpy as np
 from regionkit._base.checks import listing
 from regionkit._base.errors import InputError
 from regionkit.io.files import FileError
-from regionkit.semantic.encoding import INVALID
+from regionkit.semantic.encoding import COLOUR, INVALID
 from regionkit.semantic.folder.job import check_values
 from regionkit.semantic.numbering import MIN_CLASSES, clearly_fits_better, fits_every_class
 from regionkit.semantic.pairs import CountedImage, Pairs, merged
-from regionkit.semantic.presets import ID_KINDS, PRESETS, DatasetName, IdKind
+from regionkit.semantic.presets import ID_KINDS, PRESETS, WITH_OWN_IDS, DatasetName, IdKind
 from regionkit.semantic.protocol import Protocol
 
 MAX_IMAGES_SAMPLED = 200
 OTHER: dict[IdKind, IdKind] = {"label": "train", "train": "label"}
+_GIVE_IDS = "give --truth-ids train or --truth-ids label (truth_ids)"
 
 
 def detect_pred_ids(images: Iterator[CountedImage], protocol: Protocol) -> IdKind:
@@ -64,10 +65,21 @@ def refuse_other_ids(
 def refuse_train_id_truth(values: set[int], dataset: DatasetName) -> None:
     """Refuse truth that is named as label ids are, but whose values all suit train ids better."""
     preset = PRESETS[dataset]
+    count = len(preset.names)
+    if preset.is_in_colour and any(0 < value < COLOUR for value in values):
+        raise InputError(
+            f"{dataset}'s own truth is in colour, and conversions number it in different ways. If "
+            f"0 is void and the classes are 1 to {count}, give --truth-ids label; if they are 0 to "
+            f"{count - 1}, give --truth-ids train (truth_ids)"
+        )
+    if dataset in WITH_OWN_IDS and values - {255} == set(range(count)):
+        raise InputError(
+            f"the truth holds exactly 0 to {count - 1}, so it looks like train ids: {_GIVE_IDS}"
+        )
     unused = values & preset.unused_ids
     has_unused = 0 < min(MIN_CLASSES, len(preset.unused_ids)) <= len(unused)
-    if has_unused and values <= {*range(len(preset.names)), 255}:
+    if has_unused and values <= {*range(count), 255}:
         raise InputError(
             f"the truth holds {listing(sorted(unused))}, which {dataset}'s own files never do, so "
-            "it looks like train ids: give --truth-ids train or --truth-ids label (truth_ids)"
+            f"it looks like train ids: {_GIVE_IDS}"
         )

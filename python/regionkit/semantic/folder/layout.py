@@ -3,8 +3,9 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from glob import glob
 
 from regionkit._base.checks import listing
 from regionkit._base.errors import InputError
@@ -16,18 +17,23 @@ from regionkit.io.folders import Folder, find_files, without_suffix
 from regionkit.io.headers import ID_SPELLINGS, plain_name
 from regionkit.io.lines import read_lines
 from regionkit.io.masks import LOSSY_SUFFIXES, MASK_SUFFIXES
+from regionkit.semantic.folder.dataset_truth import MAT_SUFFIX
 from regionkit.semantic.pairs import ImageFiles
 from regionkit.semantic.presets import IdKind, Preset
 
 _SPLIT_HEADERS = ("id", "name", *ID_SPELLINGS["image"].split())
+_LISTED_SUFFIXES = (*MASK_SUFFIXES, MAT_SUFFIX)
 
 
 class Images:
-    """The images to score: every truth file, or those of a split. Each must have a prediction."""
+    """The images to score: every truth file, or those of a split. Each must have a prediction.
+
+    `pred` may be several folders. Iterating gives the first one's files, and `files` gives all.
+    """
 
     def __init__(
         self,
-        pred: PathLike,
+        pred: PathLike | Sequence[PathLike],
         truth: PathLike,
         preset: Preset | None,
         truth_ids: IdKind | None,
@@ -37,15 +43,20 @@ class Images:
     ) -> None:
         self.truth_ids = truth_ids
         self._instances: Callable[[str], str] | None = None
-        preds = FileSet.with_patterns(pred, namers(pred_pattern, "pred_pattern", MASK_SUFFIXES))
-        truths = FileSet.with_patterns(truth, namers(truth_pattern, "truth_pattern", MASK_SUFFIXES))
-        if preset:
-            self.truth_ids, truths = _find_truth(truths, preset, truth_ids)
-            if preset.pred_files and not preds.is_explicit:
-                preds = FileSet(pred, [_namer(preset.pred_files)])
+        suffixes = (*MASK_SUFFIXES, MAT_SUFFIX) if preset and preset.mat_ids else MASK_SUFFIXES
+        folders = [pred] if isinstance(pred, str | os.PathLike) else pred
+        pred_namers = namers(pred_pattern, "pred_pattern", MASK_SUFFIXES)
+        preds = [FileSet.with_patterns(folder, pred_namers) for folder in folders]
+        truths = FileSet.with_patterns(truth, namers(truth_pattern, "truth_pattern", suffixes))
         select = None if split is None else partial(_select, split)
+        if preset:
+            self.truth_ids, truths = _find_truth(truths, preset, truth_ids, suffixes)
+            if preset.pred_files and not pred_namers:
+                preds = [FileSet(folder, [_namer(preset.pred_files)]) for folder in folders]
+            if preset.test_images and split is None:
+                select = partial(_test_images, preset.test_images)
         advice = "To score only some of the truth, give --split" if split is None else ""
-        self.pairing = Pairing(truths, [preds], MASK_SUFFIXES, LOSSY_SUFFIXES, select, advice)
+        self.pairing = Pairing(truths, preds, suffixes, LOSSY_SUFFIXES, select, advice)
 
     def find_instances(self, preset: Preset) -> bool:
         """Add the dataset's instance files, if there are any. Then every image must have one."""
@@ -60,15 +71,26 @@ class Images:
         return len(self.pairing)
 
     def __iter__(self) -> Iterator[ImageFiles]:
-        for name, (truth, pred) in self.pairing:
-            yield ImageFiles(name, pred, truth, self._instances(truth) if self._instances else "")
+        return (files[0] for files in self.files())
+
+    def files(self) -> Iterator[tuple[ImageFiles, ...]]:
+        """Yield, for each truth, its files with those of each prediction folder in turn."""
+        for name, (truth, *preds) in self.pairing:
+            instances = self._instances(truth) if self._instances else ""
+            yield tuple(ImageFiles(name, pred, truth, instances) for pred in preds)
+
+
+def _test_images(names: Sequence[str], truths: Folder) -> Sequence[int]:
+    """Find a dataset's test images. A folder that lacks any of them is some other split."""
+    found = [at for at, name in enumerate(truths) if name.rpartition("/")[2] in names]
+    return found if len(found) == len(names) else range(len(truths))
 
 
 def _select(split: PathLike | Iterable[str], truths: Folder) -> list[int]:
     """Find the truths that a split lists, by their names or by those of any of their files."""
     lines = read_lines(split).values() if isinstance(split, str | os.PathLike) else split
     entries = [str(line).strip('"').replace("\\", "/") for line in lines]
-    names = [without_suffix(e) if e.lower().endswith(MASK_SUFFIXES) else e for e in entries]
+    names = [without_suffix(e) if e.lower().endswith(_LISTED_SUFFIXES) else e for e in entries]
     if names and names[0] not in truths and plain_name(names[0]) in _SPLIT_HEADERS:
         del names[0]
     if not names:
@@ -84,22 +106,47 @@ def _select(split: PathLike | Iterable[str], truths: Folder) -> list[int]:
     return sorted(partners)
 
 
-def _find_truth(given: FileSet, preset: Preset, wanted: IdKind | None) -> tuple[IdKind, FileSet]:
-    levels = preset.subfolder.split("/")
-    below = (os.path.join(given.root, *levels[first:]) for first in range(len(levels)))
-    folder = next(filter(os.path.isdir, below), given.root)
-    files = find_files(folder, MASK_SUFFIXES)
-    files = [file for file in files if not given.is_explicit or any(n(file) for n in given.namers)]
+def _find_truth(
+    given: FileSet, preset: Preset, wanted: IdKind | None, suffixes: tuple[str, ...]
+) -> tuple[IdKind, FileSet]:
+    root, folders = _truth_folders(os.fspath(given.root), preset.subfolders)
+    own = [partial(_within, folders, name_of) for name_of in given.namers]
+    files = [] if os.path.isfile(root) else find_files(root, suffixes)
+    files = [file for file in files if not own or any(name_of(file) for name_of in own)]
     for ids, pattern in preset.truth_files:
-        if wanted in (None, ids) and any(map(name_of := _namer(pattern), files)):
-            return ids, given._replace(root=folder, namers=given.namers or [name_of])
+        name_of = partial(_within, folders, _namer(pattern))
+        if wanted in (None, ids) and any(map(name_of, files)):
+            return ids, given._replace(root=root, namers=own or [name_of])
     if given.is_explicit:
-        return wanted or "label", given._replace(root=folder)
+        return wanted or "label", given._replace(root=root, namers=own)
     kind = f"{wanted}-id " if wanted else ""
-    raise FileError(
-        f"{folder}: has no {kind}masks named like {preset.truth_example}. For other names, give "
-        "--truth-pattern (truth_pattern)"
-    )
+    sentences = [
+        f"{root}: has no {kind}masks named like {preset.truth_example}",
+        preset.advice,
+        "For other names, give --truth-pattern (truth_pattern)",
+    ]
+    raise FileError(". ".join(filter(None, sentences)))
+
+
+def _truth_folders(given: str, subfolders: Sequence[str]) -> tuple[str, tuple[str, ...]]:
+    """Return the folder that holds all the truth, and how the paths of its files start.
+
+    `given` may be any level of a subfolder's path, or the one above.
+    """
+    for subfolder in subfolders:
+        levels = subfolder.split("/")
+        for first in range(len(levels)):
+            above, star, below = "/".join(levels[first:]).partition("*")
+            root = os.path.join(given, *filter(None, above.split("/")))
+            if not star and os.path.isdir(root):
+                return root, ("",)
+            if star and (found := glob(f"*{below}/", root_dir=root)):
+                return root, tuple(path.replace(os.sep, "/") for path in found)
+    return given, ("",)
+
+
+def _within(folders: tuple[str, ...], name_of: Namer, file: str) -> str:
+    return name_of(file) if file.startswith(folders) else ""
 
 
 def _namer(pattern: str) -> Namer:

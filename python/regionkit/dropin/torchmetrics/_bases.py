@@ -1,0 +1,151 @@
+"""What the classes that keep a confusion matrix share. Each comes before the peer's own class."""
+
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torchmetrics import Metric
+
+from regionkit._base.errors import InputError
+from regionkit.dropin.torchmetrics import _device, _host
+from regionkit.semantic.scores import exact_mean
+
+STATES = "confmat", "void_predictions"
+
+
+def counter_for(preds: Tensor, target: Tensor) -> ModuleType:
+    """Return the module that counts these tensors where they are."""
+    return _host if preds.device != target.device or preds.is_cpu else _device
+
+
+class Counts(Metric):  # type: ignore[misc]
+    """Keeps the peer's `confmat`, and beside it the void predictions of each true class."""
+
+    def update(self, preds: Tensor, target: Tensor) -> None:
+        """Add a batch.
+
+        Parameters
+        ----------
+        preds
+            Labels (N, ...), or logits (N, C, ...).
+        target
+            The true labels (N, ...).
+        """
+        self._add(self._count(preds, target))
+
+    def set_dtype(self, dst_type: str | torch.dtype) -> Any:
+        """Convert as the peer does, but leave the counts as integers, which stay exact.
+
+        Parameters
+        ----------
+        dst_type
+            The type for any other states.
+
+        Returns
+        -------
+        Metric
+            This metric.
+        """
+        counts = {name: (getattr(self, name), self._defaults[name]) for name in STATES}
+        metric = super().set_dtype(dst_type)
+        for name, (state, default) in counts.items():
+            self.__dict__[name], self._defaults[name] = state, default
+        return metric
+
+    def _add_void_state(self) -> None:
+        self.add_state("void_predictions", torch.zeros_like(self.confmat[0]), "sum")
+
+    def _count(self, preds: Tensor, target: Tensor) -> Tensor:
+        count, counter = len(self.confmat), counter_for(preds, target)
+        if counter is _device:  # the host has its own checks, which allow a spare axis
+            check_shapes(preds, target, count)
+        counts: Tensor = counter.confusion(
+            preds, target, count, self.ignore_index, self.validate_args
+        )
+        return counts
+
+    def _add(self, counts: Tensor) -> None:
+        self.__dict__["_batch"] = counts  # Module's own __setattr__ is slow
+        if counts.is_cpu and self.confmat.is_cpu:  # NumPy takes a third of the time
+            matrix, misses, new = (
+                self.confmat.numpy(),
+                self.void_predictions.numpy(),
+                counts.numpy(),
+            )
+            matrix += new[:-1]
+            misses += new[-1]
+        else:
+            counts = counts.to(self.confmat.device)
+            self.confmat.add_(counts[:-1])
+            self.void_predictions.add_(counts[-1])
+
+
+class Jaccard(Counts):
+    """Scores its counts by its `average`, which may also be "binary"."""
+
+    @torch.jit.unused  # type: ignore[untyped-decorator]
+    def forward(self, preds: Tensor, target: Tensor) -> Tensor:
+        """Add a batch and return its own score, without the peer's saving and restoring.
+
+        Parameters
+        ----------
+        preds, target
+            As for `update`.
+
+        Returns
+        -------
+        Tensor
+            The score of this batch alone.
+        """
+        # A user's subclass may have its own `update` or `compute`.
+        if self.dist_sync_on_step or self._is_synced or Jaccard not in type(self).__bases__:
+            return super().forward(preds, target)
+        # A MetricCollection lets its members share their states, and then calls each one's forward.
+        for name in STATES:
+            self.__dict__[name] = self.__dict__[name].clone()
+        self.update(preds, target)
+        score = self.__dict__["_forward_cache"] = self._score(self._batch)
+        return score
+
+    def compute(self) -> Tensor:
+        """Score all the batches.
+
+        Returns
+        -------
+        Tensor
+            float32: one number, or one for each class.
+        """
+        return self._score(torch.cat([self.confmat, self.void_predictions[None]]))
+
+    def _score(self, counts: Tensor) -> Tensor:
+        counts = counts.numpy() if counts.is_cpu else counts
+        matrix = counts[:-1]
+        sums = matrix.diagonal(), matrix.sum(1) + counts[-1], matrix.sum(0)
+        # Only these few numbers leave a device.
+        both, true, predicted = torch.stack(sums).cpu().numpy() if torch.is_tensor(matrix) else sums
+        score = self._averaged(both, true, true + predicted - both)
+        return torch.from_numpy(np.array(score, np.float32)).to(self.confmat.device)
+
+    def _averaged(self, both: Any, true: Any, union: Any) -> Any:
+        iou = both / np.maximum(union, 1)
+        if self.average in (None, "none", "binary"):
+            each = np.where(union > 0, iou, self.zero_division)
+            return each[1] if self.average == "binary" else each
+        if self.ignore_index is not None and 0 <= self.ignore_index < len(union):
+            union[self.ignore_index] = 0
+        if self.average == "macro":
+            return exact_mean(iou[union > 0].tolist())
+        if self.average == "micro":
+            return both.sum() / union.sum() if union.any() else self.zero_division
+        return (iou * true).sum() / true.sum() if true.any() else np.nan
+
+
+def check_shapes(preds: Tensor, target: Tensor, num_classes: int) -> None:
+    """Refuse `preds` unless it has the shape of `target`, with or without an axis of classes."""
+    if preds.shape not in (target.shape, (*target.shape[:1], num_classes, *target.shape[1:])):
+        raise InputError(
+            f"preds has shape {tuple(preds.shape)} but target has shape {tuple(target.shape)}, "
+            f"and there are {num_classes} classes"
+        )
