@@ -8,6 +8,9 @@ from bench.harness import Case, Rival, installed
 from bench.semantic import CLASSES, DATA, bincount, converted, masks, noise, over
 from regionkit.dropin import evaluate, miou_calculation, mmseg, sklearn
 
+INDEX = {"num_classes": CLASSES, "input_format": "index"}
+WITH_VOID = {"num_classes": CLASSES, "ignore_index": 255}
+
 
 def inputs(dtype):
     yield "64x64", DATA, converted(masks(64, 64), dtype)
@@ -37,37 +40,82 @@ def bench_sklearn():
             yield versus(work, data, converted(pairs, np.ravel), ours, "scikit-learn", peer)
 
 
-def bench_torchmetrics():
-    if not (peers := installed("torchmetrics.classification")):
-        return
+def torchmetrics_case(name, options, work, data, pairs, method="update"):
+    """An epoch of one metric, on the tensors' device. Fetching its score waits for that device."""
     import torch
+    from torchmetrics import classification, segmentation
 
     from regionkit.dropin import torchmetrics
 
-    def case(work, data, pairs, method):
-        def epoch(module):
-            metric = module.MulticlassJaccardIndex(CLASSES, ignore_index=255)
+    def epoch(module):
+        metric = getattr(module, name)(**options).to(pairs[0][0].device)
 
-            def run():
-                metric.reset()
-                for pred, truth in pairs:
-                    getattr(metric, method)(pred, truth)
-                return metric.compute()
+        def run():
+            metric.reset()
+            for pred, truth in pairs:
+                getattr(metric, method)(pred, truth)
+            return metric.compute().cpu()
 
-            return run
-
-        rival = Rival("torchmetrics", epoch(peers), torch.allclose)
-        title = f"`dropin.torchmetrics`, `{method}`, {work}"
-        return Case(title, data, epoch(torchmetrics), [rival], items=len(pairs))
+        return run
 
     torch.set_num_threads(1)
+    peer = epoch(segmentation if "input_format" in options else classification)
+    title = f"`dropin.torchmetrics`, `{name}.{method}`, {work}"
+    rival = Rival("torchmetrics", peer, torch.allclose)
+    return Case(title, data, epoch(torchmetrics), [rival], items=len(pairs))
+
+
+def torchmetrics_cases(pred, truth, size, repeats):
+    """Each metric on each form of one batch of labels."""
+    import torch
+
+    def case(name, options, form, *batch, method="update"):
+        return torchmetrics_case(name, options, f"{size} {form}", DATA, [batch] * repeats, method)
+
+    hot = [torch.nn.functional.one_hot(side, CLASSES).movedim(-1, 1) for side in (pred, truth)]
+    logits = torch.rand_like(hot[0], dtype=torch.float32).add_(hot[0]).contiguous()
+    yield case("MeanIoU", INDEX, "labels", pred, truth)
+    yield case("MeanIoU", INDEX, "labels", pred, truth, method="forward")
+    yield case("DiceScore", INDEX, "labels", pred, truth)
+    yield case("MeanIoU", INDEX | {"input_format": "one-hot"}, "one-hot", *hot)
+    yield case("MeanIoU", INDEX | {"input_format": "mixed"}, "one-hot and labels", hot[0], truth)
+    yield case("MeanIoU", INDEX | {"input_format": "mixed"}, "logits and labels", logits, truth)
+    yield case("MulticlassJaccardIndex", WITH_VOID, "labels", pred, truth)
+    yield case("MulticlassJaccardIndex", WITH_VOID, "labels", pred, truth, method="forward")
+    yield case("MulticlassJaccardIndex", WITH_VOID, "logits", logits, truth)
+    unchecked = {"num_classes": CLASSES, "validate_args": False}
+    yield case("MulticlassConfusionMatrix", unchecked, "unchecked labels", pred, truth)
+    scores = pred % 2 * 2 - 1.5 + torch.rand_like(pred, dtype=torch.float32)
+    yield case("BinaryJaccardIndex", {}, "logits", scores, truth % 2)
+
+
+def label_batch(side, images=1):
+    import torch
+
+    pair = masks(side, side)[0]
+    return [torch.from_numpy(mask % CLASSES).long().repeat(images, 1, 1) for mask in pair]
+
+
+def bench_torchmetrics():
+    if not installed("torchmetrics"):
+        return
+    import torch
+
+    yield from torchmetrics_cases(*label_batch(512), "512x512", 1)
     for size, data, pairs in inputs(np.int64):
-        tensors = converted(pairs, torch.from_numpy)
-        yield case(size, data, tensors * (10 if size == "64x64" else 1), "update")
-    yield case("64x64", DATA, converted(masks(64, 64), torch.LongTensor) * 10, "forward")
-    pred, truth = (torch.from_numpy(mask).long()[None] for mask in masks(512, 512)[0])
-    logits = torch.rand(1, CLASSES, 512, 512).scatter_(1, pred[None], 2)
-    yield case("32x512x512 logits", DATA, [(logits, truth)], "update")
+        tensors = converted(pairs, torch.from_numpy) * (10 if size == "64x64" else 1)
+        yield torchmetrics_case("MulticlassJaccardIndex", WITH_VOID, size, data, tensors)
+    yield torchmetrics_case("MeanIoU", INDEX, "64x64", DATA, [label_batch(64)] * 10)
+    speckled = converted(noise(CLASSES, (512, 512), np.int64)[:1], torch.from_numpy)
+    yield torchmetrics_case("MeanIoU", INDEX, "512x512", "noise", speckled)
+
+
+def bench_torchmetrics_cuda():
+    if not (installed("torchmetrics") and installed("torch").cuda.is_available()):
+        return
+    for side, images in (64, 2), (513, 8):
+        pred, truth = (labels.cuda() for labels in label_batch(side, images))
+        yield from torchmetrics_cases(pred, truth, f"CUDA, {images}x{side}x{side}", 20)
 
 
 def bench_mmseg():

@@ -134,13 +134,13 @@ def make_protocol(
     absent: Absent = "skip",
 ) -> Protocol:
     """Check the options that the meter and the folder run share. Both encodings start plain."""
-    chosen = [exclude] if isinstance(exclude, str | int | np.integer) else [*exclude]
+    chosen = [exclude] if isinstance(exclude, str | int | np.integer) else exclude
     if dataset is not None:
         preset = PRESETS[one_of(dataset, "dataset", PRESETS)]
         if class_names is not None:
             raise InputError("give dataset or class_names, not both")
         class_names = preset.names
-        chosen += preset.excluded
+        chosen = [*chosen, *preset.excluded]
     if isinstance(class_names, str):
         raise InputTypeError("class_names must be a list of names, not one string")
     if isinstance(class_names, Mapping):

@@ -8,8 +8,11 @@ import torch
 from torch import Tensor
 from torchmetrics import Metric
 
+from regionkit._base.arrays import Array
 from regionkit._base.errors import InputError
+from regionkit._core import semantic as core
 from regionkit.dropin.torchmetrics import _device, _host
+from regionkit.semantic.cells import VOID_PRED
 from regionkit.semantic.scores import exact_mean
 
 STATES = "confmat", "void_predictions"
@@ -58,7 +61,7 @@ class Counts(Metric):  # type: ignore[misc]
         self.add_state("void_predictions", torch.zeros_like(self.confmat[0]), "sum")
 
     def _count(self, preds: Tensor, target: Tensor) -> Tensor:
-        count, counter = len(self.confmat), counter_for(preds, target)
+        count, counter = self.confmat.shape[0], counter_for(preds, target)
         if counter is _device:  # the host has its own checks, which allow a spare axis
             check_shapes(preds, target, count)
         counts: Tensor = counter.confusion(
@@ -74,12 +77,12 @@ class Counts(Metric):  # type: ignore[misc]
                 self.void_predictions.numpy(),
                 counts.numpy(),
             )
-            matrix += new[:-1]
-            misses += new[-1]
+            matrix += new[:VOID_PRED]
+            misses += new[VOID_PRED]
         else:
             counts = counts.to(self.confmat.device)
-            self.confmat.add_(counts[:-1])
-            self.void_predictions.add_(counts[-1])
+            self.confmat.add_(counts[:VOID_PRED])
+            self.void_predictions.add_(counts[VOID_PRED])
 
 
 class Jaccard(Counts):
@@ -117,18 +120,18 @@ class Jaccard(Counts):
         Tensor
             float32: one number, or one for each class.
         """
-        return self._score(torch.cat([self.confmat, self.void_predictions[None]]))
+        unused = self.confmat.new_zeros(2, self.confmat.shape[0])
+        return self._score(torch.cat([self.confmat, self.void_predictions[None], unused]))
 
-    def _score(self, counts: Tensor) -> Tensor:
-        counts = counts.numpy() if counts.is_cpu else counts
-        matrix = counts[:-1]
-        sums = matrix.diagonal(), matrix.sum(1) + counts[-1], matrix.sum(0)
-        # Only these few numbers leave a device.
-        both, true, predicted = torch.stack(sums).cpu().numpy() if torch.is_tensor(matrix) else sums
-        score = self._averaged(both, true, true + predicted - both)
+    def _score(self, cells: Tensor) -> Tensor:
+        if cells.is_cpu:
+            both, true, _, union = core.areas(cells.numpy())
+        else:  # only these few numbers leave the device
+            both, true, union = _device.class_areas(cells).cpu().numpy()
+        score = self._averaged(both, true, union)
         return torch.from_numpy(np.array(score, np.float32)).to(self.confmat.device)
 
-    def _averaged(self, both: Any, true: Any, union: Any) -> Any:
+    def _averaged(self, both: Array, true: Array, union: Array) -> Any:
         iou = both / np.maximum(union, 1)
         if self.average in (None, "none", "binary"):
             each = np.where(union > 0, iou, self.zero_division)

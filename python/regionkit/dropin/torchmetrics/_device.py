@@ -1,4 +1,4 @@
-"""Counting on a tensor's own device, with torch's operations. `_host` has the same functions.
+"""Counting on a tensor's own device, with torch's operations. `_host` is its twin.
 
 Only a check waits for the device, and it fetches one number.
 """
@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from regionkit.dropin.torchmetrics import _host
+from regionkit.semantic.cells import VOID_PRED
 
 # Neighbouring pixels mostly share a bin, and a GPU's threads would queue to add to it. So each bin
 # has up to this many lanes, which neighbours take in turn.
@@ -21,17 +22,17 @@ def best_class(scores: Tensor, num_classes: int) -> Tensor:
 def binary_labels(
     scores: Tensor, target: Tensor, threshold: float, void: int | None, check: bool
 ) -> Tensor:
-    """Threshold probabilities, or logits if any is outside 0 to 1. NaN becomes 2, which is no class."""
+    """Threshold probabilities, or logits if any is outside 0 to 1. NaN stays, to be refused."""
     counted = scores if void is None else scores.masked_fill(target.long() == void, 0)
     is_logits = (counted.clamp(0, 1) != counted).any()
     above = torch.where(is_logits, scores.sigmoid(), scores) > threshold
-    return above.long().masked_fill_(scores.isnan(), 2) if check else above
+    return torch.where(scores.isnan(), scores, above) if check else above
 
 
 def confusion(
     preds: Tensor, target: Tensor, num_classes: int, void: int | None, check: bool
 ) -> Tensor:
-    """Return the confusion matrix, above a row of each class's void predictions."""
+    """Return the cells of `semantic.cells`, of which the last two rows mean nothing here."""
     invalid, side = num_classes, num_classes + 2  # void is the last code
     pred_void = None if void is None or 0 <= void < num_classes else void
     if preds.ndim > target.ndim:
@@ -46,30 +47,37 @@ def confusion(
     if check and torch.cat([table[invalid], table[:invalid, invalid]]).any():
         # The host says what is wrong.
         return _host.confusion(preds.cpu(), target.cpu(), num_classes, void, check)
-    return torch.cat([table[:invalid, :invalid], table[None, :invalid, -1]])
+    return torch.cat([table[:invalid, :invalid], table[None, :invalid, -1], table[-2:, :invalid]])
 
 
-def areas(preds: Tensor, target: Tensor, num_classes: int) -> Tensor:
-    """Count, by image and class, the pixels in both sides, in `preds` and in `target`: (3, N, C).
+def class_areas(cells: Tensor) -> Tensor:
+    """Return each class's overlap, true pixels and union."""
+    matrix = cells[:VOID_PRED]
+    both, true = matrix.diagonal(), matrix.sum(1) + cells[VOID_PRED]
+    return torch.stack([both, true, true + matrix.sum(0) - both])
+
+
+def areas(preds: Tensor, target: Tensor, num_classes: int, first: int) -> tuple[Tensor, ...]:
+    """Count, by image and class from `first` on, the pixels in both, in `preds` and in `target`.
 
     Each side is labels (N, P) or one-hot (N, C, P). A label that is no class fails in torch itself,
     as it does in the peer.
     """
     if preds.ndim == target.ndim == 3:
-        return torch.stack([(preds & target).sum(2), preds.sum(2), target.sum(2)])
+        preds, target = (preds[:, first:], target[:, first:]) if first else (preds, target)
+        return (preds & target).sum(2), preds.sum(2), target.sum(2)
     if preds.ndim == 3:
-        both, true, predicted = areas(target, preds, num_classes)
-        return torch.stack([both, predicted, true])
+        both, true, predicted = areas(target, preds, num_classes, first)
+        return both, predicted, true
     pred = preds.long()
     lanes, one = _empty_lanes(pred, num_classes, 3), pred.new_ones(())
     _tally(lanes[1], pred, one)
     if target.ndim == 3:
         _tally(lanes[0], pred, target.gather(1, pred[:, None])[:, 0].long())
-        lanes[2, ..., 0] = target.sum(2)
-    else:
-        _tally(lanes[0], pred, (pred == target).long())
-        _tally(lanes[2], target.long(), one)
-    return lanes.sum(-1)
+        return *lanes[:2, :, first:].sum(-1), target[:, first:].sum(2)
+    _tally(lanes[0], pred, (pred == target).long())
+    _tally(lanes[2], target.long(), one)
+    return tuple(lanes[:, :, first:].sum(-1).unbind())
 
 
 def _codes(labels: Tensor, num_classes: int, void: int | None, check: bool) -> Tensor:

@@ -1,18 +1,16 @@
-"""Counting tensors in the CPU's memory, with the core. `_device` has the same functions."""
+"""Counting tensors in the CPU's memory, with the core. `_device` is its twin."""
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from regionkit._base.arrays import Array, as_array
+from regionkit import _core
+from regionkit._base.arrays import Array, as_array, as_buffer
 from regionkit._base.errors import InputError
 from regionkit._core import semantic as core
 from regionkit.dropin._labels import lenient_cells
 from regionkit.semantic import class_axis
 from regionkit.semantic.inputs import whole_labels
-
-# Sums of this many bytes of 0 or 1 fit in a byte, which is by far the quickest to add.
-BYTES_IN_A_SUM = 128
 
 
 def best_class(scores: Tensor, num_classes: int) -> Tensor:
@@ -37,7 +35,7 @@ def binary_labels(
 def confusion(
     preds: Tensor, target: Tensor, num_classes: int, void: int | None, check: bool
 ) -> Tensor:
-    """Return the confusion matrix, above a row of each class's void predictions.
+    """Return the cells of `semantic.cells`: the confusion matrix, and three rows for void.
 
     The checks cost nothing here, so they are made whatever `check` says.
     """
@@ -46,52 +44,59 @@ def confusion(
     else:
         pred = whole_labels(preds, "preds")
     cells = lenient_cells(pred, whole_labels(target, "target"), num_classes, void)
-    return torch.from_numpy(cells[: num_classes + 1])
+    return torch.from_numpy(cells)
 
 
-def areas(preds: Tensor, target: Tensor, num_classes: int) -> Tensor:
-    """Count, by image and class, the pixels in both sides, in `preds` and in `target`: (3, N, C).
+def areas(preds: Tensor, target: Tensor, num_classes: int, first: int) -> tuple[Tensor, ...]:
+    """Count, by image and class from `first` on, the pixels in both, in `preds` and in `target`.
 
     Each side is labels (N, P) or one-hot (N, C, P).
     """
-    counts = np.empty((3, len(preds), num_classes), np.int64)
-    images = zip(whole_labels(preds, "preds"), whole_labels(target, "target"), strict=True)
-    for at, (pred, truth) in enumerate(images):
-        if pred.ndim == truth.ndim == 1:
-            both, true, predicted, _ = core.areas(lenient_cells(pred, truth, num_classes, None))
-        elif truth.ndim == 1:
-            both, true, predicted = _mixed_areas(truth, _as_bytes(pred, "preds"), "target")
-        elif pred.ndim == 1:
-            both, predicted, true = _mixed_areas(pred, _as_bytes(truth, "target"), "preds")
-        else:
-            pred, truth = _as_bytes(pred, "preds"), _as_bytes(truth, "target")
-            both, predicted, true = map(_row_sums, (pred & truth, pred, truth))
+    pred, truth = as_array(preds, "preds"), as_array(target, "target")
+    if pred.ndim == truth.ndim == 3:
+        counts = _one_hot_areas(pred, truth)
+    elif truth.ndim == 3:
+        counts = _mixed_areas(pred, truth, "preds")
+    elif pred.ndim == 3:
+        counts = _mixed_areas(truth, pred, "target")[[0, 2, 1]]
+    else:
+        counts = _label_areas(pred, truth, num_classes)
+    return tuple(map(torch.from_numpy, counts[..., first:]))
+
+
+def _label_areas(pred: Array, truth: Array, num_classes: int) -> Array:
+    counts = np.empty((3, len(pred), num_classes), np.int64)
+    for at, image in enumerate(zip(pred, truth, strict=True)):
+        both, true, predicted, _ = core.areas(lenient_cells(*image, num_classes, None))
         counts[:, at] = both, predicted, true
-    return torch.from_numpy(counts)
+    return counts
 
 
-def _mixed_areas(labels: Array, hot: Array, name: str) -> tuple[Array, Array, Array]:
-    """Count each class's pixels in both, in `labels` (P,), and in `hot` (C, P)."""
-    count = len(hot)
+def _mixed_areas(labels: Array, hot: Array, name: str) -> Array:
+    """Count the pixels in both, in `labels` (N, P), and in `hot` (N, C, P)."""
+    count = hot.shape[1]
     if not 0 <= labels.min(initial=0) <= labels.max(initial=0) < count:
         raise InputError(f"{name} holds labels outside the classes 0 to {count - 1}")
-    at_label = torch.from_numpy(hot).gather(0, torch.from_numpy(labels).long()[None]).numpy()[0]
-    cells = lenient_cells(at_label, labels, max(count, 2), None)[:count]
-    return cells[:, 1], cells[:, 0] + cells[:, 1], _row_sums(hot)
+    counts = _one_hot_areas(hot, hot)
+    is_hit = torch.from_numpy(hot).gather(1, torch.from_numpy(labels).long()[:, None]).numpy()
+    for at, image in enumerate(zip(is_hit[:, 0], labels, strict=True)):
+        misses, hits = lenient_cells(*image, max(count, 2), None)[:count, :2].T
+        counts[:2, at] = hits, hits + misses
+    return counts
 
 
-def _as_bytes(hot: Array, name: str) -> Array:
-    """Return a one-hot image as bytes, laid out in memory as it is."""
-    narrow = hot.astype(np.uint8, copy=False)
-    if narrow.max(initial=0) > 1:
-        raise InputError(
-            f"{name} must be one-hot, but holds more than 0 and 1: for labels, give "
-            'input_format="index"'
-        )
-    return narrow
-
-
-def _row_sums(hot: Array) -> Array:
-    spare = hot.shape[1] % BYTES_IN_A_SUM
-    parts = hot[:, spare:].reshape(len(hot), BYTES_IN_A_SUM, -1).sum(1, np.uint8)
-    return np.asarray(parts.sum(1, np.int64) + hot[:, :spare].sum(1, np.int64))
+def _one_hot_areas(pred: Array, truth: Array) -> Array:
+    """Count the pixels in both of two masks (N, C, P), and in each."""
+    images, count, pixels = pred.shape
+    dtype = np.promote_types(pred.dtype, truth.dtype)
+    # `one_hot` leaves each pixel's classes side by side in memory, and then they stay so.
+    is_interleaved = pred.strides[1] < pred.strides[2]
+    sides = (
+        side.swapaxes(1, 2) if is_interleaved else side.reshape(images * count, pixels, 1)
+        for side in (pred, truth)
+    )
+    first, second = (as_buffer(side.astype(dtype, copy=False)) for side in sides)
+    counts = np.zeros((3, images, count), np.int64)
+    if not _core.one_hot.add_areas(first, second, counts):
+        raise InputError('a one-hot mask holds only 0 and 1: for labels, give input_format="index"')
+    return counts

@@ -111,10 +111,8 @@ def _areas(metric: Metric, preds: Tensor, target: Tensor) -> tuple[Tensor, ...]:
             raise InputError(f"labels must be integers, not {side.dtype}")
         else:
             sides.append(side.flatten(1 + has_axis))
-    counts: Tensor = counter.areas(*sides, count)
-    if not metric.include_background and count > 1:
-        counts = counts[..., 1:]
-    return tuple(counts.unbind())
+    first = 0 if metric.include_background or count == 1 else 1
+    return tuple(counter.areas(*sides, count, first))
 
 
 def _check_shapes(preds: Tensor, target: Tensor, form: str, count: int) -> None:

@@ -86,7 +86,7 @@ def _test_images(names: Sequence[str], truths: Folder) -> Sequence[int]:
     return found if len(found) == len(names) else range(len(truths))
 
 
-def _select(split: PathLike | Iterable[str], truths: Folder) -> list[int]:
+def _select(split: PathLike | Iterable[str], truths: Folder) -> Sequence[int]:
     """Find the truths that a split lists, by their names or by those of any of their files."""
     lines = read_lines(split).values() if isinstance(split, str | os.PathLike) else split
     entries = [str(line).strip('"').replace("\\", "/") for line in lines]

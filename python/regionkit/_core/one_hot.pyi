@@ -1,0 +1,3 @@
+from regionkit._base.arrays import Array
+
+def add_areas(pred: Array, truth: Array, areas: Array, /) -> bool: ...
