@@ -15,7 +15,7 @@ from importlib import metadata
 from pathlib import Path
 
 # Before NumPy or any peer is loaded: one core against one core.
-for library in "OMP", "OPENBLAS", "MKL", "NUMBA":
+for library in "OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON":
     os.environ[f"{library}_NUM_THREADS"] = "1"
 os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
 

@@ -245,6 +245,24 @@ def write_folder(root, pairs, copies=1):
     return root
 
 
+def compiled_peers(root, files):
+    """The Rust packages, each by its own way from grey PNG files to a confusion matrix."""
+
+    def with_vernier():
+        pred, truth = (dict(enumerate(side)) for side in zip(*files, strict=True))
+        summary = vernier.Evaluator().evaluate_from_pngs(truth, pred, n_classes=CLASSES)
+        return summary.confusion_matrix.counts()
+
+    def with_hotcoco():
+        evaluation = hotcoco.SemanticEval(CLASSES)
+        evaluation.update_folders(root / "truth", root / "pred")
+        return evaluation.confusion()[:CLASSES, :CLASSES]
+
+    vernier, hotcoco = installed("vernier.semantic"), installed("hotcoco.semantic")
+    peers = ("vernier", vernier, with_vernier), ("hotcoco", hotcoco, with_hotcoco)
+    return {name: call for name, module, call in peers if module}
+
+
 def folder_case(work, root, readers, **options):
     files = paired_files(root)
 
@@ -255,11 +273,16 @@ def folder_case(work, root, readers, **options):
         counted = np.arange(CLASSES) != result.ignore_index
         return np.array_equal(result.confusion[counted], matrix[counted])
 
+    peers = [
+        Rival(f"{name} + np.bincount", partial(summed, f), agrees) for name, f in readers.items()
+    ]
+    if "colors" not in options:
+        peers += [Rival(name, f, agrees) for name, f in compiled_peers(root, files).items()]
     return Case(
         f"`evaluate_semantic`, {work}",
         DATA,
         lambda: rk.evaluate_semantic(root / "pred", root / "truth", workers=1, **options),
-        [Rival(f"{name} + np.bincount", partial(summed, f), agrees) for name, f in readers.items()],
+        peers,
         items=len(files),
     )
 
@@ -269,7 +292,7 @@ def bench_folders():
     if cv2 := installed("cv2"):
         readers["cv2.imread"] = lambda path: cv2.imread(str(path), cv2.IMREAD_UNCHANGED)
     with tempfile.TemporaryDirectory() as scratch:
-        for width, height, copies in (2048, 1024, 4), (480, 360, 20):
+        for width, height, copies in (2048, 1024, 4), (480, 360, 60):
             root = write_folder(Path(scratch, str(width)), masks(width, height), copies)
             yield folder_case(f"{width}x{height} grey PNGs", root, readers, num_classes=CLASSES)
 

@@ -22,6 +22,7 @@ OTHERS = {
     "reference.consensus": ["aggregate_boxes"],
     "reference.crowd": ["aggregate_crowd"],
     "report.foreground_tables": ["write_per_image", "write_table"],
+    "report.semantic_tables": ["write_semantic_table"],
 }
 
 

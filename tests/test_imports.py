@@ -20,10 +20,17 @@ LAYERS = {
     "io": BASE,
     "io.crowd": {*FILES, "consensus"},
     "_run": FILES,
-    "semantic": {*BASE, "semantic.measures"},
+    "semantic": {*BASE, "semantic.measures", "semantic.presets"},
+    "semantic.presets": {"semantic"},
     "semantic.measures": {*BASE, "semantic"},
     "semantic.formats": {*FILES, "semantic"},
-    "semantic.folder": {*RUNS, "semantic", "semantic.formats", "semantic.measures"},
+    "semantic.folder": {
+        *RUNS,
+        "semantic",
+        "semantic.formats",
+        "semantic.measures",
+        "semantic.presets",
+    },
     "foreground": {*BASE, "foreground.measures"},
     "foreground.measures": {*BASE, "semantic"},
     "foreground.folder": {*RUNS, "foreground", "foreground.measures"},
@@ -33,10 +40,11 @@ LAYERS = {
     "consensus": BASE,
     "datasets": FILES,
     "reference": set(),
-    "report": {*FILES, *DOMAINS, "foreground.measures", "report.contents"},
+    "report": {*FILES, *DOMAINS, "foreground.measures", "semantic.measures", "report.contents"},
     "report.contents": {*FILES, *DOMAINS, "foreground.measures", "report"},
     "dropin": {*BASE, *DOMAINS},
     "dropin.py_sod_metrics": {*BASE, "foreground", "foreground.measures"},
+    "dropin.torchmetrics": {*BASE, "dropin", "semantic"},
 }
 LAYERS["cli"] = {"_core", *LAYERS} - {"reference", "dropin"}
 
@@ -86,6 +94,7 @@ def test_cpp_includes_go_one_way(part):
         p.read_text(encoding="utf-8") for p in (ROOT / "cpp/regionkit" / part).rglob("*.?pp")
     )
     allowed = {part, "base"} | (set() if part == "base" else {"simd"})
+    allowed |= {"png"} if part == "semantic" else set()  # it counts rows as they are decoded
     assert set(re.findall(r'#include "regionkit/(\w+)/', source)) <= allowed
     assert not re.search(r'#include ["<](pybind11|Python|bindings)', source)
 

@@ -1,13 +1,11 @@
 #include <pybind11/stl.h>
 
 #include <bit>
-#include <numeric>
 #include <optional>
 
 #include "bindings/bindings.hpp"
 #include "regionkit/semantic/boundary.hpp"
 #include "regionkit/semantic/confusion.hpp"
-#include "regionkit/semantic/kernels/argmax.hpp"
 #include "regionkit/semantic/pairs.hpp"
 #include "regionkit/semantic/whole_numbers.hpp"
 
@@ -175,42 +173,12 @@ Array<std::uint16_t> relabelled(const py::array& array, Array<std::int64_t> valu
   return result;
 }
 
-simd::BestClass best_class_kernel(const py::array& scores) {
-  const auto& kernels = simd::kernels<simd::ArgmaxKernels>();
-  const char type = scores.dtype().char_();
-  require(is_buffer(scores) && scores.dtype().byteorder() != '>', "scores is a buffer");
-  if (type == 'B') return kernels.of_bytes;
-  if (type == 'e') return kernels.of_halves;
-  if (type == 'f') return kernels.of_floats;
-  require(type == 'd', "scores holds bytes or floats");
-  return kernels.of_doubles;
-}
-
-Array<std::uint16_t> best_class(const py::array& scores, py::ssize_t axis) {
-  const auto find = best_class_kernel(scores);
-  const std::size_t classes = classes_of(scores.shape(axis), {}).count;
-  std::vector shape(scores.shape(), scores.shape() + scores.ndim());
-  const std::size_t plane =
-      std::reduce(shape.begin() + axis + 1, shape.end(), py::ssize_t{1}, std::multiplies());
-  shape.erase(shape.begin() + axis);
-  Array<std::uint16_t> best(std::move(shape));
-  std::uint16_t* out = best.mutable_data();
-  // With planes of one pixel, the classes are the last axis: all is then one set of rows.
-  const std::size_t pixels = best.size(), batch = plane == 1 ? pixels : plane;
-  const std::size_t pixel_bytes = classes * scores.itemsize();
-  const auto* in = static_cast<const std::byte*>(scores.data());
-  without_gil_if_long(scores.size(), [&] {
-    for (std::size_t first = 0; first < pixels; first += batch) {
-      check_input(find(in + first * pixel_bytes, classes, batch, plane == 1, out + first),
-                  "pred holds NaN");
-    }
-  });
-  return best;
-}
-
 }  // namespace
 
+void bind_logits(py::module_ module);
+
 void bind_semantic(py::module_ module) {
+  bind_logits(module);
   module.def("add_confusion", &add_confusion<false>);
   module.def("add_if_plain", &add_confusion<true>);
   module.def("areas", &areas);
@@ -219,7 +187,6 @@ void bind_semantic(py::module_ module) {
   module.def("whole_numbers", &whole_numbers<float>);
   module.def("whole_numbers", &whole_numbers<double>);
   module.def("known_ious", &ious);
-  module.def("best_class", &best_class);
   module.def("add_bands", &add_bands);
   module.def("count_pairs", &pairs);
   module.def("relabel", &relabelled);

@@ -15,8 +15,10 @@ from regionkit.proposals import (
     selective_search,
 )
 from regionkit.semantic import (
+    SemanticComparison,
     SemanticMeter,
     SemanticResult,
+    compare_semantic,
     confusion_matrix,
     mean_iou,
     miou_interval,
@@ -58,10 +60,12 @@ __all__ = [
     "MergeTree",
     "Proposals",
     "RecallResult",
+    "SemanticComparison",
     "SemanticMeter",
     "SemanticResult",
     "Strategy",
     "aggregate_boxes",
+    "compare_semantic",
     "confusion_matrix",
     "e_measure",
     "evaluate_foreground",

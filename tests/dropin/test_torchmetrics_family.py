@@ -145,6 +145,12 @@ def test_bad_labels_are_refused_and_not_added(where, pred, truth, message):
         assert not metric.confmat.any()
 
 
+def test_a_spare_axis_is_allowed(where):
+    target = labels() % 2
+    assert ours.MulticlassJaccardIndex(CLASSES)(target, target[:, None]) == 1
+    assert ours.BinaryJaccardIndex()(target[:, None] - 0.5, target) == 1
+
+
 def test_nan_is_refused(where):
     with pytest.raises(ValueError, match="NaN"):
         ours.MulticlassJaccardIndex(2)(torch.tensor([[0, torch.nan]]), torch.tensor([0]))

@@ -26,6 +26,7 @@ def colours_in(picture, panel):
 def pictured():
     classes = np.arange(22).repeat(20)[None].repeat(50, axis=0)
     errors = report.draw_errors(classes // 2, classes, ignore_index=21)
+    errors = errors.crop((0, 0, errors.width, 75))  # less its legend
     boxes = [[60 * x, 0, 60 * x + 50, 200] for x in range(8) for _ in range(3)][:-2]
     merged = rk.aggregate_boxes(boxes, annotators=[*"abc" * 8][:-2], min_support=0.5)
     return {

@@ -384,8 +384,8 @@ def test_one_truth_pairs_with_several_prediction_folders(tmp_path):
     for file in "t/1", "t/2", "a/1", "a/2", "b/1_pred", "b/2_pred":
         write(png, tmp_path / f"{file}.png", [[0]])
     images = Images([tmp_path / "a", tmp_path / "b"], tmp_path / "t", None, None, None, None, None)
-    for number, (first, second) in enumerate(images.files(), 1):
+    for number, (first, second) in enumerate(images, 1):
         assert first.truth == second.truth == str(tmp_path / f"t/{number}.png")
         assert first.pred == str(tmp_path / f"a/{number}.png")
         assert second.pred == str(tmp_path / f"b/{number}_pred.png")
-    assert [files.name for files in images] == ["1", "2"]
+    assert [files[0].name for files in images] == ["1", "2"]

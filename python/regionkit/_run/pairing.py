@@ -19,6 +19,7 @@ class FileSet(NamedTuple):
     root: PathLike
     namers: Sequence[Namer] = ()
     is_explicit: bool = False  # whether the user gave the namers
+    files: list[str] | None = None  # if they are known already, and `root` need not be listed
 
     @classmethod
     def with_patterns(cls, root: PathLike, namers: Sequence[Namer]) -> "FileSet":
@@ -98,7 +99,7 @@ def _folder(
     photo_suffixes: tuple[str, ...],
 ) -> Folder:
     """List one side's files, less any that belong to another side in or below the same folder."""
-    files = find_files(side.root, suffixes)
+    files = find_files(side.root, suffixes) if side.files is None else side.files
     name_of = _fitting_namer(side, files)
     root = Path(side.root).resolve()
     for other in others:

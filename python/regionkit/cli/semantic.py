@@ -1,6 +1,7 @@
 """`regionkit semantic`."""
 
 import dataclasses
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,21 +9,31 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from regionkit._base.bootstrap import MAX_RESAMPLES, RESAMPLES
-from regionkit._base.checks import whole_number
+from regionkit._base.checks import one_of, whole_number
 from regionkit._base.errors import InputError
 from regionkit._base.tables import Table
-from regionkit.cli.output import JsonFlag, show
+from regionkit.cli.output import JsonFlag, check_tables, show
 from regionkit.cli.reading import AlphaOption, PredPattern, TruthPattern
-from regionkit.cli.reporting import ReportPath, check_report, save_report
+from regionkit.cli.reporting import PhotosPath, ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE, Running
+from regionkit.report.semantic_tables import write_semantic_table
+from regionkit.semantic import SemanticComparison, SemanticResult, compare_semantic
 from regionkit.semantic.bootstrap import miou_interval
 from regionkit.semantic.folder import evaluate_semantic
+from regionkit.semantic.folder.coco_truth import is_coco
 from regionkit.semantic.formats.class_tables import CVAT_VOID, read_class_names, read_label_map
 from regionkit.semantic.inputs import IgnoreIndex
-from regionkit.semantic.measures import OPTIONAL
+from regionkit.semantic.measures import OPTIONAL, SCORES
 from regionkit.semantic.presets import DatasetName, IdKind
 from regionkit.semantic.scores import Absent
 
+SEVERAL = Parameter(consume_multiple=True)
+TABLE_STARTS = {
+    ".csv": rb"\W*method\W+dataset\W+images\W+miou\W",
+    ".json": rb'{\s*(?:"results":\s*\[\s*{\s*"method":[^{]*)?"miou":',
+    ".md": rb"###[^\n]*\s+\| Method \|",
+    ".tex": rb"% [^\n]*Shares are in percent",
+}
 # A flag for each optional measure.
 _FLAGS = [
     (name, Annotated[bool, Parameter(help=f"Add {measure.scores[0].label}.")], False)
@@ -33,7 +44,7 @@ MeasureFlags: Any = dataclasses.make_dataclass("Flags", _FLAGS, namespace={"__mo
 
 def semantic(
     *,
-    pred: Path,
+    pred: Annotated[list[Path], SEVERAL],
     truth: Path,
     dataset: DatasetName | None = None,
     num_classes: int | None = None,
@@ -44,13 +55,15 @@ def semantic(
     truth_pattern: TruthPattern = None,
     ignore_index: int | None = None,
     no_void: bool = False,
-    exclude: Annotated[tuple[str, ...], Parameter(consume_multiple=True)] = (),
+    exclude: Annotated[tuple[str, ...], SEVERAL] = (),
     absent: Absent = "skip",
     pred_ids: IdKind | None = None,
     truth_ids: IdKind | None = None,
     pred_map: str | None = None,
     truth_map: str | None = None,
+    reduce_zero_label: bool = False,
     resize: bool = False,
+    align_corners: bool = False,
     class_axis: int | None = None,
     threshold: float | None = None,
     alpha: AlphaOption = "auto",
@@ -60,7 +73,11 @@ def semantic(
     bootstrap: int | None = None,
     baseline: Path | None = None,
     seed: int = 0,
+    out: Annotated[tuple[Path, ...], SEVERAL] = (),
+    columns: Annotated[tuple[str, ...], SEVERAL] = (),
+    digits: int = 2,
     report: ReportPath = None,
+    photos: PhotosPath = None,
     as_json: JsonFlag = False,
     running: Running = ON_THIS_MACHINE,
 ) -> None:
@@ -69,9 +86,9 @@ def semantic(
     Parameters
     ----------
     pred
-        Folder of predicted masks.
+        Folder of predicted masks, or several to compare in one table.
     truth
-        Folder of true masks, or the root of a standard dataset.
+        Folder of true masks, the root of a standard dataset, or a COCO .json file of outlines.
     dataset
         A standard dataset: its classes, ids and folder layout.
     num_classes
@@ -100,13 +117,17 @@ def semantic(
         Relabel predictions: 'old:new,old:new', or a file of 'old new' rows. New may be 'void'.
     truth_map
         The same for the truth.
+    reduce_zero_label
+        The truth's 0 is void, and its classes count from 1. Predictions still count from 0.
     resize
-        Resize predictions to their truth, by nearest neighbour.
+        Resize predictions to their truth: scores bilinearly, and labels by nearest neighbour.
+    align_corners
+        Resize scores as torch does with align_corners=True.
     class_axis
         Predictions hold logits along this axis, or either side is one-hot along it.
     threshold
-        For two classes in JPEG files, or with soft edges: class 1 is above this share of white,
-        such as 0.5, or above this 8-bit level, such as 127.
+        For two classes in JPEG files, soft maps or one channel of scores: class 1 is above this
+        share of white, such as 0.5, or this 8-bit level, such as 127. For logits, give 0.
     no_instances
         Skip Cityscapes' iIoU.
     per_image
@@ -117,8 +138,15 @@ def semantic(
         Folder of another model's predictions: add a paired interval for the difference in mIoU.
     seed
         Seed for the resampling.
+    out
+        Files to write the table to: .csv, .json, .md or .tex.
+    columns
+        The scores in .md and .tex files, such as miou pixel_accuracy iou. The last is a column for
+        each class.
+    digits
+        Decimals in .md and .tex files, which are in percent.
     """
-    if not (dataset or colors or names) and num_classes is None:
+    if not (dataset or colors or names or is_coco(truth)) and num_classes is None:
         raise InputError("give --dataset, --num-classes, --colors or --names")
     if no_void and ignore_index is not None:
         raise InputError("give --ignore-index or --no-void, not both")
@@ -128,11 +156,18 @@ def semantic(
         void = class_names.index(CVAT_VOID)
     resamples = RESAMPLES if bootstrap is None else bootstrap
     whole_number(resamples, "--bootstrap", 1, MAX_RESAMPLES)
-    wants_interval = bootstrap is not None or baseline is not None
-    check_report(report)
+    wants_interval = bootstrap is not None or baseline is not None or (seed != 0 and len(pred) > 1)
+    check_report(report, photos)
+    check_tables(out, None, digits, TABLE_STARTS)
+    for name in columns:
+        one_of(name, "each of --columns", [s.field for s in SCORES if s.per != "category"])
+    wanted = {
+        name: is_set or any(score.field in columns for score in OPTIONAL[name].scores)
+        for name, is_set in vars(measures).items()
+    }
 
     with running.start() as how:
-        evaluate = partial(
+        evaluate: Callable[..., Any] = partial(
             evaluate_semantic,
             truth=truth,
             num_classes=num_classes,
@@ -151,24 +186,44 @@ def semantic(
             truth_map=read_label_map(truth_map) if truth_map else None,
             pred_ids=pred_ids,
             truth_ids=truth_ids,
+            reduce_zero_label=reduce_zero_label,
             resize=resize,
+            align_corners=align_corners,
             class_axis=class_axis,
             per_image=per_image or wants_interval,
             **how,
         )
-        result = evaluate(pred, instances=not no_instances, **vars(measures))
-        other = evaluate(baseline, instances=False) if baseline else None
+        models = evaluate(pred, instances=not no_instances, **wanted)
+        other = evaluate([baseline], instances=False)[0] if baseline else None
 
     if wants_interval:
-        interval = partial(miou_interval, result, resamples=resamples, seed=seed)
-        result = dataclasses.replace(
-            result,
-            interval=interval(),
-            difference=interval(other) if other else None,
-            per_image=result.per_image if per_image else None,
-        )
-    save_report(report, result)
-    if result.per_image and not as_json:
-        rows = [(image.name, image.miou) for image in result.per_image]
-        print(Table("Images", ["Image", "mIoU"], rows), end="\n\n")
+        models = _with_intervals(models, other, resamples, seed)
+    models = models if per_image else models.without_images()
+    result = models if len(models) > 1 else models[0]
+    for path in out:
+        write_semantic_table(path, result, columns=columns, digits=digits)
+    save_report(report, result, photos=photos)
+    if per_image and not as_json:
+        print(_image_table(models), end="\n\n")
     show(result, as_json)
+
+
+def _with_intervals(
+    models: SemanticComparison, baseline: SemanticResult | None, resamples: int, seed: int
+) -> SemanticComparison:
+    interval = partial(miou_interval, resamples=resamples, seed=seed)
+    results = {
+        method: dataclasses.replace(
+            result,
+            interval=interval(result),
+            difference=interval(result, baseline) if baseline else None,
+        )
+        for method, result in zip(models.methods, models, strict=True)
+    }
+    return compare_semantic(results, resamples=resamples, seed=seed)
+
+
+def _image_table(models: SemanticComparison) -> Table:
+    images = zip(*(result.per_image or () for result in models), strict=True)
+    rows = [[scores[0].name, *(score.miou for score in scores)] for scores in images]
+    return Table("Images", ["Image", *(models.methods if len(models) > 1 else ["mIoU"])], rows)

@@ -164,3 +164,14 @@ def boundary_counts(
         predicted, true = band(pred == label, width)[counted], band(truth == label, width)[counted]
         counts[:, label] = np.sum(predicted & true), np.sum(predicted | true)
     return counts
+
+
+def bilinear(scores: ArrayLike, size: tuple[int, int], align_corners: bool = False) -> NDArray[Any]:
+    """Resize the last two axes of `scores` in float64, by the rule of torch's `interpolate`."""
+    resized = np.asarray(scores, np.float64)
+    for axis, new in zip((-2, -1), size, strict=True):
+        old, pixels = resized.shape[axis], np.arange(new)
+        places = np.linspace(0, old - 1, new) if align_corners else (pixels + 0.5) * old / new - 0.5
+        weights = (1 - np.abs(places.clip(0, old - 1) - np.arange(old)[:, None])).clip(0)
+        resized = np.moveaxis(np.moveaxis(resized, axis, -1) @ weights, -1, axis)
+    return resized

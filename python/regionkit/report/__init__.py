@@ -1,7 +1,8 @@
 """Results for people to look at: pictures, plots, table files and a one-file page."""
 
 from regionkit.report.box_pictures import draw_consensus, draw_matches, draw_proposals
-from regionkit.report.pictures import draw_errors, draw_foreground_errors, draw_segments
+from regionkit.report.class_pictures import draw_errors
+from regionkit.report.pictures import draw_foreground_errors, draw_segments
 from regionkit.report.plots import (
     plot_class_iou,
     plot_confusion,

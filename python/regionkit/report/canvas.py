@@ -1,13 +1,14 @@
 """What the pictures and plots share: colours, boundaries and captioned panels."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from regionkit._base.arrays import Array, ArrayLike
+from regionkit._base.arrays import Array, ArrayLike, as_array, check_pair
 from regionkit._base.errors import InputError
+from regionkit._base.tables import printable
 from regionkit.proposals.pixels import as_bytes, as_image, has_channels_last, without_alpha
 from regionkit.proposals.ranges import Range, bulk_range, extremes
 
@@ -20,6 +21,7 @@ BLACK, GREY, PALE, WHITE = (0, 0, 0), (130, 130, 130), (236, 236, 236), (255, 25
 LINE_COLOURS = BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, BLACK
 # For boxes drawn among grey ones: without red-green vision, green and purple look grey too.
 GROUP_COLOURS = BLUE, VERMILION, SKY, ORANGE, BLACK
+MAX_NAME_LENGTH = 40
 
 
 def as_picture(image: ArrayLike, name: str = "image") -> Image.Image:
@@ -49,6 +51,15 @@ def _stretch(pixels: Array) -> Range:
     return 0, 1
 
 
+def as_maps(pred: ArrayLike, truth: ArrayLike) -> tuple[Array, Array]:
+    """Return two arrays of one height and width."""
+    pred, truth = as_array(pred, "pred"), as_array(truth, "truth")
+    check_pair(pred, truth)
+    if truth.ndim != 2:
+        raise InputError(f"pred and truth must have shape (H, W), not {truth.shape}")
+    return pred, truth
+
+
 def boundaries(labels: Array) -> Array:
     """Mark the pixels that differ from their right or lower neighbour."""
     edges = np.zeros(labels.shape, bool)
@@ -71,3 +82,23 @@ def side_by_side(panels: Mapping[str, Image.Image]) -> Image.Image:
         ImageDraw.Draw(row).text((left, top // 2), caption, BLACK, font, anchor="lm")
         row.paste(panel.resize((width, height), Image.Resampling.NEAREST), (left, top))
     return row
+
+
+def with_legend(picture: Image.Image, entries: Sequence[tuple[str, Colour]]) -> Image.Image:
+    """Add lines of swatches and their names below a picture."""
+    size = picture.width // 80
+    font, places, left, line = ImageFont.load_default(size), [], 0, 0
+    names = [printable(name[:MAX_NAME_LENGTH]) for name, _ in entries]
+    for name in names:
+        width = int(font.getlength(name)) + 3 * size
+        if left + width > picture.width:
+            left, line = 0, line + 1
+        places.append((left, picture.height + size // 2 + line * size * 3 // 2))
+        left += width
+    page = Image.new("RGB", (picture.width, places[-1][1] + size * 3 // 2), WHITE)
+    page.paste(picture)
+    pen = ImageDraw.Draw(page)
+    for name, (_, colour), (left, top) in zip(names, entries, places, strict=True):
+        pen.rectangle((left, top, left + size, top + size), colour, GREY)
+        pen.text((left + size * 1.4, top + size / 2), name, BLACK, font, anchor="lm")
+    return page

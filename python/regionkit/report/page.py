@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 MAX_BYTES = 4_800_000
 MAX_ROWS = 1000
 MAX_TEXT_LENGTH = 300
-PICTURE_BOUNDS = 1200, 420
+PICTURE_BOUNDS = 1200, 480
 # How page.html begins, which tells a report from other pages.
 REPORT_START = rb"<!doctype html>.{,199}content=\"default-src 'none'; img-src data:;"
 
@@ -50,7 +50,7 @@ def table_block(table: Table) -> str:
     return f'<div class="table">{shown._repr_html_()}</div>'
 
 
-def plot_block(figure: "Figure", description: str) -> str:
+def plot_block(figure: "Figure", description: str, has_caption: bool = False) -> str:
     """Return a plot as SVG, whose text the browser draws in fonts that cover every script."""
     import matplotlib
 
@@ -61,7 +61,8 @@ def plot_block(figure: "Figure", description: str) -> str:
     ):
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure.savefig(file, format="svg", metadata={"Date": None})
-    return f"<figure>{_image(file, 'svg+xml', description)}</figure>"
+    caption = f"<figcaption>{_text(description)}</figcaption>" if has_caption else ""
+    return f"<figure>{caption}{_image(file, 'svg+xml', description)}</figure>"
 
 
 def picture_block(picture: Image.Image, caption: str) -> str:

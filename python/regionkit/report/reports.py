@@ -1,5 +1,6 @@
 """The one-file report."""
 
+import textwrap
 import warnings
 from collections.abc import Mapping
 from itertools import islice
@@ -27,11 +28,16 @@ from regionkit.report.contents.foreground import foreground_content
 from regionkit.report.contents.recall import recall_content
 from regionkit.report.contents.semantic import semantic_content
 from regionkit.report.page import picture_block, render_page, table_block
-from regionkit.semantic import SemanticResult
+from regionkit.semantic import SemanticComparison, SemanticResult
 
 MAX_PICTURES = 8
 Reportable: TypeAlias = (
-    SemanticResult | ForegroundComparison | ForegroundResult | RecallResult | Consensus
+    SemanticResult
+    | SemanticComparison
+    | ForegroundComparison
+    | ForegroundResult
+    | RecallResult
+    | Consensus
 )
 
 
@@ -42,6 +48,7 @@ def write_report(
     boxes: ArrayLike = None,
     photos: PathLike | None = None,
     ignore_exif: bool = False,
+    command: str = "",
 ) -> None:
     """Write one HTML page with the scores, protocol, plots and worst images of `result`.
 
@@ -54,9 +61,11 @@ def write_report(
     boxes
         What `aggregate_boxes` was given, without which a consensus is not drawn.
     photos
-        A folder of photos to draw boxes on. An image without one, or a stack, gets a blank.
+        A folder of photos to show, or to draw boxes on. A stack of pages is not shown.
     ignore_exif
         Do not turn photos upright by their EXIF tag.
+    command
+        The command line that gave the result, for the page to show.
 
     Examples
     --------
@@ -66,8 +75,8 @@ def write_report(
     >>> report.write_report("semantic.html", result)
     """
     photo_of = _photo_finder(photos, ignore_exif)
-    if isinstance(result, SemanticResult):
-        content = semantic_content(result)
+    if isinstance(result, SemanticResult | SemanticComparison):
+        content = semantic_content(result, photo_of)
     elif isinstance(result, ForegroundResult):
         content = foreground_content(ForegroundComparison([result]))
     elif isinstance(result, ForegroundComparison):
@@ -81,6 +90,10 @@ def write_report(
 
     settings = {**content.protocol, "regionkit": __version__}
     rows: list[list[Cell]] = [[name.replace("_", " "), str(x)] for name, x in settings.items()]
+    rows += [
+        ["" if at else "command", line]
+        for at, line in enumerate(textwrap.wrap(command, 100, break_on_hyphens=False))
+    ]
     page = render_page(
         content.title,
         {

@@ -28,7 +28,9 @@ class _Markup(NamedTuple):
     heading: Callable[[str, Ranked], str]
 
 
-Ranking: TypeAlias = Mapping[str, Ranked]  # by the columns' names
+Ranking: TypeAlias = Mapping[
+    str, Ranked
+]  # by the name of a column, or by the title of a table of them
 
 _LEGEND = "Bold is best, underlined second and italic third."
 _GREEK = {  # pdfLaTeX has these letters only in mathematics
@@ -161,12 +163,14 @@ def _grid(table: Table, markup: _Markup, ranking: Ranking) -> list[list[str]]:
     """Return the header and rows as markup. Numbers that print alike share a place."""
     escape, marks, heading = markup
     grid = [[escape(table.cell_text(cell)) for cell in row] for row in (table.columns, *table.rows)]
-    for at, column in enumerate(table.columns):
-        if column in ranking:
-            grid[0][at] = heading(grid[0][at], ranking[column])
-        if column in ranking and len(table.rows) > 1:
+    for at, (column, is_text) in enumerate(zip(table.columns, table.text_columns(), strict=True)):
+        if is_text or not (ranked := ranking.get(table.title) or ranking.get(column)):
+            continue
+        if table.title not in ranking:
+            grid[0][at] = heading(grid[0][at], ranked)
+        if len(table.rows) > 1:
             shown = {row[at] for row in grid[1:]} - {table.cell_text(None)}
-            best = sorted(shown, key=float, reverse=ranking[column].best == "high")
+            best = sorted(shown, key=float, reverse=ranked.best == "high")
             marked = {text: mark.format(text) for text, mark in zip(best, marks, strict=False)}
             for row in grid[1:]:
                 row[at] = marked.get(row[at], row[at])

@@ -13,10 +13,11 @@ from regionkit.semantic import black_and_white
 from regionkit.semantic.black_and_white import WHITE, WhiteSides
 from regionkit.semantic.cells import VOID_PRED, VOID_TRUTH, add_codes, copy_matrix, void_as_class_1
 from regionkit.semantic.class_axis import has_channels, refuse_extra_axis
-from regionkit.semantic.inputs import each_pair, label_pair, without_class_axis
+from regionkit.semantic.inputs import each_pair, label_pair
 from regionkit.semantic.masks import Masks, measure_masks
 from regionkit.semantic.measures.measure import Batch, Measure
 from regionkit.semantic.numbering import label_shift, refuse_label_ids, shift_advice
+from regionkit.semantic.outputs import Output
 from regionkit.semantic.pairs import CountedImage, Pairs, count_pairs, values_in
 from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.result import SemanticResult
@@ -58,14 +59,14 @@ class Accumulator:
             for white in (black_and_white.possible_readings(self._unproven) if measures else ())
         }
 
-    def add_arrays(self, pred: ArrayLike, truth: ArrayLike, class_axis: int | None) -> None:
+    def add_arrays(self, pred: ArrayLike, truth: ArrayLike, output: Output | None) -> None:
         """Add two arrays, or two lists of images. On an error, nothing is added."""
         void, cells, (pred_table, truth_table) = self._void, self._cells, self._tables
         is_added = False
-        if class_axis is None and not self._needs_pairs:  # the core takes plain arrays as they are
+        if output is None and not self._needs_pairs:  # the core takes plain arrays as they are
             is_added = core.add_if_plain(pred, truth, void, cells, pred_table, truth_table)
         if not is_added:
-            labels = [self._labels(*pair, class_axis) for pair in each_pair(pred, truth)]
+            labels = [self._labels(*pair, output) for pair in each_pair(pred, truth)]
             pred, truth = labels[0] if len(labels) == 1 else map(list, zip(*labels, strict=True))
             if not self._needs_pairs:
                 is_added = core.add_confusion(pred, truth, void, cells, pred_table, truth_table)
@@ -164,13 +165,13 @@ class Accumulator:
         )
 
     def _labels(
-        self, pred: ArrayLike, truth: ArrayLike, class_axis: int | None
+        self, pred: ArrayLike, truth: ArrayLike, output: Output | None
     ) -> tuple[Array, Array]:
-        count, void = self.protocol.num_classes, self.protocol.chosen_void
-        if class_axis is not None:
-            return label_pair(*without_class_axis(pred, truth, class_axis, count, void))
-        pred, truth = label_pair(pred, truth)
-        refuse_extra_axis(pred, truth, count)
+        pred, truth = label_pair(
+            *output.labels(pred, truth, self.protocol) if output else (pred, truth)
+        )
+        if output is None or output.class_axis is None:
+            refuse_extra_axis(pred, truth, self.protocol.num_classes)
         return pred, truth
 
     def _add_as_pairs(self, labels: list[tuple[Array, Array]]) -> None:

@@ -6,6 +6,7 @@ from regionkit._base.arrays import Array, ArrayLike, as_array, as_buffer
 from regionkit._base.checks import whole_number
 from regionkit._base.errors import InputError
 from regionkit._core import semantic as core
+from regionkit.semantic import devices
 
 # Smaller arrays may be one-hot by chance. Two axes need more, since they are mostly one image.
 MIN_VALUES, MIN_VALUES_IN_TWO_AXES = 12, 64
@@ -14,28 +15,32 @@ MAX_THIN_SIDE = 16
 SAMPLES_ALONG_AN_AXIS = 4
 
 
-def best_class(scores: ArrayLike, class_axis: int, num_classes: int) -> Array:
-    """Return the position of the highest score along `class_axis`; the first of equals wins."""
-    on_device = getattr(scores, "is_cpu", True) is False
-    if not on_device:
-        scores = as_array(scores, "pred")
+def checked_axis(scores: ArrayLike, class_axis: int, num_classes: int) -> int:
+    """Return `class_axis` counted from 0, if the scores have one for each class along it."""
     if scores.ndim == 0:
         raise InputError("pred is one number, so it has no class_axis")
-    axis = whole_number(class_axis, "class_axis", -scores.ndim, scores.ndim - 1) % scores.ndim
-    if scores.shape[axis] != num_classes:
+    axis: int = whole_number(class_axis, "class_axis", -scores.ndim, scores.ndim - 1) % scores.ndim
+    if (length := scores.shape[axis]) != num_classes:
+        advice = ". For one channel, give threshold: 0.5 for probabilities, or 0 for logits"
         raise InputError(
-            f"pred has {scores.shape[axis]} scores along axis {class_axis}, "
-            f"but there are {num_classes} classes"
+            f"pred has {length} scores along axis {class_axis}, but there are {num_classes} "
+            f"classes{advice if (length, num_classes) == (1, 2) else ''}"
         )
-    if on_device:  # a torch tensor: only its labels need to travel
-        top, labels = scores.max(axis)
-        _refuse_nan(top.isnan())
-        return as_array(labels.short(), "pred")
+    return axis
+
+
+def best_class(scores: ArrayLike, class_axis: int, num_classes: int) -> Array:
+    """Return the position of the highest score along `class_axis`; the first of equals wins."""
+    if devices.is_on_device(scores):
+        return devices.best_class(scores, checked_axis(scores, class_axis, num_classes))
+    scores = as_array(scores, "pred")
+    axis = checked_axis(scores, class_axis, num_classes)
     is_wide = scores.dtype.kind in "biu" and scores.dtype != np.uint8
     if is_wide and 0 <= np.bitwise_or.reduce(scores, None) <= 255:
         scores = scores.astype(np.uint8)  # mostly one-hot
     if scores.dtype.char not in "Befd":  # uint8, and floats of up to 64 bits
-        _refuse_nan(np.isnan(scores.max(initial=0)))
+        if np.isnan(scores.max(initial=0)):
+            raise InputError("pred holds NaN")
         return np.asarray(scores.argmax(axis))
     if scores.flags.c_contiguous:
         return core.best_class(as_buffer(scores), axis)
@@ -129,8 +134,3 @@ def _is_partition(labels: Array, axis: int) -> bool:
     # Most pixels must have a class, and not all the same: two tiles may be empty and full.
     areas = [np.count_nonzero(plane) for plane in planes]
     return bool(max(areas) < sum(areas) and sum(areas) > 0.75 * planes[0].size)
-
-
-def _refuse_nan(is_nan: ArrayLike) -> None:
-    if is_nan.any():
-        raise InputError("pred holds NaN")

@@ -7,6 +7,7 @@ from regionkit._core import semantic as core
 from regionkit.semantic.accumulator import Accumulator
 from regionkit.semantic.cells import VOID_PRED, empty_cells
 from regionkit.semantic.inputs import IgnoreIndex, classes_and_void
+from regionkit.semantic.outputs import Output, output_of
 from regionkit.semantic.protocol import make_protocol
 from regionkit.semantic.scores import exact_mean
 
@@ -20,6 +21,9 @@ def confusion_matrix(
     *,
     ignore_index: IgnoreIndex = "auto",
     class_axis: int | None = None,
+    resize: bool = False,
+    align_corners: bool = False,
+    threshold: float | None = None,
 ) -> Array:
     """Count pixels by their true and their predicted class.
 
@@ -34,6 +38,11 @@ def confusion_matrix(
         prediction has no column here, though `mean_iou` and `SemanticMeter` count it as a miss.
     class_axis
         `pred` holds logits along this axis, or either side is one-hot along it.
+    resize, align_corners
+        Bring `pred` to the truth's height and width. Scores are resized as by torch's bilinear
+        `interpolate` with this `align_corners`, and labels by nearest neighbour.
+    threshold
+        `pred` is one channel, and class 1 is above this: 0.5 for probabilities, or 0 for logits.
 
     Returns
     -------
@@ -46,7 +55,8 @@ def confusion_matrix(
     >>> rk.confusion_matrix([0, 1, 1], [0, 0, 1], 2).tolist()
     [[1, 1], [0, 1]]
     """
-    return _checked_cells(pred, truth, num_classes, ignore_index, class_axis)[0][:VOID_PRED]
+    output = output_of(class_axis, resize, align_corners, threshold)
+    return _checked_cells(pred, truth, num_classes, ignore_index, output)[0][:VOID_PRED]
 
 
 def mean_iou(
@@ -56,6 +66,9 @@ def mean_iou(
     *,
     ignore_index: IgnoreIndex = "auto",
     class_axis: int | None = None,
+    resize: bool = False,
+    align_corners: bool = False,
+    threshold: float | None = None,
 ) -> float:
     """Average IoU over the classes that either side has.
 
@@ -73,6 +86,11 @@ def mean_iou(
         prediction is a miss.
     class_axis
         `pred` holds logits along this axis, or either side is one-hot along it.
+    resize, align_corners
+        Bring `pred` to the truth's height and width. Scores are resized as by torch's bilinear
+        `interpolate` with this `align_corners`, and labels by nearest neighbour.
+    threshold
+        `pred` is one channel, and class 1 is above this: 0.5 for probabilities, or 0 for logits.
 
     Returns
     -------
@@ -85,7 +103,8 @@ def mean_iou(
     >>> rk.mean_iou([0, 1, 1], [0, 0, 1], 2)
     0.5
     """
-    cells, void = _checked_cells(pred, truth, num_classes, ignore_index, class_axis)
+    output = output_of(class_axis, resize, align_corners, threshold)
+    cells, void = _checked_cells(pred, truth, num_classes, ignore_index, output)
     return exact_mean(core.known_ious(cells, void))
 
 
@@ -94,13 +113,13 @@ def _checked_cells(
     truth: ArrayLike,
     num_classes: int,
     ignore_index: IgnoreIndex,
-    class_axis: int | None,
+    output: Output | None,
 ) -> tuple[Array, int | None]:
     """Return the cells and the void value. Ordinary labels need only the core."""
     count, void = classes_and_void(num_classes, ignore_index)
     cells = empty_cells(count)
     is_counted = (
-        class_axis is None and count > 1 and core.add_if_plain(pred, truth, void, cells, None, None)
+        output is None and count > 1 and core.add_if_plain(pred, truth, void, cells, None, None)
     )
     if is_counted and core.is_ordinary(cells):
         return cells, void
@@ -108,5 +127,5 @@ def _checked_cells(
     if is_counted:
         counts.note_void(pred, truth)
     else:
-        counts.add_arrays(pred, truth, class_axis)
+        counts.add_arrays(pred, truth, output)
     return counts.checked(is_one_call=True)[0], void

@@ -82,7 +82,10 @@ class Encoding:
                 sentences.append(f"If {void} is class 1, give {as_map}, or `mask > 0`")
             sentences.append(f"If {void} is void, give ignore_index={void} (--ignore-index {void})")
         if invalid == [self.num_classes]:
-            sentences.append("If it counts the classes from 1, shift it by one with a label map")
+            shift = "shift it by one with a label map"
+            if side == "truth":
+                shift = "give reduce_zero_label=True (--reduce-zero-label)"
+            sentences.append(f"If it counts the classes from 1, {shift}")
         elif self.num_classes == 2 and any(2 < value < 65535 for value in invalid):
             sentences.append(
                 "For soft edges, give files --threshold 0.5 (threshold), and arrays as `mask > 127`"

@@ -1,6 +1,5 @@
 """Turning what a caller gives into pairs of label arrays."""
 
-import math
 from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
@@ -11,7 +10,7 @@ from regionkit._base.arrays import Array, ArrayLike, as_array, as_buffer, check_
 from regionkit._base.checks import whole_number
 from regionkit._base.errors import InputError
 from regionkit._core import semantic as core
-from regionkit.semantic.class_axis import best_class, one_hot_labels
+from regionkit.semantic.devices import is_on_device, narrowed
 
 MAX_CLASSES = 10_000
 LABEL_RANGE = (-(2**63), 2**63 - 1)
@@ -42,25 +41,9 @@ def each_pair(pred: ArrayLike, truth: ArrayLike) -> Iterable[tuple[ArrayLike, Ar
     return zip(pred, truth, strict=True)
 
 
-def without_class_axis(
-    pred: ArrayLike, truth: ArrayLike, class_axis: int, num_classes: int, void: int | None
-) -> tuple[ArrayLike, Array]:
-    """Turn a prediction's scores and a one-hot truth into labels. One side may be labels already.
-
-    A true pixel of no class becomes `void`, or is an error if that is None.
-    """
-    pred = pred if hasattr(pred, "ndim") else as_array(pred, "pred")
-    truth = truth if type(truth) is np.ndarray else _as_labels(truth, "truth")
-    if truth.ndim < pred.ndim or _length(truth, class_axis) != num_classes:
-        return best_class(pred, class_axis, num_classes), truth
-    if pred.ndim == truth.ndim and _length(pred, class_axis) != 1:
-        pred = best_class(pred, class_axis, num_classes)
-    return pred, one_hot_labels(truth, class_axis, void)
-
-
 def label_pair(pred: ArrayLike, truth: ArrayLike) -> tuple[Array, Array]:
     """Return two label arrays of one shape, with their strides as they are."""
-    pred, truth = _as_labels(pred, "pred"), _as_labels(truth, "truth")
+    pred, truth = as_labels(pred, "pred"), as_labels(truth, "truth")
     if pred.shape != truth.shape:
         if pred.squeeze().shape == truth.squeeze().shape:  # one has a spare axis of length 1
             pred, truth = pred.squeeze(), truth.squeeze()
@@ -69,13 +52,31 @@ def label_pair(pred: ArrayLike, truth: ArrayLike) -> tuple[Array, Array]:
                 f"pred has shape {pred.shape} but truth has shape {truth.shape}; for logits or "
                 "one-hot masks, give class_axis"
             )
+        elif pred.ndim > 1 and pred.shape[:-2] == truth.shape[:-2]:
+            raise InputError(
+                f"pred has shape {pred.shape} but truth has shape {truth.shape}; to bring it to "
+                "the truth's size, give resize=True"
+            )
     check_pair(pred, truth)
     return pred, truth
 
 
+def as_labels(value: ArrayLike, name: str) -> Array:
+    """Return one side as labels in native byte order. A grey Pillow image loses its bands."""
+    labels = whole_labels(
+        value, name, "; for logits, give class_axis or threshold" if name == "pred" else ""
+    )
+    if labels is not value and labels.ndim == 3 and hasattr(value, "getbands"):  # a Pillow image
+        bands = split_alpha(labels)[0] if "A" in value.getbands() else labels
+        if (bands != bands[..., :1]).any():
+            raise InputError(f"{name} is in colour: give its labels, or score files with colors")
+        labels = bands[..., 0]
+    return labels if labels.dtype.isnative else as_buffer(labels)
+
+
 def whole_labels(value: ArrayLike, name: str, advice: str = "") -> Array:
     """Return labels as an array, turning floats that are whole numbers into integers."""
-    labels = as_array(value, name)
+    labels = as_array(narrowed(value) if is_on_device(value) else value, name)
     if labels.dtype.kind != "f":
         return labels
     if labels.dtype.char in "fd" and (whole := core.whole_numbers(as_buffer(labels))) is not None:
@@ -92,24 +93,9 @@ def label_buffer(labels: Array) -> Array:
     return as_buffer(labels).view(bool) if labels.dtype.kind == "b" else as_buffer(labels)
 
 
-def _length(array: ArrayLike, axis: int) -> int | None:
-    axis = whole_number(axis, "class_axis", -math.inf)
-    return array.shape[axis] if -array.ndim <= axis < array.ndim else None
-
-
 def _is_list_of_images(value: ArrayLike) -> bool:
     if not (isinstance(value, (list, tuple)) and value):
         return False
     if isinstance(first := value[0], list | tuple):  # a row of one image, or a whole image
         return bool(first) and not np.isscalar(first[0])
     return not np.isscalar(first)
-
-
-def _as_labels(value: ArrayLike, name: str) -> Array:
-    labels = whole_labels(value, name, "; for logits, give class_axis" if name == "pred" else "")
-    if labels is not value and labels.ndim == 3 and hasattr(value, "getbands"):  # a Pillow image
-        bands = split_alpha(labels)[0] if "A" in value.getbands() else labels
-        if (bands != bands[..., :1]).any():
-            raise InputError(f"{name} is in colour: give its labels, or score files with colors")
-        labels = bands[..., 0]
-    return labels if labels.dtype.isnative else as_buffer(labels)

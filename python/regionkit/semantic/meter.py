@@ -13,6 +13,7 @@ from regionkit.semantic.cells import VOID_TRUTH, empty_cells
 from regionkit.semantic.encoding import LabelMap
 from regionkit.semantic.inputs import IgnoreIndex
 from regionkit.semantic.measures import OPTIONAL, asked_for, needing
+from regionkit.semantic.outputs import output_of
 from regionkit.semantic.presets import DatasetName, IdKind
 from regionkit.semantic.protocol import ClassNames, make_protocol
 from regionkit.semantic.result import SemanticResult
@@ -39,6 +40,8 @@ class SemanticMeter(Meter):
         From stored values to classes, or to None for void. Other values stay as they are.
     pred_ids, truth_ids
         "label" if that side holds the dataset's own ids. The default is train ids, 0 to C - 1.
+    reduce_zero_label
+        The truth's 0 is void, and its classes count from 1. Predictions still count from 0.
     per_image
         Keep each image's counts, for mIoU-I, mIoU-C, the worst images and `miou_interval`.
     image_axes
@@ -70,6 +73,7 @@ class SemanticMeter(Meter):
         truth_map: LabelMap | None = None,
         pred_ids: IdKind | None = None,
         truth_ids: IdKind | None = None,
+        reduce_zero_label: bool = False,
         per_image: bool = False,
         image_axes: int = 2,
         **measures: bool,
@@ -78,7 +82,7 @@ class SemanticMeter(Meter):
         self._measures = usual + asked_for(measures)
         protocol = make_protocol(num_classes, ignore_index, dataset, class_names, exclude, absent)
         protocol = protocol.with_ids("pred", pred_ids, pred_map)
-        self._protocol = protocol.with_ids("truth", truth_ids, truth_map)
+        self._protocol = protocol.with_truth(truth_ids, truth_map, reduce_zero_label)
         self._per_image = bool(per_image)
         self._image_axes = whole_number(image_axes, "image_axes", 1)
         self._lock = threading.RLock()
@@ -91,7 +95,16 @@ class SemanticMeter(Meter):
         with self._lock:
             self._counts = Accumulator(self._protocol, cells, *options)
 
-    def update(self, pred: ArrayLike, truth: ArrayLike, *, class_axis: int | None = None) -> None:
+    def update(
+        self,
+        pred: ArrayLike,
+        truth: ArrayLike,
+        *,
+        class_axis: int | None = None,
+        resize: bool = False,
+        align_corners: bool = False,
+        threshold: float | None = None,
+    ) -> None:
         """Add a batch. On an error, nothing is added.
 
         Parameters
@@ -100,9 +113,15 @@ class SemanticMeter(Meter):
             Arrays of labels with one shape, or lists of such images.
         class_axis
             `pred` holds logits along this axis, or either side is one-hot along it.
+        resize, align_corners
+            Bring `pred` to the truth's height and width. Scores are resized as by torch's bilinear
+            `interpolate` with this `align_corners`, and labels by nearest neighbour.
+        threshold
+            `pred` is one channel; class 1 is above this: 0.5 for probabilities, or 0 for logits.
         """
+        output = output_of(class_axis, resize, align_corners, threshold)
         with self._lock:
-            self._counts.add_arrays(pred, truth, class_axis)
+            self._counts.add_arrays(pred, truth, output)
 
     def result(self) -> SemanticResult:
         """Score all that has been added so far.

@@ -1,6 +1,6 @@
 """Sparse counts: the pairs of values that occur in images, before they are read as classes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,6 +41,7 @@ class ImageFiles(NamedTuple):
     pred: str = ""
     truth: str = ""
     instances: str = ""
+    draw_truth: Callable[[], Array] | None = None  # if the truth is outlines, and no mask
 
 
 class CountedImage(NamedTuple):

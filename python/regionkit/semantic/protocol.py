@@ -83,6 +83,14 @@ class Protocol(NamedTuple):
             encoding = plain if label_map is None else remapped(plain, label_map, f"{side}_map")
         return self._replace(pred=encoding) if side == "pred" else self._replace(truth=encoding)
 
+    def with_truth(self, ids: IdKind | None, label_map: LabelMap | None, reduce_zero: bool) -> Self:
+        """Return the protocol that reads the truth as its options say."""
+        if reduce_zero:
+            if ids is not None or label_map is not None:
+                raise InputError("reduce_zero_label is a map: give no truth_ids or truth_map")
+            label_map = {0: None} | {label + 1: label for label in range(self.num_classes)}
+        return self.with_ids("truth", ids, label_map)
+
     def _label_ids(self, dataset: DatasetName) -> Encoding:
         count, preset = self.num_classes, PRESETS[dataset]
         label_ids = {**preset.label_ids, **preset.colour_ids}

@@ -1,5 +1,6 @@
 """The scores of a semantic evaluation, and how they are shown."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -11,7 +12,7 @@ from regionkit._base.bootstrap import Interval
 from regionkit._base.results import Result
 from regionkit._base.tables import Cell, Table
 from regionkit.semantic.cells import MAX_DENSE_CLASSES, Side
-from regionkit.semantic.measures import MEASURES
+from regionkit.semantic.measures import SCORES
 from regionkit.semantic.measures.per_image import ImageScore
 from regionkit.semantic.numbering import shift_advice
 from regionkit.semantic.scores import ABSENT_RULES, Absent
@@ -70,6 +71,10 @@ class SemanticResult(Result):
         How many predictions were resized, and how many files of either side were read so.
     interval, difference : Interval or None
         From the command's `--bootstrap` and `--baseline`: mIoU, and mIoU less the baseline's.
+    method : str or None
+        The model's name: that of its folder, or its key in a comparison.
+    palette : list or None
+        Each class's red, green and blue, if the dataset or the colour table gives them.
     read_masks : callable or None
         Reads the files of an `ImageScore` again. Returns the prediction and the truth as classes,
         with C for void.
@@ -136,6 +141,8 @@ class SemanticResult(Result):
     thresholded: int = 0
     interval: Interval | None = None
     difference: Interval | None = None
+    method: str | None = field(default=None, compare=False)
+    palette: list[tuple[int, int, int]] | None = field(default=None, compare=False)
     read_masks: Callable[[ImageScore], tuple[Array, Array]] | None = field(
         default=None, repr=False, compare=False
     )
@@ -150,8 +157,8 @@ class SemanticResult(Result):
         Returns
         -------
         dict
-            Each field but `read_masks`, with None for NaN. Above 2,000 classes, `confusion` lists
-            only the cells that are not zero, as three lists: `truth`, `pred` and `pixels`.
+            Each field but `method`, `palette` and `read_masks`, with None for NaN. Above 2,000
+            classes, `confusion` has only the cells that are not zero: `truth`, `pred` and `pixels`.
         """
         if len(self.confusion) <= MAX_DENSE_CLASSES:
             return super().to_dict()
@@ -159,18 +166,63 @@ class SemanticResult(Result):
         cells: Any = {"truth": truth, "pred": pred, "pixels": self.confusion[truth, pred]}
         return Result.to_dict(replace(self, confusion=cells))
 
+    def to_scalars(self, prefix: str = "", *, per_class: bool = False) -> dict[str, float]:
+        """List the scores as a logger takes them, such as Lightning's `log_dict` or `wandb.log`.
+
+        Parameters
+        ----------
+        prefix
+            Goes before each key, such as "val/".
+        per_class
+            Add each class's scores, under keys such as "iou/road".
+
+        Returns
+        -------
+        dict
+            From the fields' names to numbers. An absent class has NaN, so the keys never change.
+        """
+        scalars = {}
+        for score in SCORES:
+            if (value := getattr(self, score.field)) is None:
+                continue
+            if score.per == "dataset":
+                scalars[prefix + score.field] = float(value)
+            elif per_class:
+                names = self.distinct_names() if score.per == "class" else self.category_names
+                keys = (f"{prefix}{score.field}/{name}" for name in names)
+                scalars |= dict(zip(keys, value.tolist(), strict=True))
+        return scalars
+
+    def distinct_names(self) -> list[str]:
+        """Return the classes' names. Those that share one also get their numbers."""
+        times = Counter(self.class_names)
+        return [f"{x} ({at})" if times[x] > 1 else x for at, x in enumerate(self.class_names)]
+
+    def confusions(self, count: int = 5) -> Table:
+        """Return the `count` pairs of a true and a wrong class that cover the most pixels."""
+        truth, pred = np.nonzero(self.confusion)
+        truth, pred = truth[truth != pred], pred[truth != pred]
+        pixels, names = self.confusion[truth, pred], self.class_names
+        shares = (pixels / self.true_pixels[truth]).tolist()
+        rows = [
+            (names[truth[at]], names[pred[at]], int(pixels[at]), shares[at])
+            for at in np.argsort(-pixels, kind="stable")[:count]
+        ]
+        return Table("Commonest confusions", ["Class", "Taken for", "Pixels", "Of the class"], rows)
+
     def tables(self) -> list[Table]:
         """Lay the scores out as `print` shows them.
 
         Returns
         -------
         list of Table
-            The classes, the categories, the worst images and, last, the summary.
+            The classes, the categories, the confusions, the worst images and, last, the summary.
         """
         worst: list[list[Cell]] = [[image.name, image.miou] for image in self.worst[:5]]
         tables = [
             self._class_table(),
             _named_rows("Categories", "Category", self.category_names, self._scores("category")),
+            self.confusions(),
             Table("Worst images", ["Image", "mIoU"], worst),
             self._summary_table(),
         ]
@@ -178,8 +230,7 @@ class SemanticResult(Result):
 
     def _scores(self, per: str) -> dict[str, Any]:
         """Return, by label, the scores of the dataset, of each class or of each category."""
-        scores = (score for measure in MEASURES for score in measure.scores)
-        return {score.label: getattr(self, score.field) for score in scores if score.per == per}
+        return {score.label: getattr(self, score.field) for score in SCORES if score.per == per}
 
     def _class_table(self) -> Table:
         columns = self._scores("class") | {"Pixels": self.true_pixels}
@@ -190,21 +241,35 @@ class SemanticResult(Result):
         return Table(table.title, table.columns, rows, note if absent else "")
 
     def _summary_table(self) -> Table:
+        rows: list[list[Cell]] = [[*item] for item in (self.summary() | self.counts()).items()]
+        return Table(self.dataset or "Summary", ["Score", "Value"], rows, " ".join(self.notes()))
+
+    def summary(self) -> dict[str, float]:
+        """Return, by label, the scores of the whole dataset and their intervals."""
         scores = {
             "mIoU": self.miou,
             **_interval_rows("mIoU", self.interval),
             "mIoU less the baseline's": self.difference.estimate if self.difference else None,
             **_interval_rows("Difference", self.difference),
             **self._scores("dataset"),  # mIoU keeps its place, above its intervals
-            "Pixels predicted as void": int(self.void_predictions.sum()) or None,
-            "Void pixels in the truth": self.void_pixels or None,
-            "Images": self.images,
-            "Predictions resized": self.resized or None,
-            "Files read from alpha": self.read_from_alpha or None,
-            "Files thresholded": self.thresholded or None,
-            "Predictions with no truth": self.predictions_without_truth or None,
         }
-        rows: list[list[Cell]] = [[name, x] for name, x in scores.items() if x is not None]
+        return {label: score for label, score in scores.items() if score is not None}
+
+    def counts(self) -> dict[str, int]:
+        """Return, by label, the counts of pixels and files that a reader should know of."""
+        counts = {
+            "Pixels predicted as void": int(self.void_predictions.sum()),
+            "Void pixels in the truth": self.void_pixels,
+            "Images": self.images,
+            "Predictions resized": self.resized,
+            "Files read from alpha": self.read_from_alpha,
+            "Files thresholded": self.thresholded,
+            "Predictions with no truth": self.predictions_without_truth,
+        }
+        return {label: count for label, count in counts.items() if count}
+
+    def notes(self) -> list[str]:
+        """Return sentences on how the input was read and averaged."""
         notes = [f"In the means, {ABSENT_RULES[self.absent]}."]
         if self.excluded:
             notes.append(f"Left out: {', '.join(self.class_names[c] for c in self.excluded)}.")
@@ -216,7 +281,7 @@ class SemanticResult(Result):
             notes.append("Paired {pred} with {truth}.".format_map(self.paired_by))
         if self.label_shift:
             notes.append(shift_advice(self.label_shift))
-        return Table(self.dataset or "Summary", ["Score", "Value"], rows, " ".join(notes))
+        return notes
 
 
 def _named_rows(

@@ -62,27 +62,22 @@ class Counts(Metric):  # type: ignore[misc]
 
     def _count(self, preds: Tensor, target: Tensor) -> Tensor:
         count, counter = self.confmat.shape[0], counter_for(preds, target)
-        if counter is _device:  # the host has its own checks, which allow a spare axis
-            check_shapes(preds, target, count)
-        counts: Tensor = counter.confusion(
+        if preds.shape != (*target.shape[:1], count, *target.shape[1:]):
+            preds = shaped_like(preds, target)
+        cells: Tensor = counter.confusion(
             preds, target, count, self.ignore_index, self.validate_args
         )
-        return counts
+        return cells
 
-    def _add(self, counts: Tensor) -> None:
-        self.__dict__["_batch"] = counts  # Module's own __setattr__ is slow
-        if counts.is_cpu and self.confmat.is_cpu:  # NumPy takes a third of the time
-            matrix, misses, new = (
-                self.confmat.numpy(),
-                self.void_predictions.numpy(),
-                counts.numpy(),
-            )
-            matrix += new[:VOID_PRED]
-            misses += new[VOID_PRED]
+    def _add(self, cells: Tensor) -> None:
+        self.__dict__["_batch"] = cells  # Module's own __setattr__ is slow
+        matrix, misses = self.confmat, self.void_predictions
+        if cells.is_cpu and matrix.is_cpu:  # NumPy is quicker on so few numbers
+            matrix, misses, new = matrix.numpy(), misses.numpy(), cells.numpy()
         else:
-            counts = counts.to(self.confmat.device)
-            self.confmat.add_(counts[:VOID_PRED])
-            self.void_predictions.add_(counts[VOID_PRED])
+            new = cells.to(matrix.device)
+        matrix += new[:VOID_PRED]
+        misses += new[VOID_PRED]
 
 
 class Jaccard(Counts):
@@ -145,10 +140,13 @@ class Jaccard(Counts):
         return (iou * true).sum() / true.sum() if true.any() else np.nan
 
 
-def check_shapes(preds: Tensor, target: Tensor, num_classes: int) -> None:
-    """Refuse `preds` unless it has the shape of `target`, with or without an axis of classes."""
-    if preds.shape not in (target.shape, (*target.shape[:1], num_classes, *target.shape[1:])):
+def shaped_like(preds: Tensor, target: Tensor) -> Tensor:
+    """Return `preds` in the shape of `target`, if they differ only by axes of length 1."""
+    if preds.shape == target.shape:
+        return preds
+    if preds.squeeze().shape != target.squeeze().shape:
         raise InputError(
-            f"preds has shape {tuple(preds.shape)} but target has shape {tuple(target.shape)}, "
-            f"and there are {num_classes} classes"
+            f"preds has shape {tuple(preds.shape)} but target has shape {tuple(target.shape)}; "
+            "logits add an axis 1 with a score for each class"
         )
+    return preds.reshape(target.shape)

@@ -5,8 +5,7 @@ from typing import Any
 from torch import Tensor
 from torchmetrics import classification
 
-from regionkit._base.errors import InputError
-from regionkit.dropin.torchmetrics._bases import Counts, Jaccard, counter_for
+from regionkit.dropin.torchmetrics._bases import Counts, Jaccard, counter_for, shaped_like
 from regionkit.semantic.inputs import classes_and_void
 
 
@@ -128,12 +127,7 @@ class BinaryJaccardIndex(Jaccard, classification.BinaryJaccardIndex):  # type: i
         self._add_void_state()
 
     def _count(self, preds: Tensor, target: Tensor) -> Tensor:
-        if preds.shape != target.shape:
-            if preds.squeeze().shape != target.squeeze().shape:
-                raise InputError(
-                    f"preds has shape {tuple(preds.shape)} but target has {tuple(target.shape)}"
-                )
-            preds = preds.reshape(target.shape)
+        preds = shaped_like(preds, target)
         if preds.is_floating_point():
             options = self.threshold, self.ignore_index, self.validate_args
             preds = counter_for(preds, target).binary_labels(preds, target, *options)

@@ -3,35 +3,51 @@
 from collections.abc import Iterator
 
 from regionkit.report import plots
-from regionkit.report.contents.content import Captioned, Content, overview
+from regionkit.report.class_pictures import draw_errors
+from regionkit.report.contents.content import Captioned, Content, PhotoFinder, overview
 from regionkit.report.page import plot_block
-from regionkit.report.pictures import draw_errors
-from regionkit.semantic import SemanticResult
+from regionkit.semantic import SemanticComparison, SemanticResult
 from regionkit.semantic.scores import ABSENT_RULES
 
 
-def semantic_content(result: SemanticResult) -> Content:
+def semantic_content(scores: SemanticResult | SemanticComparison, photo_of: PhotoFinder) -> Content:
     """Choose the tables, plots and pictures."""
-    classes = len(result.class_names)
-
-    def pictures() -> Iterator[Captioned]:
-        for image in result.worst:
-            if result.read_masks:
-                pred, truth = map(overview, result.read_masks(image))
-                picture = draw_errors(pred, truth, ignore_index=classes)
-                yield picture, f"{image.name}: mIoU {image.miou:.3f}"
-
+    results = [scores] if isinstance(scores, SemanticResult) else list(scores)
+    first = results[0]
     protocol = {
-        "dataset": result.dataset or "none",
-        "classes": classes,
-        "void value": result.ignore_index,
-        "left out of the means": ", ".join(result.class_names[c] for c in result.excluded)
-        or "none",
-        "absent classes": ABSENT_RULES[result.absent],
+        "models": ", ".join(result.method or "unnamed" for result in results),
+        "dataset": first.dataset or "none",
+        "classes": len(first.class_names),
+        "void value": first.ignore_index,
+        "left out of the means": ", ".join(first.class_names[c] for c in first.excluded) or "none",
+        "absent classes": ABSENT_RULES[first.absent],
     }
-    figures = [
-        plot_block(plots.plot_class_iou(result), "IoU by class"),
-        plot_block(plots.plot_confusion(result), "Confusion matrix"),
-    ]
-    *details, summary = result.tables()
-    return Content("Semantic masks", [summary, *details], protocol, figures, pictures())
+    kinds = {"IoU by class": plots.plot_class_iou, "Confusion matrix": plots.plot_confusion}
+    figures = (
+        plot_block(
+            plot(result), f"{kind} of {result.method}" if results[1:] else kind, bool(results[1:])
+        )
+        for result in results
+        for kind, plot in kinds.items()
+    )
+    *details, summary = scores.tables()
+    pictures = _worst_images(results, photo_of)
+    return Content("Semantic masks", [summary, *details], protocol, figures, pictures)
+
+
+def _worst_images(results: list[SemanticResult], photo_of: PhotoFinder) -> Iterator[Captioned]:
+    """Draw each model's worst image, then each one's second worst, and so on."""
+    places = [(at, result, image) for result in results for at, image in enumerate(result.worst)]
+    for _, result, image in sorted(places, key=lambda place: place[0]):
+        if result.read_masks:
+            pred, truth = map(overview, result.read_masks(image))
+            picture = draw_errors(
+                pred,
+                truth,
+                ignore_index=len(result.class_names),
+                class_names=result.class_names,
+                palette=result.palette,
+                photo=photo_of(image.name),
+            )
+            where = f"{result.method}, {image.name}" if results[1:] else image.name
+            yield picture, f"{where}: mIoU {image.miou:.3f}"

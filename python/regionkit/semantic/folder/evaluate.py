@@ -1,44 +1,56 @@
 """Scoring a folder of semantic masks."""
 
-import dataclasses
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
-
-import numpy as np
+from typing import Any, TypeAlias, overload
 
 from regionkit._base.alpha import ALPHA_RULES, AlphaRule
-from regionkit._base.checks import listing, one_of
+from regionkit._base.arrays import Array
+from regionkit._base.checks import one_of
 from regionkit._base.errors import InputError
+from regionkit._run.methods import distinct_names
 from regionkit._run.patterns import Patterns
-from regionkit._run.readings import Readings
 from regionkit._run.runner import Progress, run
-from regionkit.io.files import FileError, PathLike
-from regionkit.semantic.accumulator import Accumulator
-from regionkit.semantic.cells import SIDES, empty_cells
-from regionkit.semantic.encoding import COLOUR, INVALID, LabelMap
+from regionkit.io.files import PathLike
+from regionkit.semantic.cells import SIDES
+from regionkit.semantic.comparison import SemanticComparison, compare_semantic
+from regionkit.semantic.encoding import COLOUR, LabelMap
 from regionkit.semantic.folder import thresholds
-from regionkit.semantic.folder.ids import detect_pred_ids, refuse_other_ids, refuse_train_id_truth
-from regionkit.semantic.folder.job import CountedFiles, CountImage, ShapeMismatch, check_values
+from regionkit.semantic.folder.coco_truth import CocoTruth, is_coco
+from regionkit.semantic.folder.ids import detect_pred_ids, refuse_train_id_truth
+from regionkit.semantic.folder.job import CountImage
 from regionkit.semantic.folder.layout import Images
+from regionkit.semantic.folder.mismatches import refuse_mismatches
 from regionkit.semantic.folder.reading import MaskReader
+from regionkit.semantic.folder.tally import Tally
 from regionkit.semantic.formats.class_tables import ColourTable, read_colour_table
 from regionkit.semantic.inputs import IgnoreIndex
 from regionkit.semantic.measures import asked_for, needing
-from regionkit.semantic.pairs import CountedImage, Pairs
+from regionkit.semantic.measures.per_image import ImageScore
+from regionkit.semantic.outputs import Output, output_of
+from regionkit.semantic.pairs import ImageFiles
 from regionkit.semantic.presets import ID_KINDS, PRESETS, WITH_OWN_IDS, DatasetName, IdKind
 from regionkit.semantic.protocol import ClassNames, Protocol, make_protocol
 from regionkit.semantic.result import SemanticResult
 from regionkit.semantic.scores import Absent
 
-# After a prediction of the wrong size, this many more images are looked at, to list others too.
-MISMATCH_SEARCH = 200
 NOT_IN_TABLE = "the colour table has no such row"
+Folders: TypeAlias = list[Any] | tuple[PathLike, ...] | Mapping[str, PathLike]
 
 
+@overload
 def evaluate_semantic(
-    pred: PathLike,
+    pred: PathLike, truth: PathLike, num_classes: int | None = None, **options: Any
+) -> SemanticResult: ...
+@overload
+def evaluate_semantic(
+    pred: Folders, truth: PathLike, num_classes: int | None = None, **options: Any
+) -> SemanticComparison: ...
+def evaluate_semantic(
+    pred: PathLike | Folders,
     truth: PathLike,
     num_classes: int | None = None,
     *,
@@ -55,7 +67,9 @@ def evaluate_semantic(
     truth_map: LabelMap | None = None,
     pred_ids: IdKind | None = None,
     truth_ids: IdKind | None = None,
+    reduce_zero_label: bool = False,
     resize: bool = False,
+    align_corners: bool = False,
     class_axis: int | None = None,
     threshold: float | None = None,
     alpha: AlphaRule = "auto",
@@ -65,16 +79,18 @@ def evaluate_semantic(
     executor: Executor | None = None,
     progress: Progress | None = None,
     **measures: bool,
-) -> SemanticResult:
+) -> SemanticResult | SemanticComparison:
     """Score the masks under `pred` against those of the same name under `truth`.
 
     Parameters
     ----------
-    pred, truth
-        The folders. With `dataset`, `truth` may also be the dataset's root.
+    pred
+        A folder. To compare models, a list of folders, or a dict of them by the models' names.
+    truth
+        A folder, a `dataset`'s root, or a COCO `.json` file of outlines.
     num_classes, dataset, class_names
         The classes: their number, a standard dataset's, or their names.
-    ignore_index, exclude, absent, pred_map, truth_map
+    ignore_index, exclude, absent, pred_map, truth_map, reduce_zero_label
         As for `SemanticMeter`.
     colors
         A file of `R G B name` rows, for colour masks. A class named Void or ignored is void.
@@ -86,13 +102,14 @@ def evaluate_semantic(
     pred_ids, truth_ids
         Whether a dataset's files hold its "label" ids or "train" ids. By default the truth's file
         names tell, and predictions are read in the way that clearly fits, or else refused.
-    resize
-        Resize predictions to their truth, by nearest neighbour.
+    resize, align_corners
+        Resize predictions to their truth. Scores are resized as by torch's bilinear `interpolate`
+        with this `align_corners`, and labels by nearest neighbour.
     class_axis
         Predictions hold logits along this axis, or either side is one-hot along it.
     threshold
-        For two classes in JPEG files, or with soft edges: class 1 is above this share of white,
-        such as 0.5, or above this 8-bit level, such as 127.
+        For two classes in JPEG files, soft maps or one channel of scores: class 1 is above this
+        share of white, such as 0.5, or this 8-bit level, such as 127. For logits, give 0.
     alpha
         "mask" always takes a file's alpha for its mask, and "ignore" never does.
     per_image
@@ -110,8 +127,8 @@ def evaluate_semantic(
 
     Returns
     -------
-    SemanticResult
-        The scores, and what was done to the files to get them.
+    SemanticResult or SemanticComparison
+        The scores, and what was done to the files to get them; for a list or dict, each model's.
 
     Examples
     --------
@@ -122,85 +139,99 @@ def evaluate_semantic(
     >>> result.images, 0 < result.miou < 1
     (4, True)
     """
-    on_masks = asked_for(measures)
+    on_masks, folders = asked_for(measures), _named_folders(pred)
     table = None if colors is None else read_colour_table(colors)
     if table:
         if dataset or class_names or threshold is not None:
             raise InputError("colors gives the classes: give no dataset, class_names or threshold")
         class_names = table.names
         ignore_index = table.void_class() if ignore_index == "auto" else ignore_index
-    protocol = make_protocol(num_classes, ignore_index, dataset, class_names, exclude, absent)
     one_of(truth_ids, "truth_ids", (None, *ID_KINDS))
+    coco = CocoTruth(truth, truth_ids, num_classes) if is_coco(truth) else None
+    if coco and (dataset or table):
+        raise InputError("a COCO file gives the classes: give no dataset or colors")
+    if coco and not (class_names or truth_map):
+        names = coco.class_names[1:] if reduce_zero_label else coco.class_names
+        class_names = names if num_classes in (None, len(names)) else None
+    protocol = make_protocol(num_classes, ignore_index, dataset, class_names, exclude, absent)
     preset = PRESETS[dataset] if dataset else None
-    images = Images(pred, truth, preset, truth_ids, split, pred_pattern, truth_pattern)
-    share = None if threshold is None else thresholds.share_of_white(threshold)
-    reading = table, class_axis, share, one_of(alpha, "alpha", ALPHA_RULES)
+    images = Images(
+        [*folders.values()], coco or truth, preset, truth_ids, split, pred_pattern, truth_pattern
+    )
 
-    trusts_names = truth_ids is None and truth_map is None
-    truth_ids = images.truth_ids if trusts_names else truth_ids
-    protocol = protocol.with_ids("truth", truth_ids, truth_map)
+    trusts_names = truth_ids is None and truth_map is None and not reduce_zero_label
+    truth_ids = None if coco else images.truth_ids if trusts_names else truth_ids
+    protocol = protocol.with_truth(truth_ids, truth_map, reduce_zero_label)
+    output = output_of(class_axis, resize, align_corners, None) or Output()
+    share = None if threshold is None else thresholds.share_of_white(threshold)
+    reader = MaskReader(protocol, table, output, share, one_of(alpha, "alpha", ALPHA_RULES))
     has_own_ids = dataset in WITH_OWN_IDS
     ids_matter = has_own_ids and pred_map is None and class_axis is None and share is None
-    if pred_ids is None and ids_matter:
-        sample = _refuse_mismatches(map(CountImage(MaskReader(protocol, *reading), resize), images))
-        pred_ids = detect_pred_ids((image for image, _, _ in sample), protocol)
-    elif pred_ids is None and pred_map is None and preset and not has_own_ids:
+    if pred_ids is None and pred_map is None and preset and not has_own_ids:
         pred_ids = "label"  # these are its train ids, and also its colours
-    protocol = protocol.with_ids("pred", pred_ids, pred_map)
-    if table:
-        protocol = _with_colours(protocol, table)
-    if share is not None:
-        protocol = thresholds.with_foreground(protocol)
+    all_ids = [
+        _detect_ids(reader, images, model) if ids_matter and pred_ids is None else pred_ids
+        for model in range(len(folders))
+    ]
+    job = CountImage([_for_model(reader, ids, pred_map) for ids in all_ids], on_masks)
 
     chosen = needing("matrix", "pairs") + on_masks
     if instances and preset and preset.instance_files and images.find_instances(preset):
         chosen += needing("instances")
-    true_values: set[int] = set()
-    inspect = partial(_check_batch, protocol, pred_ids if ids_matter else None, true_values)
-    cells = empty_cells(protocol.num_classes)
-    counts = Accumulator(protocol, cells, chosen, per_image, inspect=inspect)
-    job = CountImage(MaskReader(protocol, *reading), resize, on_masks)
-    parts = run(job, images, len(images), workers=workers, executor=executor, progress=progress)
-    readings = {side: Readings() for side in SIDES}
-    for image, pred_ways, truth_ways in _refuse_mismatches(parts):
-        counts.add_counted(image)
-        readings["pred"].add(image.files.pred, pred_ways)
-        readings["truth"].add(image.files.truth, truth_ways)
-    counts.flush()
+    tallies = [
+        Tally(own, ids if ids_matter else None, chosen, per_image or len(folders) > 1)
+        for own, ids in zip(job.readers, all_ids, strict=True)
+    ]
+    counted = run(job, images, len(images), workers=workers, executor=executor, progress=progress)
+    for parts in refuse_mismatches(counted):
+        for tally, part in zip(tallies, parts, strict=True):
+            tally.add(part)
 
-    if dataset and trusts_names and truth_ids == "label":
-        refuse_train_id_truth(true_values, dataset)
-    for side, label_map in zip(SIDES, (truth_map, pred_map), strict=True):
-        if alpha == "auto":
-            readings[side].check_alpha()
-        thresholds.check_readings(readings[side], side, label_map is not None)
-    thresholds.refuse_flat_truth(readings["truth"], true_values)
-    result = counts.result(
-        pred_ids=pred_ids if has_own_ids else None,
-        predictions_without_truth=images.pairing.unpaired[0],
-        paired_by=images.pairing.paired_by[0],
-        resized=readings["pred"].counts["resized"],
-        read_from_alpha=sum(side.counts["alpha"] for side in readings.values()),
-        thresholded=sum(side.counts["threshold"] for side in readings.values()),
-    )
-    return dataclasses.replace(result, read_masks=partial(job.read_masks, result.black_and_white))
+    results = {}
+    for model, (method, tally) in enumerate(zip(folders, tallies, strict=True)):
+        tally.counts.flush()
+        if dataset and trusts_names and truth_ids == "label":
+            refuse_train_id_truth(tally.true_values, dataset)
+        result = tally.result(
+            {"pred": pred_map is not None, "truth": truth_map is not None},
+            method=method,
+            palette=table.palette() if table else preset.palette if preset else None,
+            pred_ids=all_ids[model] if has_own_ids else None,
+            predictions_without_truth=images.pairing.unpaired[model],
+            paired_by=images.pairing.paired_by[model],
+        )
+        if coco:
+            coco.check_numbering(result)
+        read = partial(job.read_masks, model, result.black_and_white)
+        results[method] = replace(result, read_masks=partial(_read_again, read, coco))
+    if isinstance(pred, str | os.PathLike):
+        return results[method]
+    comparison = compare_semantic(results)
+    return comparison if per_image else comparison.without_images()
 
 
-def _check_batch(
-    protocol: Protocol,
-    pred_ids: IdKind | None,
-    true_values: set[int],
-    batch: Sequence[CountedImage],
-    pairs: Pairs,
-) -> None:
-    """Refuse, by name, a file with other ids or an invalid label. Also adds to `true_values`."""
-    if pred_ids:
-        refuse_other_ids(batch, pairs, protocol, pred_ids)
-    truth = np.unique(pairs.truth)
-    if INVALID in protocol.truth.look_up(truth) or INVALID in protocol.pred.look_up(pairs.pred):
-        for image in batch:
-            check_values(image, protocol)
-    true_values.update(truth.tolist())
+def _named_folders(pred: PathLike | Folders) -> dict[str, PathLike]:
+    if not (isinstance(pred, str | os.PathLike) or len(pred)):
+        raise InputError("pred holds no folder of predictions")
+    if isinstance(pred, Mapping):
+        return {str(name): folder for name, folder in pred.items()}
+    folders: Sequence[PathLike] = [pred] if isinstance(pred, str | os.PathLike) else pred
+    return dict(zip(distinct_names(folders), folders, strict=True))
+
+
+def _detect_ids(reader: MaskReader, images: Images, model: int) -> IdKind:
+    sample = refuse_mismatches(map(CountImage([reader]), ([files[model]] for files in images)))
+    return detect_pred_ids((image for [(image, _, _)] in sample), reader.protocol)
+
+
+def _for_model(reader: MaskReader, ids: IdKind | None, pred_map: LabelMap | None) -> MaskReader:
+    """Return the reader that knows all the values of one model's files, and of the truth."""
+    protocol = reader.protocol.with_ids("pred", ids, pred_map)
+    if reader.colours:
+        protocol = _with_colours(protocol, reader.colours)
+    if reader.threshold is not None:
+        protocol = thresholds.with_foreground(protocol)
+    return replace(reader, protocol=protocol)
 
 
 def _with_colours(protocol: Protocol, table: ColourTable) -> Protocol:
@@ -209,20 +240,10 @@ def _with_colours(protocol: Protocol, table: ColourTable) -> Protocol:
     return protocol._replace(pred=pred, truth=truth)
 
 
-def _refuse_mismatches(parts: Iterator[CountedFiles | ShapeMismatch]) -> Iterator[CountedFiles]:
-    """Yield the counts. At the first shape mismatch, raise an error that also lists later ones."""
-    for part in parts:
-        if isinstance(part, ShapeMismatch):
-            nearby = chain([part], islice(parts, MISMATCH_SEARCH))
-            others = (other for other in nearby if isinstance(other, ShapeMismatch))
-            found = [f"{path} has shape {shape}, not {true}" for path, shape, true in others]
-            if len(part.shape) != len(part.true_shape):
-                advice = "For logits or one-hot masks, give --class-axis (class_axis)"
-            elif part.shape == part.true_shape[::-1]:
-                advice = "One side is transposed; EXIF tags are not applied to semantic masks"
-            else:
-                advice = "To resize them, give --resize (resize=True)"
-            raise FileError(
-                f"predictions differ in size from their truth: {listing(found)}. {advice}"
-            )
-        yield part
+def _read_again(
+    read: Callable[[ImageFiles], tuple[Array, Array]], coco: CocoTruth | None, image: ImageScore
+) -> tuple[Array, Array]:
+    truth = str(image.truth_path)
+    return read(
+        ImageFiles("", str(image.pred_path), truth, "", coco.drawing(truth) if coco else None)
+    )

@@ -2,27 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple, TypeAlias
-
-import numpy as np
-from PIL import Image
 
 from regionkit._base.arrays import Array
 from regionkit._base.errors import InputError
 from regionkit.io.files import blaming
+from regionkit.io.mask_type import Mask
 from regionkit.io.masks import read_mask
 from regionkit.semantic.black_and_white import WhiteSides, white_in_image
 from regionkit.semantic.class_axis import refuse_extra_axis
+from regionkit.semantic.folder.dataset_truth import read_truth
 from regionkit.semantic.folder.palettes import refuse_renumbered
+from regionkit.semantic.folder.plain_pngs import PlainPng, read_plain_pngs
 from regionkit.semantic.folder.reading import Labels, MaskReader
 from regionkit.semantic.inputs import whole_labels
 from regionkit.semantic.masks import Masks, as_classes, measure_masks
 from regionkit.semantic.measures.instance_iou import check_instance_ids
 from regionkit.semantic.measures.measure import Measure
-from regionkit.semantic.measures.per_image import ImageScore
 from regionkit.semantic.pairs import CountedImage, ImageFiles, count_pairs
-from regionkit.semantic.presets import WITH_OWN_IDS
 from regionkit.semantic.protocol import Protocol
 
 # An image's counts, and the ways in which its prediction and its truth were read.
@@ -41,67 +38,68 @@ class ShapeMismatch(NamedTuple):
 class CountImage:
     """Counts one image's files. Only the few values that occur are looked up, never each pixel."""
 
-    reader: MaskReader
-    resize: bool
+    readers: Sequence[MaskReader]  # one for each model
     measures: Sequence[type[Measure]] = ()  # those that need whole masks
 
-    def __call__(self, files: ImageFiles) -> CountedFiles | ShapeMismatch:
-        """Count one image."""
-        protocol = self.reader.protocol
-        pred, truth = self._read_pair(files.pred, files.truth)
+    def __call__(self, image: Sequence[ImageFiles]) -> list[CountedFiles | ShapeMismatch]:
+        """Count each model's prediction against the truth, which is read once."""
+        files = image[0]
+        if not (self.measures or files.draw_truth) and self.readers[0].threshold is None:
+            try:
+                return self._count_plain_pngs(image)
+            except InputError:
+                pass  # the general way reads other files, and says what is wrong with bad ones
+        truth = self._read_truth(files)
+        instances = _read_instances(files.instances) if files.instances else None
+        models = zip(self.readers, image, strict=True)
+        return [self._count(reader, own, truth, instances) for reader, own in models]
+
+    def read_masks(self, model: int, white: WhiteSides, files: ImageFiles) -> tuple[Array, Array]:
+        """Read a scored image's prediction and truth again, as `as_classes` gives them."""
+        reader = self.readers[model]
+        pred, truth = reader.read_pair(files, self._read_truth(files))
+        masks = _as_masks(reader, pred, truth, _count_pairs(reader, pred, truth))
+        return as_classes(masks, reader.protocol.with_white(white))
+
+    def _read_truth(self, files: ImageFiles) -> Mask:
+        if files.draw_truth:
+            with blaming(files.truth):
+                return Mask(files.draw_truth())
+        return read_truth(files.truth, self.readers[0].protocol.dataset)
+
+    def _count(
+        self, reader: MaskReader, files: ImageFiles, true_mask: Mask, instances: Array | None
+    ) -> CountedFiles | ShapeMismatch:
+        pred, truth = reader.read_pair(files, true_mask)
         shapes = pred.mask.pixels.shape, truth.mask.pixels.shape
         if shapes[0] != shapes[1]:
             return ShapeMismatch(files.pred, *shapes)
-        masks = self._count(pred, truth)
-        has_palette = pred.mask.palette is not None or truth.mask.palette is not None
-        if has_palette and self.reader.colours is None and protocol.dataset not in WITH_OWN_IDS:
-            reading = protocol.with_white(white_in_image(masks.values, protocol))
-            with blaming(files.pred):
-                refuse_renumbered(pred.mask, truth.mask, masks, reading)
+        masks = _as_masks(reader, pred, truth, _count_pairs(reader, pred, truth))
         image = CountedImage(masks.values, {}, files)
         if self.measures:
-            check_values(image, protocol)
+            check_values(image, reader.protocol)
             with blaming(files.truth):
-                image = image._replace(measured=measure_masks(masks, protocol, self.measures))
-        if files.instances:
-            image = image._replace(instance_pairs=self._count_instances(files.instances, pred))
+                measured = measure_masks(masks, reader.protocol, self.measures)
+            image = image._replace(measured=measured)
+        if instances is not None:
+            with blaming(files.instances):
+                if instances.shape != shapes[0]:
+                    raise InputError(
+                        f"has shape {instances.shape}, but its labels have {shapes[0]}"
+                    )
+                image = _with_instances(image, reader, pred, count_pairs(masks.pred, instances))
         return image, pred.ways, truth.ways
 
-    def read_masks(self, white: WhiteSides, image: ImageScore) -> tuple[Array, Array]:
-        """Read a scored image's prediction and truth again, as `as_classes` gives them."""
-        pred, truth = self._read_pair(str(image.pred_path), str(image.truth_path))
-        return as_classes(self._count(pred, truth), self.reader.protocol.with_white(white))
-
-    def _read_pair(self, pred_path: str, truth_path: str) -> tuple[Labels, Labels]:
-        pred, truth = self.reader.read_pair(pred_path, truth_path)
-        pixels, shape = pred.mask.pixels, truth.mask.pixels.shape
-        if self.resize and pixels.ndim == len(shape) and pixels.shape != shape:
-            resized = pred.mask._replace(pixels=_resized(pixels, shape))
-            pred = Labels(pred.path, resized, (*pred.ways, "resized"))
-        return pred, truth
-
-    def _count(self, pred: Labels, truth: Labels) -> Masks:
-        pixels, count = (pred.mask.pixels, truth.mask.pixels), self.reader.protocol.num_classes
-        with blaming(pred.path):
-            is_volume = pixels[1].ndim > 2 and "V" not in (side.dtype.kind for side in pixels)
-            if is_volume and self.reader.class_axis is None:
-                refuse_extra_axis(*pixels, count)
-            stored = count_pairs(*pixels)
-        pairs = stored.copy()
-        pairs[:, 0] = self.reader.values(stored[:, 0], pred)
-        pairs[:, 1] = self.reader.values(stored[:, 1], truth)
-        return Masks(*pixels, stored, pairs)
-
-    def _count_instances(self, path: str, pred: Labels) -> Array:
-        pixels = pred.mask.pixels
-        with blaming(path):
-            ids = whole_labels(read_mask(path).pixels, "an instance file")
-            if ids.shape != pixels.shape:
-                raise InputError(f"has shape {ids.shape}, but its labels have {pixels.shape}")
-            pairs = count_pairs(pixels, ids)
-            check_instance_ids(pairs[:, 1])
-        pairs[:, 0] = self.reader.values(pairs[:, 0], pred)
-        return pairs
+    def _count_plain_pngs(self, image: Sequence[ImageFiles]) -> list[CountedFiles | ShapeMismatch]:
+        true_paths = (
+            [image[0].truth, image[0].instances] if image[0].instances else [image[0].truth]
+        )
+        pngs = read_plain_pngs([files.pred for files in image] + true_paths)
+        truths = pngs[len(image) :]
+        return [
+            (_count_plain(reader, files, pred, *truths), (), ())
+            for reader, files, pred in zip(self.readers, image, pngs, strict=False)
+        ]
 
 
 def check_values(image: CountedImage, protocol: Protocol) -> None:
@@ -112,15 +110,54 @@ def check_values(image: CountedImage, protocol: Protocol) -> None:
         protocol.pred.check(image.pairs[:, 0], "pred", "the prediction")
 
 
-def _resized(pixels: Array, shape: tuple[int, ...]) -> Array:
-    for axis in reversed(range(len(shape))):
-        if pixels.shape[axis] != shape[axis]:
-            pixels = pixels.take(_nearest(pixels.shape[axis], shape[axis]), axis)
-    return pixels
+def _count_plain(
+    reader: MaskReader,
+    files: ImageFiles,
+    pred: PlainPng,
+    truth: PlainPng,
+    instances: PlainPng | None = None,
+) -> CountedImage:
+    stored = pred.count_pairs(truth)
+    if not (reader.colours or pred.png.has_palette or truth.png.has_palette or instances):
+        return CountedImage(stored, {}, files)
+    sides = Labels(files.pred, pred.header()), Labels(files.truth, truth.header())
+    image = CountedImage(_as_masks(reader, *sides, stored).values, {}, files)
+    if instances:
+        return _with_instances(image, reader, sides[0], pred.count_pairs(instances))
+    return image
 
 
-@lru_cache(maxsize=256)
-def _nearest(size: int, new_size: int) -> Array:
-    """Return the positions from which Pillow's nearest-neighbour resize takes its pixels."""
-    positions = Image.fromarray(np.arange(size, dtype=np.int32)[None])
-    return np.asarray(positions.resize((new_size, 1), Image.Resampling.NEAREST), np.intp).ravel()
+def _count_pairs(reader: MaskReader, pred: Labels, truth: Labels) -> Array:
+    pixels = pred.mask.pixels, truth.mask.pixels
+    with blaming(pred.path):
+        is_volume = pixels[1].ndim > 2 and "V" not in (side.dtype.kind for side in pixels)
+        if is_volume and reader.output.class_axis is None:
+            refuse_extra_axis(*pixels, reader.protocol.num_classes)
+        return count_pairs(*pixels)
+
+
+def _as_masks(reader: MaskReader, pred: Labels, truth: Labels, stored: Array) -> Masks:
+    """Work out what the `stored` pairs of two files stand for."""
+    pairs = stored.copy()
+    pairs[:, 0] = reader.values(stored[:, 0], pred)
+    pairs[:, 1] = reader.values(stored[:, 1], truth)
+    masks = Masks(pred.mask.pixels, truth.mask.pixels, stored, pairs)
+    has_palette = pred.mask.palette is not None or truth.mask.palette is not None
+    if has_palette and reader.colours is None:
+        reading = reader.protocol.with_white(white_in_image(pairs, reader.protocol))
+        with blaming(pred.path):
+            refuse_renumbered(pred.mask, truth.mask, masks, reading)
+    return masks
+
+
+def _read_instances(path: str) -> Array:
+    with blaming(path):
+        return whole_labels(read_mask(path).pixels, "an instance file")
+
+
+def _with_instances(
+    image: CountedImage, reader: MaskReader, pred: Labels, pairs: Array
+) -> CountedImage:
+    check_instance_ids(pairs[:, 1])
+    pairs[:, 0] = reader.values(pairs[:, 0], pred)
+    return image._replace(instance_pairs=pairs)

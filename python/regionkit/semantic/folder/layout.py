@@ -17,6 +17,7 @@ from regionkit.io.folders import Folder, find_files, without_suffix
 from regionkit.io.headers import ID_SPELLINGS, plain_name
 from regionkit.io.lines import read_lines
 from regionkit.io.masks import LOSSY_SUFFIXES, MASK_SUFFIXES
+from regionkit.semantic.folder.coco_truth import CocoTruth
 from regionkit.semantic.folder.dataset_truth import MAT_SUFFIX
 from regionkit.semantic.pairs import ImageFiles
 from regionkit.semantic.presets import IdKind, Preset
@@ -26,15 +27,12 @@ _LISTED_SUFFIXES = (*MASK_SUFFIXES, MAT_SUFFIX)
 
 
 class Images:
-    """The images to score: every truth file, or those of a split. Each must have a prediction.
-
-    `pred` may be several folders. Iterating gives the first one's files, and `files` gives all.
-    """
+    """The images to score: every truth, or those of a split. Each folder must have them all."""
 
     def __init__(
         self,
-        pred: PathLike | Sequence[PathLike],
-        truth: PathLike,
+        folders: Sequence[PathLike],
+        truth: PathLike | CocoTruth,
         preset: Preset | None,
         truth_ids: IdKind | None,
         split: PathLike | Iterable[str] | None,
@@ -44,10 +42,12 @@ class Images:
         self.truth_ids = truth_ids
         self._instances: Callable[[str], str] | None = None
         suffixes = (*MASK_SUFFIXES, MAT_SUFFIX) if preset and preset.mat_ids else MASK_SUFFIXES
-        folders = [pred] if isinstance(pred, str | os.PathLike) else pred
         pred_namers = namers(pred_pattern, "pred_pattern", MASK_SUFFIXES)
         preds = [FileSet.with_patterns(folder, pred_namers) for folder in folders]
-        truths = FileSet.with_patterns(truth, namers(truth_pattern, "truth_pattern", suffixes))
+        self._coco = truth if isinstance(truth, CocoTruth) else None
+        root, files = (truth.path, truth.files) if isinstance(truth, CocoTruth) else (truth, None)
+        truths = FileSet.with_patterns(root, namers(truth_pattern, "truth_pattern", suffixes))
+        truths = truths._replace(files=files)
         select = None if split is None else partial(_select, split)
         if preset:
             self.truth_ids, truths = _find_truth(truths, preset, truth_ids, suffixes)
@@ -70,14 +70,12 @@ class Images:
     def __len__(self) -> int:
         return len(self.pairing)
 
-    def __iter__(self) -> Iterator[ImageFiles]:
-        return (files[0] for files in self.files())
-
-    def files(self) -> Iterator[tuple[ImageFiles, ...]]:
+    def __iter__(self) -> Iterator[list[ImageFiles]]:
         """Yield, for each truth, its files with those of each prediction folder in turn."""
         for name, (truth, *preds) in self.pairing:
             instances = self._instances(truth) if self._instances else ""
-            yield tuple(ImageFiles(name, pred, truth, instances) for pred in preds)
+            drawing = self._coco.drawing(truth) if self._coco else None
+            yield [ImageFiles(name, pred, truth, instances, drawing) for pred in preds]
 
 
 def _test_images(names: Sequence[str], truths: Folder) -> Sequence[int]:

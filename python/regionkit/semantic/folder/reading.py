@@ -1,6 +1,7 @@
 """What the values in a mask's file mean: labels, colours, a cut-out, scores or soft levels."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,13 +15,16 @@ from regionkit.io.mask_type import Mask
 from regionkit.io.masks import read_mask
 from regionkit.semantic.cells import Side
 from regionkit.semantic.class_axis import hot_entries
-from regionkit.semantic.encoding import COLOUR, INVALID
+from regionkit.semantic.encoding import COLOUR
 from regionkit.semantic.folder.channels import one_band, squeezed
-from regionkit.semantic.folder.palettes import GREY, colours_of
+from regionkit.semantic.folder.palettes import GREY, colours_of, greys_or_colours
 from regionkit.semantic.folder.thresholds import FOREGROUND, holds_labels, thresholded
 from regionkit.semantic.formats.class_tables import ColourTable
-from regionkit.semantic.inputs import label_buffer, whole_labels, without_class_axis
+from regionkit.semantic.inputs import label_buffer, whole_labels
+from regionkit.semantic.outputs import Output
+from regionkit.semantic.pairs import ImageFiles
 from regionkit.semantic.protocol import Protocol
+from regionkit.semantic.resizing import Shape, nearest
 
 NO_DATA_BELOW = np.float64(-1e30)
 
@@ -39,28 +43,27 @@ class MaskReader:
 
     protocol: Protocol
     colours: ColourTable | None = None
-    class_axis: int | None = None
-    threshold: float | None = None
+    output: Output = Output()  # noqa: RUF009
+    threshold: float | None = None  # a share of white, for both sides
     alpha: AlphaRule = "auto"
 
-    def read_pair(self, pred_path: str, truth_path: str) -> tuple[Labels, Labels]:
-        """Read a prediction and its truth."""
-        pred, truth = read_mask(pred_path), read_mask(truth_path)
+    def read_pair(self, files: ImageFiles, truth: Mask) -> tuple[Labels, Labels]:
+        """Read a prediction, and return it and its truth as labels."""
+        pred = read_mask(files.pred)
         # A picture of one band holds labels, as a baseline's may beside another model's logits.
-        if self.class_axis is None or (pred.bits and pred.pixels.ndim == truth.pixels.ndim == 2):
-            return self._labels(pred_path, pred, "pred"), self._labels(truth_path, truth, "truth")
-        # The truth's bands are colours, unless they are one-hot.
-        is_picture = truth.pixels.ndim == 2 or truth.band_axis is not None or self.colours
-        if is_picture and (self.colours or not self._has_one_hot_bands(truth)):
-            true_labels = self._labels(truth_path, truth, "truth")
-            pixels, _ = self._without_class_axis(pred_path, pred, true_labels.mask)
+        is_one_band = pred.bits and pred.pixels.ndim == truth.pixels.ndim == 2
+        is_one_channel = self.threshold is not None and pred.pixels.squeeze().ndim <= 2
+        if self.output.class_axis is None or is_one_band or is_one_channel:
+            true_labels = self._labels(files.truth, truth, "truth")
+            shape = true_labels.mask.pixels.shape if self.output.resize else None
+            labels = self._labels(files.pred, pred, "pred", shape)
         else:
-            pixels, true_pixels = self._without_class_axis(
-                f"{pred_path}, {truth_path}", pred, truth
-            )
-            true_labels = self._labels(truth_path, Mask(true_pixels), "truth")
-        is_reduced = pixels is not pred.pixels
-        return self._labels(pred_path, Mask(pixels) if is_reduced else pred, "pred"), true_labels
+            labels, true_labels = self._without_class_axis(files, pred, truth)
+        pixels, shape = labels.mask.pixels, true_labels.mask.pixels.shape
+        if self.output.resize and pixels.ndim == len(shape) and pixels.shape != shape:
+            resized = labels.mask._replace(pixels=nearest(pixels, shape))
+            labels = Labels(labels.path, resized, (*labels.ways, "resized"))
+        return labels, true_labels
 
     def values(self, stored: Array, labels: Labels) -> Array:
         """Turn stored numbers into plain labels or colours, as the kind of file requires."""
@@ -68,10 +71,8 @@ class MaskReader:
         if "threshold" in labels.ways:
             return stored * FOREGROUND
         if mask.pixels.dtype.kind == "V":
-            # A grey that was saved as RGB is still a label, unless it is a class's colour.
-            colour = stored + COLOUR
-            is_colour = (stored % GREY > 0) | (self.protocol.truth.look_up(colour) != INVALID)
-            return colour if self.colours else np.where(is_colour, colour, stored // GREY)
+            dataset = self.protocol.dataset
+            return stored + COLOUR if self.colours else greys_or_colours(stored, dataset)
         if self.colours is None:
             return stored
         is_grey = mask.bits and mask.bits <= 8 and not any(c % GREY for c in self.colours.classes)
@@ -85,12 +86,29 @@ class MaskReader:
         is_fitting = mask.band_axis is not None and bands.shape[-1] == self.protocol.num_classes
         return is_fitting and bool(bands.any()) and hot_entries(bands, -1) is not None
 
-    def _without_class_axis(self, paths: str, pred: Mask, truth: Mask) -> tuple[Array, Array]:
-        count, void = self.protocol.num_classes, self.protocol.chosen_void
-        with blaming(paths):
-            return without_class_axis(pred.pixels, truth.pixels, self.class_axis or 0, count, void)
+    def _without_class_axis(
+        self, files: ImageFiles, pred: Mask, truth: Mask
+    ) -> tuple[Labels, Labels]:
+        reduce = partial(self.output.without_class_axis, pred.pixels, protocol=self.protocol)
+        # The truth's bands are colours, unless they are one-hot.
+        is_picture = truth.pixels.ndim == 2 or truth.band_axis is not None or self.colours
+        if is_picture and (self.colours or not self._has_one_hot_bands(truth)):
+            true_labels = self._labels(files.truth, truth, "truth")
+            with blaming(files.pred):
+                pixels, _ = reduce(true_labels.mask.pixels)
+        else:
+            with blaming(f"{files.pred}, {files.truth}"):
+                pixels, true_pixels = reduce(truth.pixels)
+            true_labels = self._labels(files.truth, Mask(true_pixels), "truth")
+        if pixels is pred.pixels:
+            return self._labels(files.pred, pred, "pred"), true_labels
+        labels = self._labels(files.pred, Mask(pixels), "pred")
+        sides = np.delete(pred.pixels.shape, self.output.class_axis or 0)[-2:]
+        is_resized = tuple(sides) != pixels.shape[-2:]
+        return labels._replace(ways=(*labels.ways, *["resized"] * is_resized)), true_labels
 
-    def _labels(self, path: str, mask: Mask, side: Side) -> Labels:
+    def _labels(self, path: str, mask: Mask, side: Side, shape: Shape | None = None) -> Labels:
+        """Read one side. Soft levels are resized to `shape` before they are thresholded."""
         pixels = mask.pixels
         is_usual = pixels.ndim == 2 and pixels.dtype.kind == "u" and not mask.is_lossy
         if is_usual and self.threshold is None and pixels.size:
@@ -99,7 +117,7 @@ class MaskReader:
             if pixels.size == 0:
                 raise InputError(f"is empty: its shape is {pixels.shape}")
             if self.threshold is not None:
-                return Labels(path, *self._two_classes(mask, side, self.threshold))
+                return Labels(path, *self._two_classes(mask, side, self.threshold, shape))
             if mask.is_lossy:
                 raise InputError(
                     "is a JPEG, whose values are not exact: for two classes give --threshold 0.5 "
@@ -108,7 +126,7 @@ class MaskReader:
             count = self.protocol.num_classes
             mask, ways = one_band(mask, count, bool(self.colours), self.alpha)
             if mask.pixels.dtype.kind != "V":
-                advice = "; for logits give --class-axis, for a probability --threshold 0.5"
+                advice = "; for logits give --class-axis, for one channel --threshold"
                 labels = whole_labels(self._without_no_data(mask.pixels), "a mask", advice)
                 mask = mask._replace(pixels=label_buffer(labels))
             return Labels(path, mask, ways)
@@ -124,7 +142,7 @@ class MaskReader:
         return np.where(pixels > NO_DATA_BELOW, pixels, np.float64(void))
 
     def _two_classes(
-        self, mask: Mask, side: Side, threshold: float
+        self, mask: Mask, side: Side, threshold: float, shape: Shape | None
     ) -> tuple[Mask, tuple[str, ...]]:
         """Threshold a file, unless it holds labels already."""
         encoding = self.protocol.encoding_of(side)
@@ -132,11 +150,13 @@ class MaskReader:
             if (labels := holds_labels(squeezed(mask.pixels), encoding)) is not None:
                 return mask._replace(pixels=labels), ("labels",) if labels.any() else ()
             if mask.palette is None:
-                return thresholded(squeezed(mask.pixels), threshold)
+                return thresholded(
+                    squeezed(mask.pixels), threshold, shape, self.output.align_corners
+                )
         levels, found = grey_levels(mask, self.alpha)
         ways = (found,) if found else ()
         if not mask.is_lossy and (labels := holds_labels(levels, encoding)) is not None:
             is_exact = levels.dtype == np.bool_ or not labels.any()
             return Mask(labels), ways if is_exact else (*ways, "labels")
-        above, more_ways = thresholded(levels, threshold)
+        above, more_ways = thresholded(levels, threshold, shape, self.output.align_corners)
         return above, (*ways, *more_ways)

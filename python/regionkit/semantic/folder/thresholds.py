@@ -12,12 +12,13 @@ from regionkit.semantic.black_and_white import WHITE
 from regionkit.semantic.cells import Side
 from regionkit.semantic.encoding import COLOUR, Encoding
 from regionkit.semantic.inputs import label_buffer
+from regionkit.semantic.outputs import FOR_LOGITS, OVERSHOOT, check_two_classes
 from regionkit.semantic.pairs import values_in
 from regionkit.semantic.protocol import Protocol
+from regionkit.semantic.resizing import Shape, upsampled_above
 
 # The value of a pixel above the threshold, which keeps it apart from any stored label.
 FOREGROUND = COLOUR - 1
-OVERSHOOT = 0.5  # resizing pushes probabilities a little outside 0 to 1
 DARK_SHARE = 1 / 8
 
 
@@ -29,8 +30,7 @@ def share_of_white(threshold: float) -> float:
 
 def with_foreground(protocol: Protocol) -> Protocol:
     """Make `FOREGROUND` class 1, or whichever class a side's map gives to white."""
-    if protocol.num_classes != 2:
-        raise InputError(f"a threshold makes two classes, but there are {protocol.num_classes}")
+    check_two_classes(protocol)
     pred, truth = (
         side.extended({FOREGROUND: 0 if side.table.get(WHITE) == 0 else 1})
         for side in (protocol.pred, protocol.truth)
@@ -48,19 +48,26 @@ def holds_labels(pixels: Array, encoding: Encoding) -> Array | None:
     return labels if values <= encoding.table.keys() and not is_black_and_white else None
 
 
-def thresholded(levels: Array, share: float) -> tuple[Mask, tuple[str, ...]]:
-    """Return where levels are above a share of white, and how they were read."""
+def thresholded(
+    levels: Array, share: float, shape: Shape | None, align_corners: bool
+) -> tuple[Mask, tuple[str, ...]]:
+    """Return where levels, resized to any `shape`, are above a share of white, and their ways."""
     low, high = levels.min(), levels.max()
-    if levels.dtype.kind == "f" and low >= -OVERSHOOT and high <= 1 + OVERSHOOT:
+    are_logits = not share and low == low  # any number but NaN can be compared with 0
+    if levels.dtype.kind == "f" and (are_logits or (low >= -OVERSHOOT and high <= 1 + OVERSHOOT)):
         white = 1
     else:
         white = 65535 if levels.dtype == np.uint16 and high != 255 else 255
         if not (low >= 0 and high <= white):
-            raise InputError(f"runs from {low} to {high}, but a threshold needs 0 to 1, or to 255")
+            raise InputError(
+                f"runs from {low} to {high}, but a threshold needs 0 to 1, or to 255. {FOR_LOGITS}"
+            )
     limit = round(share * white, 9)  # so that level 127 is not 126.99...
-    above = label_buffer(levels > (limit if levels.dtype.kind == "f" else int(limit)))
     is_dark = white > 1 and high <= min(limit, white * DARK_SHARE)
-    return Mask(above), ("threshold", "black" if not high else "dark" if is_dark else "lit")
+    ways = "threshold", "black" if not high else "dark" if is_dark else "lit"
+    if shape and len(shape) == 2 == levels.ndim and levels.shape != shape:
+        return Mask(upsampled_above(levels, limit, shape, align_corners)), (*ways, "resized")
+    return Mask(label_buffer(levels > (limit if levels.dtype.kind == "f" else int(limit)))), ways
 
 
 def check_readings(readings: Readings, side: Side, has_map: bool) -> None:

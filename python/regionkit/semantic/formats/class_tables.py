@@ -30,6 +30,12 @@ class ColourTable(NamedTuple):
     names: list[str | None]  # None for an id that is skipped
     classes: dict[int, int]  # by colour, 0xRRGGBB
 
+    def palette(self) -> list[tuple[int, int, int]]:
+        """Return each class's first colour, or black for one that has none."""
+        first = {label: colour for colour, label in reversed(self.classes.items())}
+        colours = (first.get(label, 0).to_bytes(3) for label in range(len(self.names)))
+        return [(red, green, blue) for red, green, blue in colours]
+
     def void_class(self) -> int | None:
         """Return the number of the class that is void, if there is one."""
         return next(

@@ -11,6 +11,7 @@ from regionkit.semantic.measures.per_image import PerImageIoU
 
 # In the order in which the tables show their scores.
 MEASURES = IoU, CategoryIoU, InstanceIoU, BoundaryIoU, PerImageIoU, PixelRates
+SCORES = [score for measure in MEASURES for score in measure.scores]
 # Going over whole masks takes time, so each such measure has a keyword and a flag that ask for it.
 OPTIONAL = {measure.name: measure for measure in MEASURES if measure.needs == "masks"}
 

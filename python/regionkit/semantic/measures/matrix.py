@@ -41,13 +41,13 @@ class PixelRates(Measure):
     """Dice, precision, recall (which is a class's accuracy), and two means weighted by pixels."""
 
     scores = (
-        Score("frequency_weighted_iou", "Frequency-weighted IoU"),
-        Score("mean_dice", "Mean Dice"),
+        Score("frequency_weighted_iou", "Frequency-weighted IoU", is_headline=False),
+        Score("mean_dice", "Mean Dice", is_headline=False),
         Score("mean_accuracy", "Mean accuracy"),
         Score("pixel_accuracy", "Pixel accuracy"),
-        Score("dice", "Dice", "class"),
-        Score("precision", "Precision", "class"),
-        Score("recall", "Recall", "class"),
+        Score("dice", "Dice", "class", is_headline=False),
+        Score("precision", "Precision", "class", is_headline=False),
+        Score("recall", "Recall", "class", is_headline=False),
     )
 
     def fields(self, areas: Areas) -> dict[str, Any]:

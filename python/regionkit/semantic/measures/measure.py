@@ -21,6 +21,8 @@ class Score(NamedTuple):
     label: str
     per: Literal["dataset", "class", "category"] = "dataset"
     is_higher_better: bool = True
+    is_headline: bool = True  # a paper's table shows it
+    is_share: bool = True  # from 0 to 1, and so shown there in percent
 
 
 class Batch(NamedTuple):

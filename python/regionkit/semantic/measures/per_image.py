@@ -55,7 +55,10 @@ class PerImageIoU(Measure):
     """mIoU-I averages over each image's classes and then over images; mIoU-C does the reverse."""
 
     needs = "pairs"
-    scores = Score("miou_i", "mIoU-I"), Score("miou_c", "mIoU-C")
+    scores = (
+        Score("miou_i", "mIoU-I", is_headline=False),
+        Score("miou_c", "mIoU-C", is_headline=False),
+    )
 
     def __init__(self, protocol: Protocol, keep_images: bool) -> None:
         self._kept: list[ImageScore] | None = [] if keep_images else None
