@@ -25,6 +25,7 @@ PYBIND11_MODULE(_core, module) {
   bind_tiff(module.def_submodule("tiff"));
   bind_semantic(module.def_submodule("semantic"));
   bind_one_hot(module.def_submodule("one_hot"));
+  bind_surfaces(module.def_submodule("surfaces"));
   bind_foreground(module.def_submodule("foreground"));
   bind_proposals(module.def_submodule("proposals"));
   bind_recall(module.def_submodule("recall"));

@@ -23,6 +23,7 @@ from regionkit.semantic import (
     mean_iou,
     miou_interval,
 )
+from regionkit.semantic.surfaces import SurfaceDistances, surface_distances
 
 # What reads files needs Pillow, so it is imported on first use.
 if TYPE_CHECKING:
@@ -64,6 +65,7 @@ __all__ = [
     "SemanticMeter",
     "SemanticResult",
     "Strategy",
+    "SurfaceDistances",
     "aggregate_boxes",
     "compare_semantic",
     "confusion_matrix",
@@ -80,4 +82,5 @@ __all__ = [
     "read_annotations",
     "read_proposals",
     "selective_search",
+    "surface_distances",
 ]

@@ -7,5 +7,6 @@ from . import proposals as proposals
 from . import recall as recall
 from . import semantic as semantic
 from . import simd as simd
+from . import surfaces as surfaces
 from . import tables as tables
 from . import tiff as tiff

@@ -1,0 +1,155 @@
+#include "regionkit/surfaces/kernels/points.hpp"
+
+#include <bit>
+#include <limits>
+
+#include "regionkit/simd/vectors.hpp"
+
+namespace regionkit::simd {
+namespace {
+
+using Floats = xsimd::batch<float>;
+using Doubles = xsimd::batch<double>;
+constexpr std::size_t lanes = Floats::size;
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+#if XSIMD_WITH_AVX512F
+Floats to_front(Floats values, unsigned chosen) {
+  return _mm512_mask_compress_ps(values, static_cast<__mmask16>(chosen), values);
+}
+#else
+// For each choice of lanes, the chosen ones in order.
+struct Orders {
+  std::uint32_t of[1 << lanes][lanes] = {};
+
+  constexpr Orders() {
+    for (unsigned chosen = 0; chosen < 1 << lanes; ++chosen) {
+      for (unsigned lane = 0, count = 0; lane < lanes; ++lane) {
+        if (chosen >> lane & 1) of[chosen][count++] = lane;
+      }
+    }
+  }
+};
+constexpr Orders orders;
+
+Floats to_front(Floats values, unsigned chosen) {
+  return xsimd::swizzle(values, xsimd::batch<std::uint32_t>::load_unaligned(orders.of[chosen]));
+}
+#endif
+
+Floats load(const Points& points, int column, std::size_t at) {
+  return Floats::load_unaligned(points.columns[column] + at);
+}
+
+// `is_chosen` tests the vector of points that starts at a position.
+template <int columns, class Test>
+void take(const Points from, Points& out, Test is_chosen) {
+  const Points to = out;  // a copy, which the stores cannot alias
+  std::size_t count = 0;
+  for (std::size_t at = 0; at < from.count; at += lanes) {
+    auto chosen = static_cast<unsigned>(is_chosen(at).mask());
+    if (from.count - at < lanes) chosen &= (1u << (from.count - at)) - 1;
+    for (int column = 0; column < columns; ++column) {
+      to_front(load(from, column, at), chosen).store_unaligned(to.columns[column] + count);
+    }
+    count += std::popcount(chosen);
+  }
+  for (int column = 0; column < columns; ++column) {
+    const Floats first(to.columns[column][0]);
+    for (std::size_t at = 0; at < point_padding; at += lanes) {
+      first.store_unaligned(to.columns[column] + count + at);
+    }
+  }
+  out.count = count;
+}
+
+void take_half(const Points& queries, int axis, float middle, bool above, Points& out) {
+  const float* column = queries.columns[axis];
+  const Floats::batch_bool_type wanted(above);
+  take<4>(queries, out, [&](std::size_t at) {
+    return (Floats::load_unaligned(column + at) > Floats(middle)) == wanted;
+  });
+}
+
+PointBounds bounds(const Points& points) {
+  PointBounds box;
+  for (int axis = 0; axis < 3; ++axis) {
+    Floats low = load(points, axis, 0), high = low;
+    for (std::size_t at = lanes; at < points.count; at += lanes) {
+      low = xsimd::min(low, load(points, axis, at));
+      high = xsimd::max(high, load(points, axis, at));
+    }
+    box.low[axis] = xsimd::reduce_min(low);
+    box.high[axis] = xsimd::reduce_max(high);
+  }
+  return box;
+}
+
+void take_candidates(const Points& all, const PointBounds& box, const float* scale, Points& out) {
+  const Points targets = all;
+  Floats centre[3], scales[3], reach[3];
+  for (int axis = 0; axis < 3; ++axis) {
+    centre[axis] = (box.low[axis] + box.high[axis]) / 2;
+    scales[axis] = scale[axis];
+    reach[axis] = (box.high[axis] - box.low[axis]) * scale[axis];
+  }
+  const auto from_centre = [&](std::size_t at) {
+    const auto along = [&](int axis) {
+      const Floats gap = load(targets, axis, at) - centre[axis];
+      return gap * gap * scales[axis];
+    };
+    return along(0) + along(1) + along(2);
+  };
+
+  // The rival is the target nearest to the centre.
+  Floats least(infinity), least_at(0);
+  for (std::size_t at = 0; at < targets.count; at += lanes) {
+    const Floats square = from_centre(at);
+    least_at = xsimd::select(square < least, Floats(static_cast<float>(at)), least_at);
+    least = xsimd::min(least, square);
+  }
+  const Floats rival_square(xsimd::reduce_min(least));
+  const int lane = std::countr_zero((least == rival_square).mask());
+  const std::size_t rival_at = static_cast<std::size_t>(least_at.get(lane)) + lane;
+  const Floats rival[] = {targets.columns[0][rival_at], targets.columns[1][rival_at],
+                          targets.columns[2][rival_at]};
+
+  // A target's squared distance less the rival's is linear in the query, so it is least at a
+  // corner of the box. The margin covers the rounding of floats, which keeps the search exact.
+  take<3>(targets, out, [&](std::size_t at) {
+    const auto gain = [&](int axis) {
+      return xsimd::abs(load(targets, axis, at) - rival[axis]) * reach[axis];
+    };
+    return from_centre(at) * 0.999998f <= rival_square + gain(0) + gain(1) + gain(2);
+  });
+}
+
+void try_all(const Points& queries, const Points& targets, const double* spacing, double* squares) {
+  constexpr std::size_t width = Doubles::size;
+  for (std::size_t first = 0; first < queries.count; first += width) {
+    double wide[3][width], found[width];
+    for (int axis = 0; axis < 3; ++axis) {
+      for (std::size_t i = 0; i < width; ++i) wide[axis][i] = queries.columns[axis][first + i];
+    }
+    Doubles least(infinity);
+    for (std::size_t at = 0; at < targets.count; ++at) {
+      const auto along = [&](int axis) {
+        const double target = targets.columns[axis][at];
+        const Doubles gap = (Doubles::load_unaligned(wide[axis]) - target) * spacing[axis];
+        return gap * gap;
+      };
+      least = xsimd::min(least, along(0) + along(1) + along(2));
+    }
+    least.store_unaligned(found);
+    for (std::size_t i = 0; i < width; ++i) {
+      double& square = squares[static_cast<std::int32_t>(queries.columns[3][first + i])];
+      square = found[i] < square ? found[i] : square;
+    }
+  }
+}
+
+}  // namespace
+
+REGIONKIT_PROVIDE(PointKernels, {take_half, bounds, take_candidates, try_all})
+
+}  // namespace regionkit::simd

@@ -1,0 +1,89 @@
+#include "regionkit/surfaces/surface.hpp"
+
+#include <cstdlib>
+
+namespace regionkit::surfaces {
+namespace {
+
+// The eight voxels around each of a word's 64 corners.
+class Cubes {
+ public:
+  Cubes(const std::uint64_t* word, const GridLayout& layout) {
+    for (int row = 0; row < 4; ++row) {
+      const std::uint64_t* other = word + layout.step(row / 2 - 1, row % 2 - 1);
+      voxels_[2 * row] = bits_before(other);
+      voxels_[2 * row + 1] = *other;
+    }
+  }
+
+  std::uint64_t mixed() const {
+    std::uint64_t differing = 0;
+    for (const std::uint64_t voxel : voxels_) differing |= voxel ^ voxels_[0];
+    return differing;
+  }
+
+  std::uint8_t patch(int bit) const {
+    unsigned inside = 0;
+    for (int i = 0; i < 8; ++i) inside |= (voxels_[i] >> bit & 1) << i;
+    return static_cast<std::uint8_t>(inside);
+  }
+
+ private:
+  std::uint64_t voxels_[8];
+};
+
+}  // namespace
+
+Surface border_voxels(const Strips& voxels, const BitGrid& inside, const GridLayout& layout,
+                      int connectivity) {
+  // Of some rows, only the voxel straight across is a neighbour; of others, those beside it too.
+  std::vector<std::ptrdiff_t> across, beside;
+  for (int dz = -1; dz <= 1; ++dz) {
+    for (int dy = -1; dy <= 1; ++dy) {
+      const int axes = std::abs(dz) + std::abs(dy);
+      if (axes <= connectivity) across.push_back(layout.step(dz, dy));
+      if (axes < connectivity) beside.push_back(layout.step(dz, dy));
+    }
+  }
+  Surface surface;
+  surface.strips.reserve(voxels.size());
+  for (Strip strip : voxels) {
+    const std::uint64_t* word = &inside[layout.index(strip.place())];
+    std::uint64_t inner = strip.bits;
+    for (const auto step : across) inner &= word[step];
+    for (const auto step : beside) inner &= bits_before(word + step) & bits_after(word + step);
+    if ((strip.bits &= ~inner)) surface.strips.push_back(strip);
+    surface.weight += std::popcount(strip.bits);
+  }
+  surface.grid = grid_of(surface.strips, layout);
+  return surface;
+}
+
+Surface border_corners(const Strips& voxels, const BitGrid& inside, const GridLayout& layout,
+                       const PatchAreas& areas) {
+  Surface surface;
+  surface.grid.resize(layout.size());
+  std::array<std::size_t, 256> counts{};
+  const auto visit = [&](Index place) {
+    const std::ptrdiff_t index = layout.index(place);
+    if (surface.grid[index]) return;
+    const Cubes cubes(&inside[index], layout);
+    const std::uint64_t bits = surface.grid[index] = cubes.mixed();
+    if (bits) surface.strips.push_back(strip_at(place, bits));
+    for_each_bit(bits, [&](int bit) { ++counts[surface.patches.emplace_back(cubes.patch(bit))]; });
+  };
+  const Index last{layout.margin()[0] > 0, layout.margin()[1] > 0};
+  for (const Strip& strip : voxels) {
+    const Index place = strip.place();
+    for (std::ptrdiff_t z = place[0]; z <= place[0] + last[0]; ++z) {
+      for (std::ptrdiff_t y = place[1]; y <= place[1] + last[1]; ++y) {
+        visit({z, y, place[2]});
+        if (strip.bits >> 63) visit({z, y, place[2] + 1});
+      }
+    }
+  }
+  for (std::size_t patch = 0; patch < 256; ++patch) surface.weight += counts[patch] * areas[patch];
+  return surface;
+}
+
+}  // namespace regionkit::surfaces
