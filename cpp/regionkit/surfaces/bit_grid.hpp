@@ -34,13 +34,26 @@ class GridLayout {
   std::ptrdiff_t size_, origin_;
 };
 
-using BitGrid = std::vector<std::uint64_t>;
+// Is all zeros between uses. Erasing a few strips is quicker than zeroing a new grid.
+class BitGrid {
+ public:
+  void start(const GridLayout& layout) {
+    if (words_.size() < layout.size()) words_.assign(layout.size(), 0);
+  }
+  void draw(const Strips& strips, const GridLayout& layout) {
+    start(layout);
+    for (const Strip& strip : strips) words_[layout.index(strip.place())] = strip.bits;
+  }
+  void erase(const Strips& strips, const GridLayout& layout) {
+    for (const Strip& strip : strips) words_[layout.index(strip.place())] = 0;
+  }
 
-inline BitGrid grid_of(const Strips& strips, const GridLayout& layout) {
-  BitGrid grid(layout.size());
-  for (const Strip& strip : strips) grid[layout.index(strip.place())] = strip.bits;
-  return grid;
-}
+  std::uint64_t& operator[](std::ptrdiff_t index) { return words_[index]; }
+  const std::uint64_t& operator[](std::ptrdiff_t index) const { return words_[index]; }
+
+ private:
+  std::vector<std::uint64_t> words_;
+};
 
 // Bit i is the voxel that lies `gap` before, or after, voxel i of the word. `gap` is below 64.
 inline std::uint64_t bits_before(const std::uint64_t* word, int gap = 1) {

@@ -6,7 +6,7 @@ namespace regionkit::surfaces {
 namespace {
 
 constexpr std::ptrdiff_t longest_gap = 4;
-constexpr std::size_t most_steps = 20;
+constexpr std::size_t most_steps = 32;
 
 // A step within a grid: the words above and below, in both directions, and the gap along x.
 struct Probe {
@@ -85,7 +85,7 @@ Distances DistanceFinder::measure(const Surface& from, const Surface& to, const 
   Strips far;
   std::vector<double> far_weights;
   const auto search_far = [&] {
-    const auto& squares = search_.squares(far, far_weights.size(), to.strips);
+    const auto& squares = search_.squares(far, far_weights.size(), to, layout);
     for (std::size_t i = 0; i < squares.size(); ++i) add(std::sqrt(squares[i]), far_weights[i]);
     far.clear();
     far_weights.clear();
@@ -101,6 +101,7 @@ Distances DistanceFinder::measure(const Surface& from, const Surface& to, const 
       const std::uint64_t* word = &to.grid[layout.index(left.place())];
       for (auto probe = probes.begin(); left.bits && probe != probes.end(); ++probe) {
         const std::uint64_t hits = probe->hits(word) & left.bits;
+        if (!hits) continue;
         left.bits ^= hits;
         if (has_patches) {
           for_each_bit(hits, [&](int bit) { probe->weight += weights[bit]; });

@@ -6,7 +6,16 @@ namespace regionkit::surfaces {
 namespace {
 
 // With so few, trying all pairs is quicker than halving again.
-constexpr std::size_t few_queries = 32, few_targets = 16;
+constexpr std::size_t few_queries = 8, few_targets = 16, few_pairs = 2000;
+
+// The voxels before and after those of a word, along each axis.
+struct Neighbours {
+  std::uint64_t of[6];
+
+  Neighbours(const std::uint64_t* word, const GridLayout& layout)
+      : of{word[layout.step(-1, 0)], word[layout.step(1, 0)], word[layout.step(0, -1)],
+           word[layout.step(0, 1)],  bits_before(word),       bits_after(word)} {}
+};
 
 }  // namespace
 
@@ -20,19 +29,6 @@ simd::Points& PointList::start(std::size_t count) {
   }
   points_.count = 0;
   return points_;
-}
-
-void PointList::add(const Strip& strip) {
-  const Index place = strip.place();
-  auto at = static_cast<std::ptrdiff_t>(points_.count);
-  for_each_bit(strip.bits, [&](int bit) {
-    points_.columns[0][at] = static_cast<float>(place[0]);
-    points_.columns[1][at] = static_cast<float>(place[1]);
-    points_.columns[2][at] = static_cast<float>(64 * place[2] + bit);
-    points_.columns[3][at] = static_cast<float>(at);
-    ++at;
-  });
-  points_.count = at;
 }
 
 const simd::Points& PointList::padded() {
@@ -51,13 +47,18 @@ NearestSearch::NearestSearch(Spacing spacing, std::size_t batch, Pacer& pacer)
 }
 
 const std::vector<double>& NearestSearch::squares(const Strips& queries, std::size_t query_count,
-                                                  const Strips& targets) {
+                                                  const Surface& targets,
+                                                  const GridLayout& layout) {
   squares_.assign(query_count, std::numeric_limits<double>::infinity());
   queries_.start(query_count);
-  for (const Strip& strip : queries) queries_.add(strip);
-  for (auto next = targets.begin(); next != targets.end();) {
-    targets_.start(std::min(batch_ + 64, 64 * targets.size()));
-    while (next != targets.end() && targets_.size() < batch_) targets_.add(*next++);
+  for (const Strip& strip : queries) queries_.add(strip, [&](int) { return queries_.size(); });
+  const std::size_t room = std::min(batch_ + 64, targets.size);
+  for (auto next = targets.strips.begin(); next != targets.strips.end();) {
+    const simd::Points& points = targets_.start(room);
+    for (; next != targets.strips.end() && points.count < batch_; ++next) {
+      const Neighbours neighbours(&targets.grid[layout.index(next->place())], layout);
+      targets_.add(*next, [&](int bit) { return gather_bit(neighbours.of, bit); });
+    }
     search(queries_.padded(), targets_.padded(), 0);
   }
   return squares_;
@@ -73,7 +74,9 @@ void NearestSearch::search(const simd::Points& queries, const simd::Points& targ
   const simd::PointBounds box = kernels_.bounds(queries);
   simd::Points& candidates = candidates_[depth].start(targets.count);
   kernels_.take_candidates(targets, box, scale_, candidates);
-  if (queries.count <= few_queries || candidates.count <= few_targets) {
+  if (candidates.count == 0) return;  // all are hidden by targets of another batch
+  if (queries.count <= few_queries || candidates.count <= few_targets ||
+      queries.count * candidates.count <= few_pairs) {
     return kernels_.try_all(queries, candidates, spacing_.data(), squares_.data());
   }
 

@@ -10,7 +10,7 @@
 
 #include "regionkit/base/pacer.hpp"
 #include "regionkit/surfaces/kernels/points.hpp"
-#include "regionkit/surfaces/strips.hpp"
+#include "regionkit/surfaces/surface.hpp"
 
 namespace regionkit::surfaces {
 
@@ -18,9 +18,18 @@ class PointList {
  public:
   // Empties the list, and makes room for `count` points.
   simd::Points& start(std::size_t count);
-  void add(const Strip& strip);
+  // `tag` gives the fourth column, from a point's bit in the strip.
+  template <class Tag>
+  void add(const Strip& strip, Tag tag) {
+    const Index place = strip.place();
+    for_each_bit(strip.bits, [&](int bit) {
+      const std::ptrdiff_t point[] = {place[0], place[1], 64 * place[2] + bit, tag(bit)};
+      for (int i = 0; i < 4; ++i) points_.columns[i][points_.count] = static_cast<float>(point[i]);
+      ++points_.count;
+    });
+  }
   const simd::Points& padded();
-  std::size_t size() const { return points_.count; }
+  std::ptrdiff_t size() const { return points_.count; }
 
  private:
   std::unique_ptr<float[]> storage_;
@@ -36,7 +45,7 @@ class NearestSearch {
 
   // Returns the squared distance of each point of `queries`, in order.
   const std::vector<double>& squares(const Strips& queries, std::size_t query_count,
-                                     const Strips& targets);
+                                     const Surface& targets, const GridLayout& layout);
 
   std::size_t batch() const { return batch_; }
 

@@ -34,6 +34,14 @@ void for_each_bit(std::uint64_t bits, Visit visit) {
   for (; bits; bits &= bits - 1) visit(std::countr_zero(bits));
 }
 
+// Bit i of the result is one bit of word i.
+template <std::size_t count>
+std::uint8_t gather_bit(const std::uint64_t (&words)[count], int bit) {
+  std::uint64_t gathered = 0;
+  for (std::size_t i = 0; i < count; ++i) gathered |= (words[i] >> bit & 1) << i;
+  return static_cast<std::uint8_t>(gathered);
+}
+
 // The lowest and the highest place of some strips.
 struct Extent {
   Index low{max_side, max_side, max_side}, high{};

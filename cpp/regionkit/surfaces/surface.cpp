@@ -22,11 +22,7 @@ class Cubes {
     return differing;
   }
 
-  std::uint8_t patch(int bit) const {
-    unsigned inside = 0;
-    for (int i = 0; i < 8; ++i) inside |= (voxels_[i] >> bit & 1) << i;
-    return static_cast<std::uint8_t>(inside);
-  }
+  std::uint8_t patch(int bit) const { return gather_bit(voxels_, bit); }
 
  private:
   std::uint64_t voxels_[8];
@@ -34,8 +30,15 @@ class Cubes {
 
 }  // namespace
 
-Surface border_voxels(const Strips& voxels, const BitGrid& inside, const GridLayout& layout,
-                      int connectivity) {
+void Surface::clear(const GridLayout& layout) {
+  grid.erase(strips, layout);
+  strips.clear();
+  patches.clear();
+  weight = size = 0;
+}
+
+void find_border_voxels(const Strips& voxels, const BitGrid& inside, const GridLayout& layout,
+                        int connectivity, Surface& surface) {
   // Of some rows, only the voxel straight across is a neighbour; of others, those beside it too.
   std::vector<std::ptrdiff_t> across, beside;
   for (int dz = -1; dz <= 1; ++dz) {
@@ -45,7 +48,6 @@ Surface border_voxels(const Strips& voxels, const BitGrid& inside, const GridLay
       if (axes < connectivity) beside.push_back(layout.step(dz, dy));
     }
   }
-  Surface surface;
   surface.strips.reserve(voxels.size());
   for (Strip strip : voxels) {
     const std::uint64_t* word = &inside[layout.index(strip.place())];
@@ -53,16 +55,15 @@ Surface border_voxels(const Strips& voxels, const BitGrid& inside, const GridLay
     for (const auto step : across) inner &= word[step];
     for (const auto step : beside) inner &= bits_before(word + step) & bits_after(word + step);
     if ((strip.bits &= ~inner)) surface.strips.push_back(strip);
-    surface.weight += std::popcount(strip.bits);
+    surface.size += std::popcount(strip.bits);
   }
-  surface.grid = grid_of(surface.strips, layout);
-  return surface;
+  surface.grid.draw(surface.strips, layout);
+  surface.weight = surface.size;
 }
 
-Surface border_corners(const Strips& voxels, const BitGrid& inside, const GridLayout& layout,
-                       const PatchAreas& areas) {
-  Surface surface;
-  surface.grid.resize(layout.size());
+void find_border_corners(const Strips& voxels, const BitGrid& inside, const GridLayout& layout,
+                         const PatchAreas& areas, Surface& surface) {
+  surface.grid.start(layout);
   std::array<std::size_t, 256> counts{};
   const auto visit = [&](Index place) {
     const std::ptrdiff_t index = layout.index(place);
@@ -83,7 +84,7 @@ Surface border_corners(const Strips& voxels, const BitGrid& inside, const GridLa
     }
   }
   for (std::size_t patch = 0; patch < 256; ++patch) surface.weight += counts[patch] * areas[patch];
-  return surface;
+  surface.size = surface.patches.size();
 }
 
 }  // namespace regionkit::surfaces

@@ -14,6 +14,7 @@ GIVE_PATTERNS = (
     "say how the files are named with --pred-pattern and --truth-pattern (pred_pattern, "
     "truth_pattern), such as '{name}_pred.png'"
 )
+_ANY_EXTENSION = r"(?:\.nii\.gz|\.[^./]*)"
 
 
 def namers(patterns: Patterns, option: str, suffixes: tuple[str, ...]) -> list[Namer]:
@@ -29,7 +30,7 @@ def _namer(pattern: str, option: str, suffixes: tuple[str, ...]) -> Namer:
             f"not {pattern!r}"
         )
     before, after = (re.escape(part).replace(r"\*", "[^/]*") for part in pattern.split("{name}"))
-    extension = "" if pattern.lower().endswith((*suffixes, ".*")) else r"\.[^./]*"
+    extension = "" if pattern.lower().endswith((*suffixes, ".*")) else _ANY_EXTENSION
     fullmatch = re.compile(rf"(.*/)?{before}(.+?){after}{extension}", re.IGNORECASE).fullmatch
 
     def name_of(file: str) -> str:

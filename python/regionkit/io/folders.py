@@ -11,8 +11,9 @@ from regionkit.io.files import FileError, PathLike, blaming
 
 
 def without_suffix(file: str) -> str:
-    """Name a file by its relative path, less the extension."""
-    return file.rpartition(".")[0]
+    """Name a file by its relative path, less the extension, which may be `.nii.gz`."""
+    name, _, extension = file.rpartition(".")
+    return name[:-4] if extension.lower() == "gz" and name.lower().endswith(".nii") else name
 
 
 class Folder(Mapping[str, str]):

@@ -1,8 +1,12 @@
 """The sizes past which a file is refused before it is decoded."""
 
+import math
+from collections.abc import Sequence
+
 from regionkit._base.errors import InputError
 
 MAX_PIXELS = 500_000_000
+MAX_VOXELS = 4_000_000_000
 MAX_DEPTH = 100
 MAX_BYTES = 32 * 10**9
 MAX_DOCUMENT_BYTES = 4 * 10**9  # JSON and XML, which take ten times their size once parsed
@@ -18,6 +22,15 @@ def check_pixels(width: int, height: int) -> None:
     """Refuse an image that declares more than `MAX_PIXELS`."""
     if width * height > MAX_PIXELS:
         raise InputError(f"declares {width} x {height} pixels; the limit is {MAX_PIXELS:,}")
+
+
+def check_voxels(shape: Sequence[int], item_bytes: int) -> None:
+    """Refuse a volume that declares no voxels, more than `MAX_VOXELS` or more than `MAX_BYTES`."""
+    declared = f"declares {' x '.join(map(str, shape))} voxels"
+    if len(shape) < 2 or min(shape) < 1:
+        raise InputError(f"{declared}, which is no picture or volume")
+    if math.prod(shape) > (limit := min(MAX_VOXELS, MAX_BYTES // item_bytes)):
+        raise InputError(f"{declared}; the limit is {limit:,}")
 
 
 def check_depth(depth: int) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regionkit._base.arrays import Array
+from regionkit.io.geometry import Geometry
 
 
 class Mask(NamedTuple):
@@ -17,6 +18,7 @@ class Mask(NamedTuple):
     has_alpha: bool = False  # whether the last band is alpha
     orientation: int = 1  # the EXIF tag; 1 is upright
     is_lossy: bool = False
+    geometry: Geometry | None = None  # of NIfTI, NRRD and TIFF
 
     def bands_last(self) -> Array:
         """Return the pixels with any bands on the last axis."""

@@ -6,18 +6,20 @@ import numpy as np
 
 from regionkit._base.arrays import as_array
 from regionkit._base.errors import InputError
-from regionkit.io import png, tiff
+from regionkit.io import nifti, nrrd, png, tiff
 from regionkit.io.files import PathLike, blaming, decoding
 from regionkit.io.images import opened_image
 from regionkit.io.mask_type import Mask
 from regionkit.io.pillow_masks import decode_bmp, pillow_mask
+from regionkit.io.tiff_stacks import tiff_geometry
 
 LOSSY_SUFFIXES = (".jpg", ".jpeg")
-MASK_SUFFIXES = (".png", ".tif", ".tiff", ".bmp", ".gif", ".npy", *LOSSY_SUFFIXES)
+VOLUME_SUFFIXES = (*nifti.SUFFIXES, *nrrd.SUFFIXES)
+MASK_SUFFIXES = (".png", ".tif", ".tiff", ".bmp", ".gif", ".npy", *VOLUME_SUFFIXES, *LOSSY_SUFFIXES)
 
 
 def read_mask(path: PathLike) -> Mask:
-    """Read a `.npy` or an image, by its content and whatever its extension says."""
+    """Read an image, a volume or a `.npy`, by its content and whatever its extension says."""
     with blaming(path):
         with open(path, "rb", buffering=0) as file:
             start = file.read(len(png.SIGNATURE))
@@ -29,6 +31,10 @@ def read_mask(path: PathLike) -> Mask:
             return _read_tiff(path)
         if start.startswith(np.lib.format.MAGIC_PREFIX):
             return _read_array(path)
+        if start.startswith((*nifti.SIGNATURES, nrrd.SIGNATURE)):
+            read = nrrd.read_nrrd if start.startswith(nrrd.SIGNATURE) else nifti.read_nifti
+            values, geometry = read(path)
+            return Mask(values, geometry=geometry)
         with opened_image(path) as image:
             return pillow_mask(image)
 
@@ -44,7 +50,9 @@ def _read_array(path: PathLike) -> Mask:
 
 
 def _read_tiff(path: PathLike) -> Mask:
-    mask, photometric = tiff.read_tiff(path)
+    with tiff.opened_tiff(path) as images:
+        mask, photometric = tiff.decode_tiff(images)
+        geometry = tiff_geometry(images[0].keyframe, mask)
     if photometric > tiff.PALETTE:
         raise InputError("holds CMYK, Lab or other such colours; a mask is grey, palette or RGB")
-    return mask
+    return mask._replace(geometry=geometry)

@@ -23,15 +23,6 @@ _JPEG_COMPRESSIONS = (6, 7, 33007, 34892)
 _ALPHA_SAMPLES = ((1,), (2,))
 
 
-def read_tiff(path: PathLike) -> tuple[Mask, int]:
-    """Return the full-size image, with its axes as stored, and its photometric interpretation.
-
-    Overviews and thumbnails are left out. A stack of pages has one more axis in front.
-    """
-    with opened_tiff(path) as images:
-        return decode_tiff(images)
-
-
 @contextmanager
 def opened_tiff(path: PathLike) -> Iterator[list[Any]]:
     """Yield a file's full-size pages, or series of them, for `decode_tiff`."""
@@ -44,7 +35,10 @@ def opened_tiff(path: PathLike) -> Iterator[list[Any]]:
 
 
 def decode_tiff(images: list[Any]) -> tuple[Mask, int]:
-    """Decode some of the images of `opened_tiff`, as `read_tiff` does all."""
+    """Return images of `opened_tiff`, with their axes as stored, and their photometric tag.
+
+    A stack of pages has one more axis in front.
+    """
     _check(images)
     stack = [image.asarray(maxworkers=1) for image in images]
     page, axes = images[0].keyframe, images[0].axes

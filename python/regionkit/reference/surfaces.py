@@ -38,7 +38,7 @@ def surface_scores(
             _covering(forward, pred_weights, percentile),
             _covering(backward, true_weights, percentile),
         )
-    precision = np.float32 if convention == "monai" else np.float64
+    precision: Any = np.float32 if convention == "monai" else np.float64
     scores = {
         "dice": 2 * (masks[0] & masks[1]).sum() / (masks[0].sum() + masks[1].sum()),
         "hd": both.max(),

@@ -9,8 +9,10 @@ namespace regionkit::simd {
 
 constexpr std::size_t point_padding = 16;
 
-// Columns of whole numbers: z, y, x, and for queries their position in the list of results.
-// A set is never empty, and each column goes on for `point_padding` copies of its first entry.
+// Columns of whole numbers: z, y, x and a tag. A query's tag is its position in the results. A
+// target's has bit 2 * axis if the voxel before it is a target too, and the next bit for the one
+// after it. A set that is passed in is not empty, and each column goes on for `point_padding`
+// copies of its first entry.
 struct Points {
   float* columns[4];
   std::size_t count;

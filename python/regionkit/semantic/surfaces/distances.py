@@ -82,7 +82,7 @@ def surface_distances(
     if truth.ndim == 3 and spacing is None:
         _refuse_channels(pred, truth, count)
     result = scorer(pred, truth, spacing)
-    # A mask of 0 and 255 looks like one with no class. The confusion matrix knows when to refuse it.
+    # A mask of 0 and 255 looks like one with no class. The matrix knows when to refuse it.
     overlaps = zip(scorer.classes, result.dice.tolist(), strict=True)
     if ignore_index == "auto" and not any(dice > 0 and 0 not in c for c, dice in overlaps):
         confusion_matrix(pred, truth, count)

@@ -39,6 +39,7 @@ class SurfaceScorer:
         include_background: bool = False,
     ) -> None:
         count, void = protocol.num_classes, protocol.void
+        self.classes: list[tuple[int, ...]]  # of each entry of the result; none if it is left out
         if regions is None:
             left_out = {void} if include_background else {void, 0}
             self.names = protocol.names
