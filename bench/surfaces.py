@@ -69,12 +69,18 @@ def our_hd95(pred, truth, spacing, convention="monai"):
     return rk.surface_distances(pred, truth, CLASSES, spacing, convention, TOLERANCE).hd95
 
 
+def in_c_order(pred, truth, spacing):
+    """The peers are quicker so."""
+    return (pred.T, truth.T, spacing[::-1]) if np.isfortran(truth) else (pred, truth, spacing)
+
+
 def one_hot(labels, classes):
     return installed("torch").from_numpy(np.stack([labels == c for c in classes])[None])
 
 
 def monai_hd95(pred, truth, spacing, classes=ORGANS):
     """Only HD95: MONAI would find the surfaces again for each further measure."""
+    pred, truth, spacing = in_c_order(pred, truth, spacing)
     masks = one_hot(pred, classes), one_hot(truth, classes)
     compute = installed("monai.metrics").compute_hausdorff_distance
     with warnings.catch_warnings(action="ignore"):
@@ -83,6 +89,7 @@ def monai_hd95(pred, truth, spacing, classes=ORGANS):
 
 def deepmind_hd95(pred, truth, spacing):
     peer = installed("surface_distance")
+    pred, truth, spacing = in_c_order(pred, truth, spacing)
     with warnings.catch_warnings(action="ignore"):
         found = (peer.compute_surface_distances(truth == c, pred == c, spacing) for c in ORGANS)
         return [peer.compute_robust_hausdorff(distances, 95) for distances in found]
@@ -90,8 +97,7 @@ def deepmind_hd95(pred, truth, spacing):
 
 def tree_hd95(pred, truth, spacing, convention="monai"):
     ndimage, tree = installed("scipy.ndimage"), installed("scipy.spatial").KDTree
-    if truth.flags.f_contiguous:
-        pred, truth, spacing = pred.T, truth.T, spacing[::-1]
+    pred, truth, spacing = in_c_order(pred, truth, spacing)
 
     def surface(labels, organ, box):
         mask = labels[box] == organ
@@ -184,7 +190,7 @@ def bench_drop_ins():
     if peer := installed("monai.metrics"):
         for size, data, (*labels, spacing), classes in (
             ("481x321", "generated", picture, [1]),
-            ("8 organs", DATA, volumes(), ORGANS),
+            ("8 organs", DATA, in_c_order(*volumes()), ORGANS),
         ):
             arguments = *(one_hot(side, classes) for side in labels), True
             ours, theirs = (

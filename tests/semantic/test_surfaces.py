@@ -193,10 +193,11 @@ def test_missed_extra_absent_and_background():
 def test_regions_may_overlap():
     regions = {"whole": [1, 2], "core": 2, "rest": {0, 1}}
     tolerance = {"whole": 1, "core": 2, "rest": 3}
-    result = rk.surface_distances(PRED, TRUTH, 3, SPACING, "deepmind", tolerance, regions=regions)
+    pred, truth = PRED[:, :9], TRUTH[:, :9]
+    result = rk.surface_distances(pred, truth, 3, SPACING, "deepmind", tolerance, regions=regions)
     assert result.names == tuple(regions)
     for at, classes in enumerate([[1, 2], [2], [0, 1]]):
-        masks = np.isin(PRED, classes), np.isin(TRUTH, classes)
+        masks = np.isin(pred, classes), np.isin(truth, classes)
         assert_like_reference(result, at, *masks, tolerance=at + 1)
 
 

@@ -9,7 +9,7 @@ namespace regionkit::surfaces {
 struct Settings {
   Index shape;
   int axes;         // from 1 to 3; the axes before them have a length and a spacing of 1
-  Spacing spacing;  // from 1e-9 to 1e9, and within a factor of 1e9, as the search uses floats
+  Spacing spacing;  // within a factor of 1e9 of each other, as the search uses floats
   bool uses_corners;
   int connectivity;                    // of border voxels
   bool pools;                          // whether a percentile is taken of both directions together

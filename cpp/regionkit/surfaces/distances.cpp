@@ -6,6 +6,7 @@ namespace regionkit::surfaces {
 namespace {
 
 constexpr std::ptrdiff_t longest_gap = 4;
+constexpr std::uint64_t word_ends = ~(~std::uint64_t{0} >> 2 * longest_gap << longest_gap);
 constexpr std::size_t most_steps = 32;
 
 // A step within a grid: the words above and below, in both directions, and the gap along x.
@@ -15,19 +16,20 @@ struct Probe {
   double distance;
   double weight = 0;  // of the points whose nearest target is this far
 
-  // The points of a word that have a target one such step away.
-  std::uint64_t hits(const std::uint64_t* word) const {
-    std::uint64_t rows[3];
-    for (int i = 0; i < 3; ++i) {
-      const std::uint64_t* at = word + i - 1;
-      rows[i] = at[diagonal] | at[-diagonal] | at[antidiagonal] | at[-antidiagonal];
-    }
+  // The points of a word that have a target one such step away. Only those near its ends need the
+  // words beside it.
+  std::uint64_t hits(const std::uint64_t* word, bool needs_sides) const {
+    const auto row = [&](const std::uint64_t* at) {
+      return at[diagonal] | at[-diagonal] | at[antidiagonal] | at[-antidiagonal];
+    };
+    if (!needs_sides) return row(word) << gap | row(word) >> gap;
+    const std::uint64_t rows[] = {row(word - 1), row(word), row(word + 1)};
     return bits_before(rows + 1, gap) | bits_after(rows + 1, gap);
   }
 };
 
 std::size_t batch_for(Index shape) {
-  return std::clamp<std::size_t>(shape[0] * shape[1] * shape[2] / 64, 1 << 16, 1 << 22);
+  return std::clamp<std::size_t>(shape[0] * shape[1] * shape[2] / 128, 1 << 16, 1 << 22);
 }
 
 }  // namespace
@@ -99,8 +101,9 @@ Distances DistanceFinder::measure(const Surface& from, const Surface& to, const 
     if (has_patches) for_each_bit(left.bits, [&](int bit) { weights[bit] = areas_[*patch++]; });
     if (targets.is_within(margin, left.place())) {
       const std::uint64_t* word = &to.grid[layout.index(left.place())];
+      const bool needs_sides = left.bits & word_ends;
       for (auto probe = probes.begin(); left.bits && probe != probes.end(); ++probe) {
-        const std::uint64_t hits = probe->hits(word) & left.bits;
+        const std::uint64_t hits = probe->hits(word, needs_sides) & left.bits;
         if (!hits) continue;
         left.bits ^= hits;
         if (has_patches) {

@@ -61,7 +61,7 @@ void Percentiles::drop_lowest() {
     floor_ = with_above(needed_ + 1);
     std::erase_if(samples_, [&](Sample sample) { return sample.distance <= floor_; });
   }
-  most_samples_ = std::max(most_samples_, 2 * samples_.size());
+  most_samples_ = std::max(most_samples_, samples_.size() + samples_.size() / 3);
 }
 
 }  // namespace regionkit::surfaces

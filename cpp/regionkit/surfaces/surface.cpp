@@ -34,7 +34,8 @@ void Surface::clear(const GridLayout& layout) {
   grid.erase(strips, layout);
   strips.clear();
   patches.clear();
-  weight = size = 0;
+  size = 0;
+  weight = 0;
 }
 
 void find_border_voxels(const Strips& voxels, const BitGrid& inside, const GridLayout& layout,
@@ -64,14 +65,12 @@ void find_border_voxels(const Strips& voxels, const BitGrid& inside, const GridL
 void find_border_corners(const Strips& voxels, const BitGrid& inside, const GridLayout& layout,
                          const PatchAreas& areas, Surface& surface) {
   surface.grid.start(layout);
-  std::array<std::size_t, 256> counts{};
   const auto visit = [&](Index place) {
     const std::ptrdiff_t index = layout.index(place);
     if (surface.grid[index]) return;
-    const Cubes cubes(&inside[index], layout);
-    const std::uint64_t bits = surface.grid[index] = cubes.mixed();
+    const std::uint64_t bits = surface.grid[index] = Cubes(&inside[index], layout).mixed();
     if (bits) surface.strips.push_back(strip_at(place, bits));
-    for_each_bit(bits, [&](int bit) { ++counts[surface.patches.emplace_back(cubes.patch(bit))]; });
+    surface.size += std::popcount(bits);
   };
   const Index last{layout.margin()[0] > 0, layout.margin()[1] > 0};
   for (const Strip& strip : voxels) {
@@ -83,8 +82,14 @@ void find_border_corners(const Strips& voxels, const BitGrid& inside, const Grid
       }
     }
   }
+  surface.patches.resize(surface.size);
+  std::uint8_t* next = surface.patches.data();
+  std::array<std::size_t, 256> counts{};
+  for (const Strip& strip : surface.strips) {
+    const Cubes cubes(&inside[layout.index(strip.place())], layout);
+    for_each_bit(strip.bits, [&](int bit) { ++counts[*next++ = cubes.patch(bit)]; });
+  }
   for (std::size_t patch = 0; patch < 256; ++patch) surface.weight += counts[patch] * areas[patch];
-  surface.size = surface.patches.size();
 }
 
 }  // namespace regionkit::surfaces

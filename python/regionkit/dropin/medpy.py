@@ -78,7 +78,7 @@ def hd(
     Examples
     --------
     >>> from regionkit.dropin.medpy import hd
-    >>> hd([[1, 1, 0, 0]], [[0, 1, 1, 1]])
+    >>> print(hd([[1, 1, 0, 0]], [[0, 1, 1, 1]]))
     2.0
     """
     return np.float64(_compare(result, reference, voxelspacing, connectivity).hd)
@@ -106,7 +106,7 @@ def hd95(
     Examples
     --------
     >>> from regionkit.dropin.medpy import hd95
-    >>> hd95([[1, 0, 0, 0]], [[0, 0, 0, 1]], voxelspacing=(1, 0.5))
+    >>> print(hd95([[1, 0, 0, 0]], [[0, 0, 0, 1]], voxelspacing=(1, 0.5)))
     1.5
     """
     return np.float64(_compare(result, reference, voxelspacing, connectivity, 95).percentile())
@@ -134,7 +134,7 @@ def asd(
     Examples
     --------
     >>> from regionkit.dropin.medpy import asd
-    >>> asd([[1, 1, 0, 0]], [[0, 1, 1, 1]])
+    >>> print(asd([[1, 1, 0, 0]], [[0, 1, 1, 1]]))
     0.5
     """
     return np.float64(_compare(result, reference, voxelspacing, connectivity).forward.mean)
@@ -162,7 +162,7 @@ def assd(
     Examples
     --------
     >>> from regionkit.dropin.medpy import assd
-    >>> assd([[1, 1, 0, 0]], [[0, 1, 1, 1]])
+    >>> print(assd([[1, 1, 0, 0]], [[0, 1, 1, 1]]))
     0.8
     """
     return np.float64(_compare(result, reference, voxelspacing, connectivity).assd)

@@ -109,9 +109,9 @@ void take_candidates(const Points& all, const PointBounds& box, const float* sca
     return along(0) + along(1) + along(2);
   };
 
-  // The rival is the target nearest to the centre.
+  // The rival is a target near the centre. Any would be right, so of many, a sample is tried.
   Floats least(infinity), least_at(0);
-  for (std::size_t at = 0; at < targets.count; at += lanes) {
+  for (std::size_t at = 0; at < targets.count; at += lanes * (1 + targets.count / 512)) {
     const Floats square = from_centre(at);
     least_at = xsimd::select(square < least, Floats(static_cast<float>(at)), least_at);
     least = xsimd::min(least, square);

@@ -7,6 +7,7 @@ import numpy as np
 
 from regionkit._base.arrays import Array, ArrayLike
 from regionkit._base.errors import InputError
+from regionkit.semantic.black_and_white import WHITE
 from regionkit.semantic.class_axis import refuse_extra_axis
 from regionkit.semantic.surfaces.comparison import Convention, Spacing
 from regionkit.semantic.confusion import confusion_matrix
@@ -74,9 +75,10 @@ def surface_distances(
     ([nan, 6.0], [nan, 0.8])
     """
     count, _ = classes_and_void(num_classes, ignore_index)
-    is_hashable = regions is None and all(map(np.isscalar, (convention, tolerance, percentile)))
+    options = convention, tolerance, percentile
+    is_hashable = regions is None and all(isinstance(x, (str, int, float)) for x in options)
     scorer = (_cached_scorer if is_hashable else _scorer)(
-        count, ignore_index, convention, tolerance, percentile, regions, bool(include_background)
+        count, ignore_index, *options, regions, bool(include_background)
     )
     pred, truth = label_pair(_one_case(pred, "pred"), _one_case(truth, "truth"))
     if truth.ndim == 3 and spacing is None:
@@ -84,8 +86,9 @@ def surface_distances(
     result = scorer(pred, truth, spacing)
     # A mask of 0 and 255 looks like one with no class. The matrix knows when to refuse it.
     overlaps = zip(scorer.classes, result.dice.tolist(), strict=True)
-    if ignore_index == "auto" and not any(dice > 0 and 0 not in c for c, dice in overlaps):
-        confusion_matrix(pred, truth, count)
+    is_blank = not any(dice > 0 and 0 not in classes for classes, dice in overlaps)
+    if is_blank and ignore_index == "auto" and WHITE in (pred.max(), truth.max()):
+        confusion_matrix(pred.ravel(), truth.ravel(), count)
     return result
 
 

@@ -116,7 +116,7 @@ class SurfaceScorer:
 def _case_shape(shape: tuple[int, ...], spacing: Spacing) -> tuple[int, ...]:
     """Drop spare axes of length 1. One slice is a picture, unless the spacing gives its depth."""
     kept = list(shape)
-    axes = 2 if len(shape) <= 2 or np.size(1 if spacing is None else spacing) < 3 else 3
+    axes = 3 if len(shape) > 2 and spacing is not None and np.size(spacing) > 2 else 2
     while len(kept) > axes and 1 in kept:
         kept.remove(1)
     if len(kept) not in (2, 3):
