@@ -13,7 +13,7 @@ import pytest
 from regionkit import dropin
 
 # The names in these modules' `__all__` are public, and so are those that the docs show elsewhere.
-MODULES = ["regionkit", "regionkit.report", "regionkit.io.crowd"]
+MODULES = ["regionkit", "regionkit.report", "regionkit.io.crowd", "regionkit.io.volumes"]
 OTHERS = {
     "consensus.result": ["Annotators", "GoldScore", "Groups", "Review"],
     "datasets.synthetic": ["Scene", "make_crowd", "make_scene"],

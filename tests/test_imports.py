@@ -22,6 +22,7 @@ LAYERS = {
     "_run": FILES,
     "semantic": {*BASE, "semantic.measures", "semantic.presets"},
     "semantic.presets": {"semantic"},
+    "semantic.surfaces": {*BASE, "semantic", "semantic.presets"},
     "semantic.measures": {*BASE, "semantic"},
     "semantic.formats": {*FILES, "semantic"},
     "semantic.folder": {
@@ -42,7 +43,7 @@ LAYERS = {
     "reference": set(),
     "report": {*FILES, *DOMAINS, "foreground.measures", "semantic.measures", "report.contents"},
     "report.contents": {*FILES, *DOMAINS, "foreground.measures", "report"},
-    "dropin": {*BASE, *DOMAINS},
+    "dropin": {*BASE, *DOMAINS, "semantic.surfaces"},
     "dropin.py_sod_metrics": {*BASE, "foreground", "foreground.measures"},
     "dropin.torchmetrics": {*BASE, "dropin", "semantic"},
 }

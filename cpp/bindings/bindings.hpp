@@ -84,6 +84,7 @@ void bind_simd(py::module_ module);
 void bind_png(py::module_ module);
 void bind_tiff(py::module_ module);
 void bind_semantic(py::module_ module);
+void bind_logits(py::module_ module);
 void bind_one_hot(py::module_ module);
 void bind_surfaces(py::module_ module);
 void bind_foreground(py::module_ module);

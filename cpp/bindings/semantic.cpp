@@ -175,8 +175,6 @@ Array<std::uint16_t> relabelled(const py::array& array, Array<std::int64_t> valu
 
 }  // namespace
 
-void bind_logits(py::module_ module);
-
 void bind_semantic(py::module_ module) {
   bind_logits(module);
   module.def("add_confusion", &add_confusion<false>);

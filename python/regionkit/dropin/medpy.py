@@ -5,7 +5,12 @@ import numpy as np
 from regionkit._base.arrays import Array, ArrayLike, as_array, check_pair
 from regionkit._base.checks import whole_number
 from regionkit._base.errors import InputError
-from regionkit.semantic.surfaces.comparison import Comparison, Spacing, checked_spacing, compare_masks
+from regionkit.semantic.surfaces.comparison import (
+    Comparison,
+    Spacing,
+    checked_spacing,
+    compare_masks,
+)
 
 __all__ = ["asd", "assd", "dc", "hd", "hd95", "jc"]
 

@@ -9,10 +9,10 @@ from regionkit._base.arrays import Array, ArrayLike
 from regionkit._base.errors import InputError
 from regionkit.semantic.black_and_white import WHITE
 from regionkit.semantic.class_axis import refuse_extra_axis
-from regionkit.semantic.surfaces.comparison import Convention, Spacing
 from regionkit.semantic.confusion import confusion_matrix
 from regionkit.semantic.inputs import IgnoreIndex, classes_and_void, label_pair, whole_labels
 from regionkit.semantic.protocol import make_protocol
+from regionkit.semantic.surfaces.comparison import Convention, Spacing
 from regionkit.semantic.surfaces.regions import Regions
 from regionkit.semantic.surfaces.result import SurfaceDistances
 from regionkit.semantic.surfaces.scorer import SurfaceScorer, Tolerance

@@ -9,6 +9,7 @@ import numpy as np
 from regionkit._base.arrays import Array, as_array
 from regionkit._base.checks import listing, one_of, real_number
 from regionkit._base.errors import InputError
+from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.surfaces.comparison import (
     CONVENTIONS,
     Comparison,
@@ -18,7 +19,6 @@ from regionkit.semantic.surfaces.comparison import (
     compare,
     float32_limit,
 )
-from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.surfaces.regions import Regions, checked_regions, member_table
 from regionkit.semantic.surfaces.result import SurfaceDistances
 
