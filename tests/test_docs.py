@@ -30,5 +30,5 @@ def test_examples_run(page, samples, command, monkeypatch):
     for example in examples(page):
         if isinstance(example, list):
             assert command(*example[1:])
-        elif "torchmetrics" not in example or find_spec("torchmetrics"):
+        elif all(map(find_spec, re.findall(r"\b(?:torch|torchmetrics)\b", example))):
             exec(compile(example, page.name, "exec"), names)

@@ -1,8 +1,6 @@
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
-#include <fstream>
-
 #include "bindings/bindings.hpp"
 #include "regionkit/png/chunks.hpp"
 #include "regionkit/semantic/pairs.hpp"
@@ -12,38 +10,13 @@ namespace {
 
 using Sizes = std::tuple<std::ptrdiff_t, std::ptrdiff_t, int, int>;  // as in png::Layout
 
-semantic::Scanlines checked(const Array<std::uint8_t>& scanlines, const Sizes& sizes) {
-  const auto [height, width, channels, bits] = sizes;
-  const png::Layout layout{height, width, channels, bits};
-  const bool packed = channels == 1 && (bits == 1 || bits == 2 || bits == 4);
-  const bool whole = channels >= 1 && channels <= 4 && (bits == 8 || bits == 16);
-  require(height > 0 && width > 0 && width >> 32 == 0 && (packed || whole), "not a PNG layout");
-  require(scanlines.size() / height > layout.filtered_row_bytes(), "too few scanlines");
-  return {scanlines.data(), layout};
-}
-
-// Each call that lets go of the GIL may have to wait for it, so this reads several files in one.
-// A file that cannot be read comes back empty.
-py::list read_files(const std::vector<std::filesystem::path>& paths) {
-  std::vector<std::string> files(paths.size());
-  without_gil([&] {
-    for (std::size_t i = 0; i < paths.size(); ++i) {
-      std::error_code error;
-      const auto size = std::filesystem::file_size(paths[i], error);
-      files[i].resize(error ? 0 : size);
-      if (!error && !std::ifstream(paths[i], std::ios::binary).read(files[i].data(), size))
-        files[i].clear();
-    }
-  });
-  py::list contents;
-  for (const std::string& file : files) contents.append(py::bytes(file));
-  return contents;
-}
-
-py::tuple split_chunks(const py::bytes& file, const py::function& crc32) {
-  const auto chunks = png::split_chunks(file, [&](std::string_view part) {
+png::Chunks split(std::string_view file, const py::function& crc32) {
+  return png::split_chunks(file, [&](std::string_view part) {
     return crc32(py::memoryview::from_memory(part)).cast<std::uint32_t>();
   });
+}
+
+py::tuple as_tuple(const png::Chunks& chunks) {
   const png::Layout& layout = chunks.layout;
   return py::make_tuple(Sizes(layout.height, layout.width, layout.channels, layout.bits),
                         chunks.has_palette, chunks.is_interlaced, chunks.is_animation,
@@ -53,22 +26,67 @@ py::tuple split_chunks(const py::bytes& file, const py::function& crc32) {
 
 void read_scanlines(const Array<std::uint8_t>& scanlines, const Sizes& sizes,
                     Array<std::uint8_t> samples) {
-  const semantic::Scanlines image = checked(scanlines, sizes);
-  require(samples.size() / image.layout.height >= image.layout.sample_row_bytes(),
-          "too little room for samples");
+  const auto [height, width, channels, bits] = sizes;
+  const png::Layout layout{height, width, channels, bits};
+  const bool packed = channels == 1 && (bits == 1 || bits == 2 || bits == 4);
+  const bool whole = channels >= 1 && channels <= 4 && (bits == 8 || bits == 16);
+  require(height > 0 && width > 0 && width >> 32 == 0 && (packed || whole), "not a PNG layout");
+  require(scanlines.size() / height > layout.filtered_row_bytes(), "too few scanlines");
+  require(samples.size() / height >= layout.sample_row_bytes(), "too little room for samples");
   std::uint8_t* out = samples.mutable_data();
-  without_gil([&] { png::read_scanlines(image.data, image.layout, out); });
+  without_gil([&] { png::read_scanlines(scanlines.data(), layout, out); });
 }
 
-Array<std::int64_t> count_pairs(const Array<std::uint8_t>& pred_scanlines, const Sizes& pred_sizes,
-                                const Array<std::uint8_t>& true_scanlines,
-                                const Sizes& true_sizes) {
-  const auto pred = checked(pred_scanlines, pred_sizes),
-             truth = checked(true_scanlines, true_sizes);
-  require(pred.layout.height == truth.layout.height && pred.layout.width == truth.layout.width &&
-              pred.layout.channels == 1 && truth.layout.channels == 1,
-          "the images have one size, and one channel");
-  auto found = without_gil([&] { return semantic::count_pairs(pred, truth); });
+// A file of one channel that is not interlaced, with its rows inflated but still filtered.
+struct PlainPng {
+  png::Chunks chunks;
+  py::bytearray scanlines;
+
+  semantic::Scanlines view() const {
+    return {reinterpret_cast<const std::uint8_t*>(PyByteArray_AsString(scanlines.ptr())),
+            chunks.layout};
+  }
+};
+
+bool have_one_size(const png::Layout& a, const png::Layout& b) {
+  return a.height == b.height && a.width == b.width;
+}
+
+// Each time that a thread lets go of the GIL it may have to wait for it, so all the files are read
+// in one go. Returns none unless all are plain, and of one size.
+std::vector<PlainPng> read_plain(const std::vector<std::filesystem::path>& paths,
+                                 std::ptrdiff_t max_pixels, const py::function& crc32,
+                                 const py::function& inflate) {
+  std::vector<std::string> files(paths.size());
+  const bool are_png = without_gil([&] {
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+      if ((files[i] = png::read_file(paths[i])).empty()) return false;
+    }
+    return true;
+  });
+  if (!are_png) return {};
+  std::vector<PlainPng> pngs;
+  for (const std::string& file : files) {
+    const png::Chunks& chunks = pngs.emplace_back(PlainPng{split(file, crc32), {}}).chunks;
+    const png::Layout& layout = chunks.layout;
+    if (layout.channels != 1 || chunks.is_interlaced || chunks.is_animation ||
+        layout.height > max_pixels / layout.width ||
+        !have_one_size(layout, pngs[0].chunks.layout)) {
+      return {};
+    }
+  }
+  for (auto& [chunks, scanlines] : pngs) {
+    const std::size_t size = chunks.layout.height * (1 + chunks.layout.filtered_row_bytes());
+    scanlines = inflate(py::memoryview::from_memory(std::string_view(chunks.stream)), size);
+    if (scanlines.size() != size) return {};
+  }
+  return pngs;
+}
+
+Array<std::int64_t> count_pairs(const PlainPng& pred, const PlainPng& truth) {
+  require(have_one_size(pred.chunks.layout, truth.chunks.layout), "the images have one size");
+  const semantic::Scanlines pred_rows = pred.view(), true_rows = truth.view();
+  auto found = without_gil([&] { return semantic::count_pairs(pred_rows, true_rows); });
   const py::ssize_t count = std::ssize(found);
   return to_array<std::int64_t>(std::move(found), {count, 3});
 }
@@ -76,10 +94,16 @@ Array<std::int64_t> count_pairs(const Array<std::uint8_t>& pred_scanlines, const
 }  // namespace
 
 void bind_png(py::module_ module) {
-  module.def("read_files", &read_files);
-  module.def("split_chunks", &split_chunks);
+  module.def("split_chunks", [](const py::bytes& file, const py::function& crc32) {
+    return as_tuple(split(file, crc32));
+  });
   module.def("read_scanlines", &read_scanlines);
-  module.def("count_pairs", &count_pairs);
+  py::class_<PlainPng>(module, "PlainPng")
+      .def_property_readonly("has_palette",
+                             [](const PlainPng& png) { return png.chunks.has_palette; })
+      .def("chunks", [](const PlainPng& png) { return as_tuple(png.chunks); })
+      .def("count_pairs", &count_pairs);
+  module.def("read_plain", &read_plain);
 }
 
 }  // namespace regionkit::bindings

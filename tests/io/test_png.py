@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from regionkit.io.png import SIGNATURE, decode_png, split_png
-from regionkit.semantic.folder.plain_pngs import PlainPng
+from regionkit.io.png import SIGNATURE, decode_png
+from regionkit.semantic.folder.plain_pngs import read_plain_pngs
 
 GREY, RGB, PALETTE, GREY_ALPHA, RGBA = 0, 2, 3, 4, 6
 CHANNELS = {GREY: 1, RGB: 3, PALETTE: 1, GREY_ALPHA: 2, RGBA: 4}
@@ -115,14 +115,17 @@ def test_decodes_what_was_encoded(simd_target, file):
 
 @settings(max_examples=60)
 @given(st.integers(1, 40), st.sampled_from([1, 3, 64, 65, 700, 9000]), st.data())
-def test_two_files_are_counted_as_they_are_decoded(simd_target, height, width, data):
-    rng, sides, pngs = np.random.default_rng(data.draw(st.integers(0, 99))), [], []
-    for bits in (data.draw(st.sampled_from([1, 4, 8, 8, 16])) for _ in range(2)):
+def test_two_files_are_counted_as_they_are_decoded(simd_target, tmp_path, height, width, data):
+    rng, sides = np.random.default_rng(data.draw(st.integers(0, 99))), []
+    paths = [tmp_path / "pred.png", tmp_path / "truth.png"]
+    for path in paths:
+        bits = data.draw(st.sampled_from([1, 4, 8, 8, 16]))
         patches = rng.integers(2**bits, size=(height // 3 + 1, width // 9 + 1, 1))
         sides.append(patches.repeat(3, 0).repeat(9, 1)[:height, :width])
         file = assemble(width, height, bits, GREY, filter_rows(sides[-1], bits, rng))
         np.testing.assert_array_equal(decode_png(file).pixels, sides[-1][..., 0])
-        pngs.append(PlainPng(png := split_png(file), png.scanlines()))
+        path.write_bytes(file)
+    pngs = read_plain_pngs(paths)
     values, pixels = np.unique(sides[0] << 16 | sides[1], return_counts=True)
     expected = np.column_stack([values >> 16, values & 0xFFFF, pixels])
     assert sorted(pngs[0].count_pairs(pngs[1]).tolist()) == expected.tolist()

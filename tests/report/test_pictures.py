@@ -89,3 +89,25 @@ def test_a_dropped_group_is_grey_and_has_no_consensus_box():
 def test_bad_input_is_named(draw, message):
     with pytest.raises(ValueError, match=message):
         draw()
+
+
+@pytest.mark.parametrize("label", [3, 140])
+def test_a_class_keeps_its_colour_whatever_else_is_there(label):
+    def colour_beside(other):
+        labels = np.array([label, other]).repeat(200)[None].repeat(100, 0)
+        return report.draw_errors(labels, labels).getpixel((50, 80))
+
+    assert colour_beside(0) == colour_beside(149)
+
+
+def test_a_palette_a_photo_and_a_legend():
+    labels = np.array([0, 1, 255]).repeat(150)[None].repeat(100, 0)
+    photo, palette = np.full((9, 9, 3), 77, np.uint8), [(0, 0, 0), (128, 64, 128)]
+    picture = report.draw_errors(labels, labels, palette=palette, photo=photo)
+    shown = [picture.getpixel((x, 80)) for x in (200, 520, 670, 820)]
+    assert shown == [(77, 77, 77), *palette, (255, 255, 255)]
+    named = report.draw_errors(labels, labels, palette=palette, photo=photo, class_names="ab")
+    changed_rows = (np.asarray(named) != np.asarray(picture)).any((1, 2)).nonzero()[0]
+    assert changed_rows.min() > 130
+    with pytest.raises(ValueError, match="no colour for class 1"):
+        report.draw_errors(labels, labels, palette=palette[:1])

@@ -134,3 +134,18 @@ def test_a_stack_is_no_backdrop(tmp_path):
 def test_a_bad_report_name_is_refused_before_the_run(command):
     line = "semantic", "--pred", "absent", "--truth", "absent", "--num-classes", 2
     assert "must end in .html" in command.error(*line, "--report", "scores.csv")
+
+
+def test_semantic_models_are_named_and_shown_beside_their_photos(samples, monkeypatch):
+    monkeypatch.chdir(samples)
+    for photo in list((samples / "photos").iterdir()):
+        photo.rename(photo.with_stem(f"{photo.stem}_leftImg8bit"))
+    models = {"first": "semantic/pred", MARKUP: "semantic/baseline"}
+    comparison = rk.evaluate_semantic(models, "semantic/truth", 5)
+    write_report("bare.html", comparison)
+    write_report("full.html", comparison, photos="photos", command="regionkit semantic --pred <a>")
+    bare, full = ((samples / f"{name}.html").read_text("utf-8") for name in ("bare", "full"))
+    assert f"first, {MARKUP}" in unescape(full)
+    assert "regionkit semantic --pred &lt;a&gt;" in full
+    assert MARKUP not in full
+    assert re.findall('jpeg;base64,[^"]*', bare)[0] not in full

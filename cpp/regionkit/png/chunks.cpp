@@ -1,6 +1,7 @@
 #include "regionkit/png/chunks.hpp"
 
 #include <bit>
+#include <fstream>
 #include <stdexcept>
 
 namespace regionkit::png {
@@ -38,6 +39,20 @@ void read_header(std::string_view header, Chunks& chunks) {
 }
 
 }  // namespace
+
+std::string read_file(const std::filesystem::path& path) {
+  std::ifstream file;
+  file.rdbuf()->pubsetbuf(nullptr, 0);
+  file.open(path, std::ios::binary);
+  std::string bytes;
+  for (std::size_t size = 0; file; size = bytes.size()) {
+    bytes.resize(2 * size + 16384);
+    file.read(&bytes[size], bytes.size() - size);
+    bytes.resize(size + file.gcount());
+    if (!bytes.starts_with(signature)) return {};
+  }
+  return bytes;
+}
 
 Chunks split_chunks(std::string_view file, const Crc32& crc32) {
   check(file.starts_with(signature), "is not a PNG file");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,9 @@ struct Chunks {
   bool has_palette, is_interlaced, is_animation;
   std::string stream, palette, transparency, exif;  // each the chunks of one kind, joined
 };
+
+// Returns a file's bytes, or none if it cannot be read or does not start as a PNG does.
+std::string read_file(const std::filesystem::path& path);
 
 using Crc32 = std::function<std::uint32_t(std::string_view)>;
 

@@ -44,7 +44,7 @@ void store_samples(const std::uint8_t* row, std::ptrdiff_t count, int bits, std:
   from_big_endian(row, count, samples);
 }
 
-constexpr std::ptrdiff_t block_pixels = 8192, margin = simd::FilteredRow::margin;
+constexpr std::ptrdiff_t block_pixels = 8192, margin = simd::unfilter_margin;
 
 }  // namespace
 
@@ -72,19 +72,17 @@ std::span<const std::uint8_t> RowReader::next() {
   // The last row of the block before goes first, as the row above. At the top it is all zeros.
   std::uint8_t* const first = rows_.data() + size;
   std::memcpy(rows_.data(), rows_.data() + block_rows_ * size, size);
-  const auto unfilter_row = simd::kernels<simd::UnfilterKernels>().unfilter_row;
   const int pixel_bytes = std::max(1, layout_.channels * layout_.bits / 8);
-  for (std::ptrdiff_t y = 0; y < rows; ++y, scanline += 1 + size) {
-    if (scanline[0] > 4) throw std::invalid_argument("is damaged: a row has an unknown filter");
-    std::uint8_t* const row = first + y * size;
-    unfilter_row({scanline + 1, row - size, row, size}, scanline[0], pixel_bytes);
-    if (layout_.bits != 8) {
-      store_samples(row, layout_.width * layout_.channels, layout_.bits,
-                    &samples_[y * layout_.sample_row_bytes()]);
-    }
+  if (!simd::kernels<simd::UnfilterKernels>().unfilter(scanline, rows, size, pixel_bytes, first)) {
+    throw std::invalid_argument("is damaged: a row has an unknown filter");
   }
-  return {layout_.bits == 8 ? first : samples_.data(),
-          std::size_t(rows * layout_.sample_row_bytes())};
+  if (layout_.bits == 8) return {first, std::size_t(rows * size)};
+  const std::ptrdiff_t pitch = layout_.sample_row_bytes();
+  for (std::ptrdiff_t y = 0; y < rows; ++y) {
+    store_samples(first + y * size, layout_.width * layout_.channels, layout_.bits,
+                  &samples_[y * pitch]);
+  }
+  return {samples_.data(), std::size_t(rows * pitch)};
 }
 
 void read_scanlines(const std::uint8_t* scanlines, const Layout& layout, std::uint8_t* samples) {

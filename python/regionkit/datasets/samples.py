@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageFilter
 
 from regionkit.datasets.synthetic import CLASS_NAMES, make_crowd, make_scene
@@ -23,6 +24,7 @@ def write_samples(folder: Path, count: int = 4, height: int = 360, width: int = 
         write_image(folder / f"photos/{name}.jpg", scene.photo)
         write_image(folder / f"semantic/truth/{name}.png", scene.labels)
         write_image(folder / f"semantic/pred/{name}.png", scene.predicted_labels)
+        write_image(folder / f"semantic/baseline/{name}.png", np.roll(scene.predicted_labels, 4, 1))
         write_image(folder / f"foreground/truth/{name}.png", scene.foreground)
         write_image(folder / f"foreground/sharp/{name}.png", scene.saliency)
         write_image(folder / f"foreground/blurry/{name}.png", blurry)

@@ -1,5 +1,6 @@
 """The one-file report."""
 
+import re
 import textwrap
 import warnings
 from collections.abc import Mapping
@@ -111,9 +112,12 @@ def write_report(
 
 def _photo_finder(photos: PathLike | None, ignore_exif: bool) -> PhotoFinder:
     folder: Mapping[str, str] = {} if photos is None else Folder(photos, PHOTO_SUFFIXES)
+    # Some datasets end every photo's name with a word of their own, such as `_leftImg8bit`.
+    words = {"".join(re.findall(r"(?:_[A-Za-z][^\W_]*)+$", name)) for name in folder}
+    endings = ["", *words] if len(words) == 1 else [""]
 
     def photo_of(name: str) -> Image.Image | None:
-        for match in match_names([photo_name(name)], folder).values():
+        for match in match_names([photo_name(name) + end for end in endings], folder).values():
             try:
                 return bands_picture(np.atleast_3d(read_photo(folder[match], not ignore_exif)))
             except StackError:

@@ -9,20 +9,15 @@
 
 namespace regionkit::simd {
 
-// One row: `size` bytes each of residuals, of the finished row above, and of output.
-// The kernel may read `margin` bytes past each, and write as many past the output.
-struct FilteredRow {
-  static constexpr std::ptrdiff_t margin = 64;
-
-  const std::uint8_t* residuals;
-  const std::uint8_t* above;
-  std::uint8_t* out;
-  std::ptrdiff_t size;
-};
+// The kernel may read this many bytes past the scanlines, and read and write as many past `out`.
+constexpr std::ptrdiff_t unfilter_margin = 64;
 
 struct UnfilterKernels {
-  // filter is 0 to 4. pixel_bytes is 1, 2, 3, 4, 6 or 8, and divides row.size.
-  void (*unfilter_row)(FilteredRow row, int filter, int pixel_bytes);
+  // Each of the scanlines is a filter byte and `size` residuals. The finished row above the first
+  // lies just before `out`. pixel_bytes is 1, 2, 3, 4, 6 or 8, and divides `size`. Returns false at
+  // an unknown filter.
+  bool (*unfilter)(const std::uint8_t* scanlines, std::ptrdiff_t rows, std::ptrdiff_t size,
+                   int pixel_bytes, std::uint8_t* out);
 };
 
 }  // namespace regionkit::simd

@@ -15,6 +15,13 @@ using Bytes = xsimd::batch<Byte>;
 using Index = std::ptrdiff_t;
 enum Filter { none, sub, up, average, paeth };
 
+// `size` bytes each of residuals, of the finished row above, and of output.
+struct FilteredRow {
+  const Byte *residuals, *above;
+  Byte* out;
+  Index size;
+};
+
 Bytes load(const Byte* bytes) { return Bytes::load_unaligned(bytes); }
 int magnitude(int value) { return value < 0 ? -value : value; }
 
@@ -84,7 +91,7 @@ Index skip_flat(FilteredRow row, Index x) {
 }
 
 template <Filter filter, int step>
-void unfilter(FilteredRow row) {
+void unfilter_guessing(FilteredRow row) {
   for (int c = 0; c < step; ++c) {  // left of the image lie zeros
     row.out[c] = static_cast<Byte>(row.residuals[c] + predict<filter>(0, row.above[c], 0));
   }
@@ -97,7 +104,7 @@ void unfilter(FilteredRow row) {
 // a residual is not zero or, for Paeth, the row above changes. So only those places are visited.
 template <Filter filter>
 void unfilter_runs(FilteredRow row) {
-  constexpr Index word = FilteredRow::margin;
+  constexpr Index word = unfilter_margin;
   const auto fill = [&](Index x, Byte value) {
     for (Index i = 0; i < word; i += Bytes::size) Bytes(value).store_unaligned(row.out + x + i);
   };
@@ -121,37 +128,53 @@ void unfilter_runs(FilteredRow row) {
   }
 }
 
-template <int step>
-void unfilter_pixels(FilteredRow row, int filter) {
-  if (step == 1 && filter == sub) return unfilter_runs<sub>(row);
-  if (step == 1 && filter == paeth) return unfilter_runs<paeth>(row);
-  if (filter == sub) return unfilter<sub, step>(row);
-  if (filter == average) return unfilter<average, step>(row);
-  unfilter<paeth, step>(row);
+template <Filter filter, int step>
+void unfilter_row(FilteredRow row) {
+  if constexpr (step == 1 && filter != average) {
+    unfilter_runs<filter>(row);
+  } else {
+    unfilter_guessing<filter, step>(row);
+  }
 }
 
-void unfilter_row(FilteredRow row, int filter, int pixel_bytes) {
-  if (filter == none) {
-    std::memcpy(row.out, row.residuals, row.size);
-  } else if (filter == up) {
-    for (Index x = 0; x < row.size; x += Bytes::size) {
-      (load(row.residuals + x) + load(row.above + x)).store_unaligned(row.out + x);
+template <int step>
+bool unfilter_rows(const Byte* scanlines, Index rows, Index size, Byte* out) {
+  for (; rows > 0; --rows, scanlines += 1 + size, out += size) {
+    const FilteredRow row{scanlines + 1, out - size, out, size};
+    switch (scanlines[0]) {
+      case none:
+        std::memcpy(out, row.residuals, size);
+        break;
+      case sub:
+        unfilter_row<sub, step>(row);
+        break;
+      case up:
+        for (Index x = 0; x < size; x += Bytes::size) {
+          (load(row.residuals + x) + load(row.above + x)).store_unaligned(out + x);
+        }
+        break;
+      case average:
+        unfilter_row<average, step>(row);
+        break;
+      case paeth:
+        unfilter_row<paeth, step>(row);
+        break;
+      default:
+        return false;
     }
-  } else {
-    static constexpr void (*by_pixel_bytes[])(FilteredRow, int) = {unfilter_pixels<1>,
-                                                                   unfilter_pixels<2>,
-                                                                   unfilter_pixels<3>,
-                                                                   unfilter_pixels<4>,
-                                                                   nullptr,
-                                                                   unfilter_pixels<6>,
-                                                                   nullptr,
-                                                                   unfilter_pixels<8>};
-    by_pixel_bytes[pixel_bytes - 1](row, filter);
   }
+  return true;
+}
+
+bool unfilter(const Byte* scanlines, Index rows, Index size, int pixel_bytes, Byte* out) {
+  static constexpr decltype(&unfilter_rows<1>) by_pixel_bytes[] = {
+      unfilter_rows<1>, unfilter_rows<2>, unfilter_rows<3>, unfilter_rows<4>,
+      nullptr,          unfilter_rows<6>, nullptr,          unfilter_rows<8>};
+  return by_pixel_bytes[pixel_bytes - 1](scanlines, rows, size, out);
 }
 
 }  // namespace
 
-REGIONKIT_PROVIDE(UnfilterKernels, {unfilter_row})
+REGIONKIT_PROVIDE(UnfilterKernels, {unfilter})
 
 }  // namespace regionkit::simd

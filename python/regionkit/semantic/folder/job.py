@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from regionkit._base.arrays import Array
 from regionkit._base.errors import InputError
+from regionkit._core.png import PlainPng
 from regionkit.io.files import blaming
 from regionkit.io.mask_type import Mask
 from regionkit.io.masks import read_mask
@@ -13,7 +14,7 @@ from regionkit.semantic.black_and_white import WhiteSides, white_in_image
 from regionkit.semantic.class_axis import refuse_extra_axis
 from regionkit.semantic.folder.dataset_truth import read_truth
 from regionkit.semantic.folder.palettes import refuse_renumbered
-from regionkit.semantic.folder.plain_pngs import PlainPng, read_plain_pngs
+from regionkit.semantic.folder.plain_pngs import read_plain_pngs, without_pixels
 from regionkit.semantic.folder.reading import Labels, MaskReader
 from regionkit.semantic.inputs import whole_labels
 from regionkit.semantic.masks import Masks, as_classes, measure_masks
@@ -46,7 +47,8 @@ class CountImage:
         files = image[0]
         if not (self.measures or files.draw_truth) and self.readers[0].threshold is None:
             try:
-                return self._count_plain_pngs(image)
+                if counted := self._count_plain_pngs(image):
+                    return counted
             except InputError:
                 pass  # the general way reads other files, and says what is wrong with bad ones
         truth = self._read_truth(files)
@@ -118,9 +120,9 @@ def _count_plain(
     instances: PlainPng | None = None,
 ) -> CountedImage:
     stored = pred.count_pairs(truth)
-    if not (reader.colours or pred.png.has_palette or truth.png.has_palette or instances):
+    if not (reader.colours or pred.has_palette or truth.has_palette or instances):
         return CountedImage(stored, {}, files)
-    sides = Labels(files.pred, pred.header()), Labels(files.truth, truth.header())
+    sides = Labels(files.pred, without_pixels(pred)), Labels(files.truth, without_pixels(truth))
     image = CountedImage(_as_masks(reader, *sides, stored).values, {}, files)
     if instances:
         return _with_instances(image, reader, sides[0], pred.count_pairs(instances))
