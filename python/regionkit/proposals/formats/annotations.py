@@ -2,22 +2,20 @@
 
 import os
 from collections import Counter
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
-from xml.etree import ElementTree
-
-import numpy as np
 
 from regionkit._base.arrays import Array
-from regionkit._base.boxes import as_boxes
 from regionkit._base.checks import listing
 from regionkit._base.errors import InputError
 from regionkit.io.coco import CocoIndex, file_name, from_xywh, is_ignored, some_category
-from regionkit.io.documents import expecting, read_json, read_xml
+from regionkit.io.documents import expecting, read_json
 from regionkit.io.files import PathLike, blaming, by_suffix
 from regionkit.io.folders import Folder
 from regionkit.io.lines import read_lines
 from regionkit.io.names import ImageKey, photo_name, usual_id
+from regionkit.io.voc import read_voc
 
 
 class Annotation(NamedTuple):
@@ -107,28 +105,10 @@ def _read_text_list(path: PathLike) -> ImageList:
 
 
 def _read_voc(name: str, path: PathLike) -> Annotation:
-    with blaming(path), expecting("a VOC annotation"):
-        root = read_xml(path)
-        if root.tag != "annotation":
-            raise KeyError("<annotation>")
-        objects = [item for item in root.findall("object") if not _is_difficult(item)]
-        edges = ("xmin", "ymin", "xmax", "ymax")
-        corners = [[float(_text(item, f"bndbox/{edge}")) for edge in edges] for item in objects]
-        boxes = as_boxes(corners, "an object")
-        # VOC counts from 1 and includes both ends; some labelling tools write 0 at the border.
-        boxes[:, :2] = np.maximum(boxes[:, :2] - 1, 0)
-        size = _size(root.findtext("size/width"), root.findtext("size/height"))
-        return Annotation(boxes, [_text(item, "name") for item in objects], size, usual_id(name))
-
-
-def _text(element: ElementTree.Element, tag: str) -> str:
-    if not (text := element.findtext(tag, "").strip()):
-        raise KeyError(f"<{tag}>")
-    return text
-
-
-def _is_difficult(element: ElementTree.Element) -> bool:
-    return element.findtext("difficult", "").strip().lower() in ("1", "true")
+    image = read_voc(path)
+    is_kept = ~image.difficult
+    labels = list(compress(image.names, is_kept))
+    return Annotation(image.boxes[is_kept], labels, image.size, usual_id(name))
 
 
 def _size(width: Any, height: Any) -> tuple[int, int] | None:
