@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from regionkit._base.lazy import lazy_exports
-from regionkit.consensus import Consensus, aggregate_boxes
+from regionkit.consensus import BoxAgreement, Consensus, aggregate_boxes, box_agreement
 from regionkit.foreground import ForegroundComparison, ForegroundMeter, ForegroundResult, e_measure
 from regionkit.proposals import (
     MergeTree,
@@ -53,6 +53,7 @@ else:
 __version__ = "0.1.0"
 
 __all__ = [
+    "BoxAgreement",
     "Consensus",
     "FailedPhotosError",
     "ForegroundComparison",
@@ -67,6 +68,7 @@ __all__ = [
     "Strategy",
     "SurfaceDistances",
     "aggregate_boxes",
+    "box_agreement",
     "compare_semantic",
     "confusion_matrix",
     "e_measure",

@@ -25,7 +25,7 @@ Consensus aggregate(const Crowd& crowd, const Method& method, Pacer& pacer) {
       judge_groups(crowd, groups, viewers, labelling.votes, method.min_support, pacer);
   const std::vector<Record> records = count_records(crowd, groups, viewers, result.verdicts);
   result.people = rank_people(models, records, labelling.accuracies);
-  result.images = rank_images(viewer_counts, result.verdicts, labelling.votes);
+  result.images = rank_images(viewer_counts, result.verdicts);
   result.group_of_row = std::move(groups.of_row);
   return result;
 }

@@ -9,18 +9,6 @@
 namespace regionkit::consensus {
 namespace {
 
-Box<double> upright(const Box<double>& box) {
-  return {std::min(box.x1, box.x2), std::min(box.y1, box.y2), std::max(box.x1, box.x2),
-          std::max(box.y1, box.y2)};
-}
-
-// A side as short as a rounding error counts as none: sizes are divided by.
-bool has_area(const Box<double>& box) {
-  constexpr double rounding = 1e-14;
-  return box.width() > rounding * (1 + std::abs(box.x1)) &&
-         box.height() > rounding * (1 + std::abs(box.y1));
-}
-
 std::uint64_t mixed(std::uint64_t bits) {
   bits = (bits ^ bits >> 32) * 0x9E3779B97F4A7C15;
   return bits ^ bits >> 29;
@@ -37,28 +25,44 @@ std::uint64_t fingerprint(const Box<double>& drawn) {
 
 }  // namespace
 
+Lists<std::int32_t> list_viewers(const Crowd& crowd, const Lists<std::int32_t>& rows) {
+  Lists<std::int32_t> viewings, viewers;
+  sort_positions(crowd.seen_images, crowd.image_count, viewings);
+  viewers.items.resize(crowd.people.size() + crowd.seen_people.size());
+  std::vector<std::int32_t> last_seen(crowd.person_count, none);
+  std::int32_t count = 0;
+  for (std::int32_t image = 0; image < crowd.image_count; ++image) {
+    const auto add_viewer = [&](std::int32_t person) {
+      viewers.items[count] = person;
+      count += std::exchange(last_seen[person], image) != image;
+    };
+    for (const std::int32_t row : rows[image]) add_viewer(crowd.people[row]);
+    for (const std::int32_t row : viewings[image]) add_viewer(crowd.seen_people[row]);
+    viewers.starts.push_back(count);
+  }
+  viewers.items.resize(count);
+  return viewers;
+}
+
 CrowdIndex::CrowdIndex(const Crowd& crowd) : crowd_(crowd), fingerprints_(crowd.person_count) {
   sort_positions(crowd.images, crowd.image_count, rows_);
   if (crowd.anonymous()) return;
 
-  Lists<std::int32_t> viewings;
-  sort_positions(crowd.seen_images, crowd.image_count, viewings);
-  std::vector<std::int32_t> last_seen(crowd.person_count, none);
+  viewers_ = list_viewers(crowd, rows_);
+  std::vector<std::uint64_t> prints;
   for (std::int32_t image = 0; image < crowd.image_count; ++image) {
-    const auto add_viewer = [&](std::int32_t person) {
-      if (std::exchange(last_seen[person], image) != image) viewers_.items.push_back(person);
-    };
+    const std::span<const std::int32_t> rows = rows_[image];
+    prints.resize(rows.size());
     std::uint64_t whole_image = 1;
-    for (const std::int32_t row : rows_[image]) whole_image += fingerprint(crowd.boxes[row]);
-    for (const std::int32_t row : rows_[image]) {
-      const std::uint64_t print = mixed(whole_image + fingerprint(crowd.boxes[row]));
-      Fingerprint& own = fingerprints_[crowd.people[row]];
-      own.boxes += print;
-      if (!crowd.labels.empty()) own.labels += mixed(print + crowd.labels[row]);
-      add_viewer(crowd.people[row]);
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+      whole_image += prints[at] = fingerprint(crowd.boxes[rows[at]]);
     }
-    for (const std::int32_t row : viewings[image]) add_viewer(crowd.seen_people[row]);
-    viewers_.close();
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+      const std::uint64_t print = mixed(whole_image + prints[at]);
+      Fingerprint& own = fingerprints_[crowd.people[rows[at]]];
+      own.boxes += print;
+      if (!crowd.labels.empty()) own.labels += mixed(print + crowd.labels[rows[at]]);
+    }
     for (const std::int32_t person : viewers_[image])
       fingerprints_[person].boxes += mixed(whole_image);
   }

@@ -30,6 +30,18 @@ struct Crowd {
   bool anonymous() const { return person_count == 0; }
 };
 
+inline Box<double> upright(const Box<double>& box) {
+  return {std::min(box.x1, box.x2), std::min(box.y1, box.y2), std::max(box.x1, box.x2),
+          std::max(box.y1, box.y2)};
+}
+
+// A side as short as a rounding error counts as none: sizes are divided by.
+inline bool has_area(const Box<double>& box) {
+  constexpr double rounding = 1e-14;
+  return box.width() > rounding * (1 + std::abs(box.x1)) &&
+         box.height() > rounding * (1 + std::abs(box.y1));
+}
+
 // One row of a crowd, with its corners in order.
 struct Annotation {
   Box<double> box;
@@ -44,6 +56,9 @@ inline double overlap_of(const Crowd& crowd, const Annotation& a, const Annotati
   return std::isnan(p[0].x + q[0].x) ? upright : std::min(upright, iou(p, q));
 }
 
+// For each image, everyone who drew on it or is said to have seen it. `rows` lists its rows.
+Lists<std::int32_t> list_viewers(const Crowd& crowd, const Lists<std::int32_t>& rows);
+
 // Ties are broken by fingerprints of what people drew, so never by row order or by names.
 class CrowdIndex {
  public:
@@ -52,7 +67,6 @@ class CrowdIndex {
   // Replaces `annotations` with the image's boxes that have an area, sorted from the left.
   void read_annotations(std::int32_t image, std::vector<Annotation>& annotations) const;
 
-  // For each image, everyone who drew on it or is said to have seen it.
   const Lists<std::int32_t>& viewers() const { return viewers_; }
 
  private:

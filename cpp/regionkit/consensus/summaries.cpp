@@ -33,19 +33,18 @@ std::vector<AnnotatorScore> rank_people(std::span<const AnnotatorModel> models,
 }
 
 std::vector<Dispute> rank_images(std::span<const std::int32_t> viewer_counts,
-                                 std::span<const Verdict> verdicts,
-                                 std::span<const LabelVote> labels) {
+                                 std::span<const Verdict> verdicts) {
   std::vector<Dispute> disputes(viewer_counts.size());
   for (std::int32_t image = 0; image < std::ssize(disputes); ++image) {
-    disputes[image] = {image, 0, viewer_counts[image], 0, 0};
+    disputes[image] = {image, 0, viewer_counts[image], 0, 0, 0};
   }
   std::vector<double> boxes(disputes.size());
-  for (std::size_t group = 0; group < verdicts.size(); ++group) {
-    const Verdict& verdict = verdicts[group];
+  for (const Verdict& verdict : verdicts) {
     Dispute& image = disputes[verdict.image];
     ++(verdict.kept ? image.kept : image.dropped);
+    image.close_calls += verdict.is_close;
     if (image.viewers < 2) continue;
-    const double alike = verdict.votes > 1 ? verdict.agreement * labels[group].agreement : 0;
+    const double alike = verdict.votes > 1 ? verdict.agreement * verdict.label_agreement : 0;
     image.dispute += verdict.votes * (1 - alike * (verdict.votes - 1) / (image.viewers - 1));
     boxes[verdict.image] += verdict.votes;
   }

@@ -24,7 +24,7 @@ struct Dispute {
   // The share of one viewer's boxes that another lacks. A box that both drew counts as 1 - IoU,
   // or as 1 if their labels conflict.
   double dispute;
-  std::int32_t viewers, kept, dropped;
+  std::int32_t viewers, kept, dropped, close_calls;
 };
 
 // Best first.
@@ -34,7 +34,6 @@ std::vector<AnnotatorScore> rank_people(std::span<const AnnotatorModel> models,
 
 // Most disputed first; between equals, those with more groups.
 std::vector<Dispute> rank_images(std::span<const std::int32_t> viewer_counts,
-                                 std::span<const Verdict> verdicts,
-                                 std::span<const LabelVote> labels);
+                                 std::span<const Verdict> verdicts);
 
 }  // namespace regionkit::consensus

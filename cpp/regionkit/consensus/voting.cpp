@@ -15,15 +15,6 @@ constexpr double prior_boxes = 5;
 // Nobody confirms where a lone box lies, so its vote counts for less.
 constexpr double lone_box_weight = 0.5;
 
-double mean_pairwise_iou(std::span<const Annotation> annotations) {
-  if (annotations.size() < 2) return not_a_number;
-  double sum = 0;
-  for (std::size_t i = 1; i < annotations.size(); ++i) {
-    for (const Annotation& other : annotations.first(i)) sum += iou(annotations[i].box, other.box);
-  }
-  return sum / static_cast<double>(annotations.size() * (annotations.size() - 1) / 2);
-}
-
 // For each person, matched / (matched + failures), shrunk towards the crowd's rate.
 std::vector<double> success_rates(std::span<const Record> records,
                                   std::int32_t Record::* failures) {
@@ -91,6 +82,15 @@ void set_confidences(const Crowd& crowd, const Groups& groups, const Lists<std::
 
 }  // namespace
 
+double mean_pairwise_iou(std::span<const Annotation> annotations) {
+  if (annotations.size() < 2) return not_a_number;
+  double sum = 0;
+  for (std::size_t i = 1; i < annotations.size(); ++i) {
+    for (const Annotation& other : annotations.first(i)) sum += iou(annotations[i].box, other.box);
+  }
+  return sum / static_cast<double>(annotations.size() * (annotations.size() - 1) / 2);
+}
+
 std::vector<std::int32_t> count_viewers(const Crowd& crowd, const Groups& groups,
                                         const Lists<std::int32_t>& viewers) {
   std::vector<std::int32_t> counts(crowd.image_count);
@@ -121,14 +121,24 @@ std::vector<Verdict> judge_groups(const Crowd& crowd, const Groups& groups,
     verdict.kept = verdict.support >= provisional_support;
     verdict.label = labels[group].label;
     verdict.label_share = labels[group].share;
+    verdict.label_agreement = labels[group].agreement;
     pacer.did(annotations.size() * annotations.size());
   }
   if (!crowd.anonymous()) set_confidences(crowd, groups, viewers, verdicts);
+  const auto is_kept = [&](double votes, double viewer_count, double confidence) {
+    const double support = votes / viewer_count;
+    if (min_support) return support >= *min_support;
+    return crowd.anonymous() || (votes > 1 && support >= sure_support) ||
+           confidence >= min_confidence;
+  };
   for (Verdict& verdict : verdicts) {
-    const bool is_sure = verdict.votes > 1 && verdict.support >= sure_support;
-    verdict.kept = min_support
-                       ? verdict.support >= *min_support
-                       : crowd.anonymous() || is_sure || verdict.confidence >= min_confidence;
+    const double count = viewer_counts[verdict.image];
+    verdict.kept = is_kept(verdict.votes, count, verdict.confidence);
+    // Imagine one more viewer, of average record, who votes against the verdict.
+    const double vote = !verdict.kept;
+    const double confidence = (verdict.confidence * count + vote) / (count + 1);
+    verdict.is_close = is_kept(verdict.votes + vote, count + 1, confidence) != verdict.kept ||
+                       (verdict.kept && verdict.label_share <= 0.5);
   }
   return verdicts;
 }

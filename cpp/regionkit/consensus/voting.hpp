@@ -12,12 +12,14 @@
 namespace regionkit::consensus {
 
 struct Verdict {
-  double support;      // the share of the image's viewers who drew it
-  double agreement;    // mean pairwise IoU; NaN for a lone box
-  double confidence;   // support, with each viewer weighed by their record
-  double label_share;  // of the labelled votes, those for `label`
+  double support;          // the share of the image's viewers who drew it
+  double agreement;        // mean pairwise IoU; NaN for a lone box
+  double confidence;       // support, with each viewer weighed by their record
+  double label_share;      // of the labelled votes, those for `label`
+  double label_agreement;  // as in `LabelVote`
   std::int32_t image, label, votes;
   bool kept;
+  bool is_close;  // one more viewer could reverse `kept`, or no label has a majority
 };
 
 // Boxes count only on images that someone else saw.
@@ -27,6 +29,9 @@ struct Record {
   std::int32_t missed;   // kept boxes that they did not draw
   std::int32_t extra;    // the rest of their boxes
 };
+
+// NaN for a lone box.
+double mean_pairwise_iou(std::span<const Annotation> annotations);
 
 // The number of viewers of each image. In an anonymous crowd, its largest group stands for them.
 std::vector<std::int32_t> count_viewers(const Crowd& crowd, const Groups& groups,

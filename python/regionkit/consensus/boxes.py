@@ -1,23 +1,25 @@
 """`aggregate_boxes`: several people's boxes in, one set out."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, TypeAlias
-
-import numpy as np
 
 from regionkit._base.arrays import Array, ArrayLike
 from regionkit._base.checks import one_of, real_number
 from regionkit._base.errors import InputError
-from regionkit._base.ids import Ids, with_shared_names
+from regionkit._base.ids import Ids
 from regionkit._core import consensus as core
-from regionkit.consensus.columns import box_column, id_column, rotated_column, viewing_columns
+from regionkit.consensus.agreement import measure_agreement
 from regionkit.consensus.gold import corrected, fit_gold
-from regionkit.consensus.result import Annotators, Consensus, GoldScore, Groups, Review
-from regionkit.consensus.stand_ins import emptied, find_stand_ins, repeated_in
+from regionkit.consensus.gold_boxes import gold_boxes, score_people
+from regionkit.consensus.groups import Groups
+from regionkit.consensus.inputs import crowd_columns
+from regionkit.consensus.rankings import Annotators, Review
+from regionkit.consensus.result import Consensus
+from regionkit.consensus.scored import fuse_scored
 
 Grouping: TypeAlias = Literal["overlap", "corners"]
 Fusion: TypeAlias = Literal["weighted", "median", "mean"]
 GROUPINGS, FUSIONS = core.Grouping.__members__, core.Fusion.__members__
-NO_IDS = Ids(np.zeros(0, np.int32), np.zeros(0, object))
 
 
 def aggregate_boxes(
@@ -30,18 +32,24 @@ def aggregate_boxes(
     grouping: Grouping | None = None,
     fusion: Fusion | None = None,
     min_support: float | None = None,
-    iou: float = 0.3,
+    iou: float | None = None,
     per_class: bool = False,
     empty_label: object = None,
     rotated: ArrayLike | None = None,
     gold: ArrayLike | None = None,
     gold_images: ArrayLike | None = None,
+    gold_labels: ArrayLike | None = None,
+    agreement_iou: float | None = None,
+    scores: ArrayLike | None = None,
+    weights: Mapping[Any, float] | None = None,
+    min_score: float | None = None,
+    min_confidence: float | None = None,
 ) -> Consensus:
     """Merge the boxes that several people drew into one box for each object.
 
     With `annotators`, each person has one vote, their precision, bias and label accuracy are
     learnt, and groups that few viewers drew are dropped. Without, this is plain corner clustering,
-    which drops none.
+    which drops none. With `scores`, it is weighted boxes fusion of detectors' boxes.
 
     Parameters
     ----------
@@ -61,7 +69,7 @@ def aggregate_boxes(
         group is kept if its confidence is a third, or if half of the viewers, and at least two,
         drew it.
     iou
-        Boxes can show one object only if their IoU is above this.
+        Boxes can show one object only if their IoU is above this: 0.3, or 0.55 with `scores`.
     per_class
         Merge only boxes with the same label, so that there is no vote on labels.
     empty_label
@@ -70,8 +78,18 @@ def aggregate_boxes(
     rotated
         (N, 4, 2) corners of the rotated rectangles that `boxes` were put around, and NaN for an
         upright box. Two such rectangles show one object only if they themselves overlap.
-    gold, gold_images
-        All the true boxes of a few images. They score the consensus, and correct a shared bias.
+    gold, gold_images, gold_labels
+        All the true boxes of a few images. They score the consensus and each person, and correct
+        a shared bias.
+    agreement_iou
+        Also measure the crowd's agreement at this IoU, as `box_agreement` does.
+    scores
+        A detector's confidence in each box. `annotators` are then the models, each of which ran on
+        every image unless `seen` is given. Two labels are never merged.
+    weights
+        With `scores`: maps models to their weights. The others weigh 1.
+    min_score, min_confidence
+        With `scores`: leave out the boxes, and drop the fused boxes, that score less than these.
 
     Returns
     -------
@@ -86,75 +104,80 @@ def aggregate_boxes(
     >>> result.boxes.tolist(), result.votes.tolist()
     ([[0.0, 0.0, 10.0, 10.0]], [3])
     """
-    boxes = box_column(boxes, "boxes")
-    grouping, fusion = _choose_method(grouping, fusion, annotators is not None)
+    crowd = crowd_columns(boxes, images, annotators, labels, seen, empty_label, rotated)
     if min_support is not None:
         min_support = real_number(min_support, "min_support", 0, 1)
-    iou = real_number(iou, "iou", 0, 1)
-    if gold_images is not None if gold is None else (gold_images is None) != (images is None):
-        raise InputError("gold_images goes with gold, when the boxes have images")
+    iou = real_number((0.3 if scores is None else 0.55) if iou is None else iou, "iou", 0, 1)
+    truth = gold_boxes(crowd, gold, gold_images, gold_labels, has_images=images is not None)
+    if agreement_iou is not None and annotators is None:
+        raise InputError("agreement_iou needs annotators")
 
-    image_ids = _image_column(images, "images", len(boxes))
-    people = label_ids = seen_images = seen_people = NO_IDS
-    if annotators is not None:
-        people = id_column(annotators, "annotators", len(boxes)).complete("annotators")
-    if labels is not None:
-        label_ids = id_column(labels, "labels", len(boxes))
-    if seen is not None:
-        if images is None or annotators is None:
-            raise InputError("seen needs both images and annotators")
-        seen_images, seen_people = viewing_columns(seen)
-        image_ids, seen_images = with_shared_names([image_ids, seen_images], "images with seen")
-        people, seen_people = with_shared_names([people, seen_people], "annotators with seen")
+    if scores is None:
+        _refuse("needs scores", weights=weights, min_score=min_score, min_confidence=min_confidence)
+        grouping, fusion = _choose_method(grouping, fusion, annotators is not None)
+        per_class = bool(per_class)
+        parts = core.aggregate(
+            crowd, GROUPINGS[grouping], iou, per_class, FUSIONS[fusion], min_support
+        )
+    else:
+        _refuse(
+            "does not go with scores", grouping=grouping, fusion=fusion, agreement_iou=agreement_iou
+        )
+        parts = fuse_scored(crowd, scores, weights, iou, min_score, min_support, min_confidence)
+    kept, dropped, ranking, review, left_out, repeats = parts
 
-    stand_ins = find_stand_ins(boxes, image_ids, people, label_ids, empty_label)
-
-    kept, dropped, ranking, review, left_out, repeats = core.aggregate(
-        emptied(boxes, stand_ins),
-        rotated_column(rotated, len(boxes)),
-        image_ids.codes,
-        people.codes,
-        label_ids.codes if len(label_ids.names) else NO_IDS.codes,
-        seen_images.codes,
-        seen_people.codes,
-        image_ids.names,
-        len(people.names),
-        len(label_ids.names),
-        GROUPINGS[grouping],
-        iou,
-        bool(per_class),
-        FUSIONS[fusion],
-        min_support,
-    )
-    score = None
-    if gold is not None:
-        gold = box_column(gold, "gold")
-        gold = emptied(gold, repeated_in(gold, boxes[stand_ins]))
-        score = _score_on_gold(kept[0], Ids(kept[1], image_ids.names), gold, gold_images)
+    score = people = None
+    if truth is not None:
+        score = fit_gold(kept[0], kept[1], truth.boxes, truth.images)
         for fused in kept[0], dropped[0]:
             fused[:] = corrected(fused, score.offsets)
+    if annotators is not None and scores is None:
+        on_gold = () if truth is None else score_people(crowd, truth)
+        names = crowd.people.names.take(ranking[0])
+        people = Annotators(names, *ranking[1:], *(column[ranking[0]] for column in on_gold))
 
-    def named(fused: Array, image: Array, label: Array, *scores: Array) -> dict[str, Any]:
-        columns = fused, image_ids.names.take(image), Ids(label, label_ids.names).values(), *scores
-        return dict(zip(Groups.__match_args__, columns, strict=True))
+    def named(fused: Array, image: Array, label: Array, *others: Array) -> dict[str, Any]:
+        ids = crowd.images.names.take(image), Ids(label, crowd.labels.names).values()
+        return dict(zip(Groups.__match_args__, (fused, *ids, *others), strict=True))
 
+    image, dispute, viewers, kept_count, dropped_count, close_calls = review
+    needs_viewer = ((close_calls > 0) | (viewers < 2)) & (scores is None)
     return Consensus(
         **named(*kept),
         dropped=Groups(**named(*dropped)),
-        annotators=(
-            None if annotators is None else Annotators(people.names.take(ranking[0]), *ranking[1:])
+        annotators=people,
+        review=Review(
+            crowd.images.names.take(image),
+            dispute,
+            viewers,
+            kept_count,
+            dropped_count,
+            close_calls,
+            needs_viewer,
         ),
-        review=Review(image_ids.names.take(review[0]), *review[1:]),
         gold=score,
+        box_agreement=(
+            None
+            if agreement_iou is None
+            else measure_agreement(crowd, agreement_iou, "agreement_iou")
+        ),
         left_out=left_out,
-        stand_ins=len(stand_ins),
+        stand_ins=len(crowd.stand_ins),
         repeats=repeats,
-        grouping=grouping,
-        fusion=fusion,
+        grouping=grouping or "scores",
+        fusion=fusion or "scores",
         min_support=min_support,
         iou=iou,
-        per_class=bool(per_class),
+        per_class=per_class or scores is not None,
+        drawn_by=crowd.people,
+        drawn_as=crowd.labels,
     )
+
+
+def _refuse(reason: str, **options: object) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise InputError(f"{name} {reason}")
 
 
 def _choose_method(
@@ -169,20 +192,3 @@ def _choose_method(
     if not has_annotators and (grouping == "overlap" or fusion == "weighted"):
         raise InputError("grouping='overlap' and fusion='weighted' need annotators")
     return grouping, fusion
-
-
-def _image_column(images: ArrayLike | None, name: str, rows: int) -> Ids:
-    if images is None:
-        return Ids(np.zeros(rows, np.int32), np.zeros(1, np.int64))
-    return id_column(images, name, rows).complete(name)
-
-
-def _score_on_gold(
-    boxes: Array, images: Ids, gold: Array, gold_images: ArrayLike | None
-) -> GoldScore:
-    """Gold boxes on images that the crowd never saw say nothing about it."""
-    everything = Ids(np.arange(len(images.names), dtype=np.int32), images.names)
-    columns = [everything, _image_column(gold_images, "gold_images", len(gold))]
-    known, golden = with_shared_names(columns, "images with gold_images")
-    seen = np.isin(golden.codes, known.codes)
-    return fit_gold(boxes, known.codes[images.codes], gold[seen], golden.codes[seen])

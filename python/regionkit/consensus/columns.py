@@ -1,4 +1,4 @@
-"""Checks on the columns that `aggregate_boxes` is given."""
+"""Checks on the columns that `aggregate_boxes` and `box_agreement` are given."""
 
 import re
 
@@ -52,6 +52,21 @@ def rotated_column(value: ArrayLike | None, rows: int) -> Array:
     return corners
 
 
+def upright(boxes: Array) -> Array:
+    """Return boxes with their corners in order."""
+    return np.sort(boxes.reshape(-1, 2, 2), axis=1).reshape(-1, 4)
+
+
+def has_area(boxes: Array) -> Array:
+    """Tell, for each box, whether it has both a width and a height."""
+    return np.asarray((boxes[:, 0] != boxes[:, 2]) & (boxes[:, 1] != boxes[:, 3]))
+
+
+def are_fractions(boxes: Array) -> bool:
+    """Tell whether coordinates are shares of the image's size, and not pixels."""
+    return 0 < float(boxes.max(initial=0)) < 1.5
+
+
 def first_bad_row(boxes: Array) -> int | None:
     """Find a box with a coordinate that is NaN, infinite or past the limit."""
     if boxes.min(initial=0) >= -MAX_COORDINATE and boxes.max(initial=0) <= MAX_COORDINATE:
@@ -70,6 +85,13 @@ def id_column(value: ArrayLike, name: str, rows: int) -> Ids:
     if len(ids) != rows:
         raise InputError(f"{name} has {len(ids)} entries for {rows} boxes")
     return ids
+
+
+def image_column(value: ArrayLike | None, name: str, rows: int) -> Ids:
+    """Return `value` as an image for each of `rows` boxes. None puts them all on image 0."""
+    if value is None:
+        return Ids(np.zeros(rows, np.int32), np.zeros(1, np.int64))
+    return id_column(value, name, rows).complete(name)
 
 
 def viewing_columns(seen: ArrayLike) -> tuple[Ids, Ids]:

@@ -1,11 +1,16 @@
 """Scoring boxes against gold ones, and correcting a bias that the whole crowd shares."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from regionkit._base.arrays import Array
 from regionkit._base.errors import InputError
+from regionkit._base.results import Result
+from regionkit._base.tables import Table
 from regionkit._core import consensus as core
-from regionkit.consensus.result import GoldScore
+from regionkit.consensus.columns import has_area, upright
+from regionkit.consensus.groups import EDGES
 
 THRESHOLDS = np.arange(50, 100, 5) / 100
 # The correction starts from this many imagined matches that need none.
@@ -14,13 +19,53 @@ PRIOR_MATCHES = 2
 MAX_OFFSET = 0.45
 
 
+@dataclass(frozen=True, repr=False, eq=False)
+class GoldScore(Result):
+    """The consensus on the images with gold boxes. F1 is a mean over IoU 0.5, 0.55 ... 0.95.
+
+    Attributes
+    ----------
+    images
+        How many images have gold boxes.
+    boxes
+        How many gold boxes there are.
+    offsets
+        Added to each edge of every box, as shares of its width or height.
+    f1_before
+        F1 before the offsets.
+    f1
+        F1 after the offsets, which were fitted on these same images.
+    f1_at_50
+        The latter at IoU 0.5 alone.
+
+    Examples
+    --------
+    >>> import regionkit as rk
+    >>> rk.aggregate_boxes([[0, 0, 10, 10]], gold=[[0, 0, 10, 10]]).gold.f1
+    1.0
+    """
+
+    images: int
+    boxes: int
+    offsets: Array
+    f1_before: float
+    f1: float
+    f1_at_50: float
+
+    def tables(self) -> list[Table]:
+        """Return the scores and the correction."""
+        columns = ["images", "boxes", "F1 before", "F1", "F1 at 0.5", *EDGES]
+        row = [self.images, self.boxes, self.f1_before, self.f1, self.f1_at_50]
+        note = "Edges were moved by these shares of each box's size."
+        return [Table("Against gold", columns, [row + self.offsets.tolist()], note, digits=3)]
+
+
 def fit_gold(boxes: Array, images: Array, gold: Array, gold_images: Array) -> GoldScore:
     """Find the median offset from `boxes` to the gold boxes they match. Images are codes."""
-    corners = gold.reshape(-1, 2, 2)
-    gold = np.hstack([corners.min(axis=1), corners.max(axis=1)])
+    gold = upright(gold)
     gold_image_count = len(np.unique(gold_images))
     judged = np.isin(images, gold_images)
-    usable = (_sizes(gold) > 0).all(axis=1)
+    usable = has_area(gold)
     boxes, gold = boxes[judged], gold[usable]
     if len(gold) == 0:
         raise InputError("gold has no box with an area on any image that the crowd saw")

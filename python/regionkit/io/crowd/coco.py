@@ -6,7 +6,7 @@ from typing import Any
 
 from regionkit._base.errors import InputError
 from regionkit._base.results import plain
-from regionkit.consensus.result import Groups
+from regionkit.consensus.groups import Groups
 from regionkit.io.coco import CocoIndex, file_name, is_ignored
 from regionkit.io.crowd.crowd import Crowd, Details
 from regionkit.io.crowd.submissions import (

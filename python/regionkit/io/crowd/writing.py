@@ -6,7 +6,8 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, BinaryIO, NamedTuple
 
-from regionkit.consensus.result import Columns, Groups
+from regionkit.consensus.groups import Groups
+from regionkit.consensus.table import Columns
 from regionkit.io.crowd.coco import DESCRIPTION, as_coco
 from regionkit.io.crowd.crowd import Crowd
 from regionkit.io.crowd.tables import PARQUET_SUFFIXES
