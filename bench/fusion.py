@@ -65,7 +65,7 @@ def same_boxes(ours, theirs):
         return np.c_[result[0], result[1]].astype(float)
 
     return all(
-        len(a) == len(b) and np.abs(a[:, None] - b).max(axis=2).min(axis=1).max() < 1e-5
+        len(a) == len(b) and (np.abs(a[:, None] - b) < 1e-5).all(axis=2).any(axis=1).all()
         for a, b in zip(map(rows, ours), map(rows, theirs), strict=True)
     )
 
@@ -73,6 +73,7 @@ def same_boxes(ours, theirs):
 def peers(name, calls, agrees=same_boxes):
     if not (peer := installed("ensemble_boxes")):
         return []
+    each_image(getattr(peer, name), generated(2, 6, 3, 1).calls())  # numba compiles on first use
     return [Rival("ensemble-boxes", lambda: each_image(getattr(peer, name), calls), agrees)]
 
 

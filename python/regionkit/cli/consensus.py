@@ -1,17 +1,22 @@
 """`regionkit consensus`."""
 
+import warnings
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 from regionkit._base.errors import InputError
 from regionkit.cli.output import JsonFlag, show
-from regionkit.cli.reporting import IgnoreExif, PhotosPath, ReportPath, check_report, save_report
+from regionkit.cli.reporting import ReportPath, check_report, save_report
 from regionkit.consensus.boxes import Fusion, Grouping
+from regionkit.consensus.columns import are_fractions
 from regionkit.io.crowd import Crowd, read_crowd, write_table
+from regionkit.io.crowd.label_folders import FolderFormat
 from regionkit.io.crowd.lookalikes import Lookalikes
-from regionkit.io.crowd.writing import check_writable
+from regionkit.io.crowd.writing import FOLDERS, TABLES, BoxFormat, check_writable, choose_format
 from regionkit.io.files import FileError, check_output
 from regionkit.io.headers import HeaderError
 
@@ -21,6 +26,7 @@ def consensus(
     /,
     *,
     out: Path,
+    format: BoxFormat | None = None,
     seen: Path | None = None,
     gold: Path | None = None,
     columns: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None,
@@ -30,33 +36,44 @@ def consensus(
     grouping: Grouping | None = None,
     fusion: Fusion | None = None,
     min_support: float | None = None,
-    iou: float = 0.3,
+    iou: float | None = None,
     per_class: bool = False,
+    agreement_iou: float = 0.5,
+    weights: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None,
+    min_score: float | None = None,
+    min_confidence: float | None = None,
     dropped: Path | None = None,
     ranking: Path | None = None,
     review: Path | None = None,
     report: ReportPath = None,
-    photos: PhotosPath = None,
-    ignore_exif: IgnoreExif = False,
+    photos: Path | None = None,
+    ignore_exif: bool = False,
+    classes: Path | None = None,
+    folder_format: FolderFormat | None = None,
+    image_url: str = "",
     as_json: JsonFlag = False,
 ) -> None:
-    """Merge several people's boxes into one set, rank the people, and find disputed images.
+    """Merge people's or detectors' boxes into one set, and measure how far the people agree.
 
     Parameters
     ----------
     files
-        CSV, TSV, Parquet, COCO with raters, Label Studio JSON, CVAT XML or a Zooniverse export.
-        Of several files, each that names no annotators is one person's work.
+        CSV, TSV, Parquet, COCO, Label Studio JSON, CVAT XML, a Zooniverse export, or a folder of
+        YOLO, VOC or LabelMe files. A folder, or one of several files that names no annotators, is
+        one person's work. Boxes with scores are fused by them.
     out
-        The consensus boxes: .csv, .tsv, .parquet, or .json for COCO.
+        The consensus boxes: .csv, .tsv, .parquet, .json for COCO, .xml for CVAT, or a folder.
+    format
+        The format of --out, if its extension does not say. yolo and voc are folders.
     seen
         A table of image and annotator, with the viewings that left no box.
     gold
-        All the true boxes of a few images. They score the consensus, and correct a shared bias.
+        All the true boxes of a few images, in any of those formats. They score the consensus and
+        each person, and correct a shared bias.
     columns
-        ROLE=NAME for columns with unusual names. Roles: image, frame, annotator, label,
+        ROLE=NAME for columns with unusual names. Roles: image, frame, annotator, label, score,
         image_width, image_height, and x1 y1 x2 y2, x y width height, or cx cy width height.
-        ROLE= says that there is no such column, and score= leaves scores out.
+        ROLE= says that there is no such column: score= gives every box one vote.
     lookalikes
         Whether ids that differ only in case, an extension or the like, such as Ann and ann, are the
         same. Default: stop and ask.
@@ -72,59 +89,131 @@ def consensus(
         Keep exactly the groups that this share of an image's viewers drew; 0 keeps all.
         Default: weigh the viewers by their records, or without annotators keep all.
     iou
-        Boxes can show one object only if their IoU is above this.
+        Boxes can show one object only if their IoU is above this. Default: 0.3; with scores, 0.55.
     per_class
         Merge only boxes with the same label, so that there is no vote on labels.
+    agreement_iou
+        For alpha and F1, two people's boxes match if their IoU is at least this.
+    weights
+        With scores: MODEL=WEIGHT, such as large=2. The other models weigh 1.
+    min_score
+        With scores: leave out the boxes that score less.
+    min_confidence
+        With scores: drop the fused boxes that score less.
     dropped
         Also write the dropped groups to this file.
     ranking
         Also write the whole annotator ranking to this file.
     review
         Also write every image, most disputed first, to this file.
+    photos
+        Folder of the photos, for their sizes and for the report to draw on.
+    ignore_exif
+        Take --photos as they are stored, not turned by their EXIF tags.
+    classes
+        A classes.txt or data.yaml that names and numbers YOLO's classes. Default: the nearest one.
+    folder_format
+        Which label files to read from a folder that has several kinds.
+    image_url
+        With --format label-studio: what to put before each photo's name, to make its address.
     """
-    check_report(report, photos)
-    outputs = [path for path in (out, dropped, ranking, review) if path]
-    for path in outputs:
-        check_output(path, *files, seen, gold)
-        check_writable(path)
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        raise InputError("--out, --dropped, --ranking and --review need a file each")
+    check_report(report)
+    kind = choose_format(out, format, of_boxes=True)
+    others = [(dropped, True), (ranking, False), (review, False)]
+    outputs = [(out, kind), *((p, choose_format(p, None, of_boxes)) for p, of_boxes in others if p)]
+    _check_outputs(outputs, [*files, seen, gold, classes])
+    if image_url and kind != "label-studio":
+        raise InputError("--image-url goes with --format label-studio")
+    if photos and not photos.is_dir():
+        raise InputError("--photos must be a folder")
 
-    named = _named_columns(columns or [])
-    crowd = read_crowd(*files, seen=seen, columns=named, lookalikes=lookalikes, rescale=rescale)
-    if ranking and crowd.anonymous:
-        raise InputError("--ranking needs boxes that name their annotators")
-    truth = _read_gold(gold, named) if gold else None
+    named = _pairs(columns, "--columns takes ROLE=NAME, such as image=photo")
+    has_folders = any(map(Path.is_dir, [*files, gold] if gold else files))
+    # From tables to tables, only the few photos that a report shows need to be opened.
+    is_plain = report and not has_folders and all(k in (*TABLES, "json") for _, k in outputs)
+    crowd = read_crowd(
+        *files,
+        seen=seen,
+        columns=named,
+        lookalikes=lookalikes,
+        rescale=rescale,
+        folder_format=folder_format,
+        photos=None if is_plain else photos,
+        ignore_exif=ignore_exif,
+        classes=classes,
+    )
+    has_people = not crowd.anonymous and crowd.scores is None
+    if ranking and not has_people:
+        raise InputError("--ranking needs boxes that name their annotators, and have no scores")
+    if kind in TABLES and are_fractions(crowd.boxes) and has_folders:
+        warnings.warn(
+            "the boxes are fractions of their images; --photos gives pixels", stacklevel=1
+        )
     result = crowd.aggregate(
-        truth,
+        _read_gold(gold, named, classes=classes, folder_format=folder_format) if gold else None,
         grouping=grouping,
         fusion=fusion,
         min_support=min_support,
         iou=iou,
         per_class=per_class,
         empty_label=empty_label,
+        agreement_iou=agreement_iou if has_people else None,
+        weights=_weights(weights) if weights else None,
+        min_score=min_score,
+        min_confidence=min_confidence,
     )
-    parts = result, result.dropped, result.annotators, result.review
-    for target, part in zip((out, dropped, ranking, review), parts, strict=True):
+    write_table(out, result, crowd, format=format, image_url=image_url)
+    parts = result.dropped, result.annotators, result.review
+    for (target, _), part in zip(others, parts, strict=True):
         if target and part is not None:
             write_table(target, part, crowd)
     save_report(report, result, boxes=crowd.boxes, photos=photos, ignore_exif=ignore_exif)
     show(result, as_json)
 
 
-def _read_gold(path: Path, named: dict[str, str]) -> Crowd:
-    """Its columns have the crowd's names, or usual ones."""
-    unused = {"annotator": "", "label": "", "score": ""}
+def _check_outputs(outputs: list[tuple[Path, str]], inputs: list[Path | None]) -> None:
+    folders = [source.resolve() for source in inputs if source and source.is_dir()]
+    for path, kind in outputs:
+        if kind not in FOLDERS:
+            check_output(path, *inputs)
+        elif any(
+            path.resolve().is_relative_to(f) or f.is_relative_to(path.resolve()) for f in folders
+        ):
+            raise FileError(f"{path}: is, holds or lies in an input folder: choose another")
+        check_writable(path, kind)
+    if len({path.resolve() for path, _ in outputs}) < len(outputs):
+        raise InputError("--out, --dropped, --ranking and --review need a file each")
+
+
+def _read_gold(path: Path, named: Mapping[str, str], **options: Any) -> Crowd:
+    """Its columns have the crowd's names, or usual ones. It need not have labels."""
+
+    def read(columns: Mapping[str, str]) -> Crowd:
+        unused = {"annotator": "", "score": ""}
+        return read_crowd(path, columns={**columns, **unused}, lookalikes="keep", **options)
+
+    with suppress(FileError):
+        return read(named)
     try:
-        return read_crowd(path, columns=named | unused, lookalikes="keep")
+        return read({**named, "label": ""})
     except FileError as error:
         if not isinstance(error.__cause__, HeaderError):
             raise
-        return read_crowd(path, columns=unused, lookalikes="keep")
+    with suppress(FileError):
+        return read({})
+    return read({"label": ""})
 
 
-def _named_columns(pairs: list[str]) -> dict[str, str]:
-    for pair in pairs:
+def _weights(pairs: list[str]) -> dict[str, float]:
+    usage = "--weights takes MODEL=WEIGHT, such as large=2"
+    try:
+        return {model: float(weight) for model, weight in _pairs(pairs, usage).items()}
+    except ValueError as error:
+        raise InputError(f"{usage}, not {' '.join(pairs)}") from error
+
+
+def _pairs(pairs: list[str] | None, usage: str) -> dict[str, str]:
+    for pair in pairs or []:
         if "=" not in pair:
-            raise InputError(f"--columns takes ROLE=NAME, such as image=photo, not {pair}")
-    return dict(pair.split("=", 1) for pair in pairs)
+            raise InputError(f"{usage}, not {pair}")
+    return dict(pair.split("=", 1) for pair in pairs or [])

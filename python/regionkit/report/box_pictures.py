@@ -10,7 +10,7 @@ from regionkit._base.arrays import Array, ArrayLike
 from regionkit._base.checks import whole_number
 from regionkit._base.errors import InputError
 from regionkit.consensus import Consensus
-from regionkit.consensus.columns import box_column
+from regionkit.consensus.columns import are_fractions, box_column
 from regionkit.report.canvas import (
     BLUE,
     GREY,
@@ -23,6 +23,7 @@ from regionkit.report.canvas import (
     as_picture,
     side_by_side,
 )
+from regionkit.report.legends import add_tags, person_colours, with_legend
 
 PANEL_SIZE = 480
 
@@ -90,6 +91,8 @@ def draw_consensus(
 ) -> Image.Image:
     """Draw one image's crowd boxes as drawn, as grouped and as merged.
 
+    Each person has a colour. A drawn box shows its label if the consensus does not have the same.
+
     Parameters
     ----------
     boxes
@@ -125,21 +128,40 @@ def draw_consensus(
 
     rows = np.flatnonzero(consensus.images == image_id)
     dropped_rows = np.flatnonzero(consensus.dropped.images == image_id)
-    is_kept = np.isin(consensus.group, rows)
-    drawn = np.vstack([boxes[is_kept], boxes[np.isin(consensus.dropped.group, dropped_rows)]])
-    backdrop, to_panel = _backdrop(photo, drawn)
+    kept = np.flatnonzero(np.isin(consensus.group, rows))
+    shown = np.r_[kept, np.flatnonzero(np.isin(consensus.dropped.group, dropped_rows))]
+    backdrop, to_panel = _backdrop(photo, boxes[shown], are_fractions(boxes))
+    drawn, merged = to_panel(boxes[shown]), to_panel(consensus.boxes[rows])
+
+    legend, by_person = person_colours(consensus.drawn_by, shown)
+    as_drawn = _outlined(backdrop, drawn, by_person, thin=True)
+    if len(consensus.drawn_as):  # only where the consensus does not say the same
+        given, agreed = consensus.drawn_as.take(shown).values(), consensus.group[kept]
+        is_said = np.zeros(len(shown), bool)
+        is_said[: len(kept)] = given[: len(kept)] == consensus.labels[agreed]
+        is_said |= len(consensus.drawn_as.names) == 1
+        add_tags(as_drawn, drawn, np.where(is_said, None, given), by_person)
+
     colour_of = dict(zip(rows.tolist(), cycle(GROUP_COLOURS)))
-    grouped = [colour_of[row] for row in consensus.group[is_kept]] + [GREY] * len(drawn)
-    return side_by_side(
-        {
-            "As drawn": _outlined(backdrop, to_panel(drawn), cycle([BLUE]), thin=True),
-            "Grouped; dropped in grey": _outlined(backdrop, to_panel(drawn), grouped, thin=True),
-            "Consensus": _outlined(backdrop, to_panel(consensus.boxes[rows]), colour_of.values()),
-        }
-    )
+    grouped = [colour_of[row] for row in consensus.group[kept]] + [GREY] * len(drawn)
+    result = _outlined(backdrop, merged, colour_of.values())
+    add_tags(result, merged, [_tag(consensus, row) for row in rows], colour_of.values())
+    panels = {
+        "As drawn": as_drawn,
+        "Grouped; dropped in grey": _outlined(backdrop, drawn, grouped, thin=True),
+        "Consensus": result,
+    }
+    return with_legend(side_by_side(panels), legend)
 
 
-def _backdrop(photo: ArrayLike, boxes: Array) -> tuple[Image.Image, Callable[[Array], Array]]:
+def _tag(consensus: Consensus, row: int) -> str:
+    label = "" if consensus.labels[row] is None else str(consensus.labels[row])
+    return f"{label} {consensus.confidence[row]:.2f}".strip() if consensus.is_scored else label
+
+
+def _backdrop(
+    photo: ArrayLike, boxes: Array, in_fractions: bool = False
+) -> tuple[Image.Image, Callable[[Array], Array]]:
     """Return a faded photo, or a blank that just holds `boxes`, and a map to its pixels."""
     corners = boxes.reshape(-1, 2) if len(boxes) else np.eye(2)
     picture = None if photo is None else as_picture(photo, "photo")
@@ -151,7 +173,8 @@ def _backdrop(photo: ArrayLike, boxes: Array) -> tuple[Image.Image, Callable[[Ar
     backdrop = Image.new("RGB", (width, height), PALE)
     if picture:
         backdrop = Image.blend(backdrop, picture.resize(backdrop.size), 0.4)
-    return backdrop, lambda rows: (rows - np.tile(origin, 2)) * scale
+    unit = np.tile(extent, 2) if picture and in_fractions else 1
+    return backdrop, lambda rows: (rows * unit - np.tile(origin, 2)) * scale
 
 
 def _outlined(

@@ -55,7 +55,7 @@ def plot_confusion(result: SemanticResult) -> "Figure":
     axes = figure.subplots()
     # The square root keeps a confusion of a few per cent visible.
     cells = axes.imshow(np.sqrt(shares), cmap="Blues", vmin=0, vmax=1, interpolation="none")
-    names = [_label(result.class_names[c]) for c in shown]
+    names = [axis_label(result.class_names[c]) for c in shown]
     size = 7 if is_large else 9
     axes.set_xticks(range(len(shown)), names, rotation=90, fontsize=size)
     axes.set_yticks(range(len(shown)), names, fontsize=size)
@@ -94,7 +94,7 @@ def plot_class_iou(result: SemanticResult) -> "Figure":
     for axes, classes in zip(_row_of_axes(figure, len(columns)), columns, strict=True):
         bars = axes.barh(range(len(classes)), result.iou[classes], color=_hex(BLUE))
         axes.bar_label(bars, fmt="%.2f", fontsize=8, padding=2)
-        names = [_label(result.class_names[c]) for c in classes]
+        names = [axis_label(result.class_names[c]) for c in classes]
         axes.set_yticks(range(len(classes)), names, fontsize=9)
         axes.axvline(result.miou, color="0.6", linestyle="--", linewidth=1, zorder=0)
         axes.set(xlim=(0, 1.15), xticks=[0, 0.5, 1], ylim=(len(columns[0]), -1), xlabel="IoU")
@@ -259,12 +259,12 @@ def _line_styles() -> Iterable[dict[str, Any]]:
 
 def _legend(figure: "Figure", names: Iterable[object], title: str = "") -> None:
     # The space stops matplotlib from hiding a name that starts with an underscore.
-    labels = [f" {_label(str(name))}" for name in names]
+    labels = [f" {axis_label(str(name))}" for name in names]
     lines = figure.axes[0].lines
-    figure.legend(lines, labels, loc="outside right upper", title=_label(title), fontsize=9)
+    figure.legend(lines, labels, loc="outside right upper", title=axis_label(title), fontsize=9)
 
 
-def _label(name: str) -> str:
+def axis_label(name: str) -> str:
     """Shorten a user's name, and keep matplotlib from reading it as mathematics."""
     name = printable(name if len(name) <= MAX_NAME_LENGTH else f"{name[:16]}…{name[-11:]}")
     return name.replace("$", r"\$")

@@ -1,14 +1,16 @@
-"""COCO JSON, with `rater_id` on annotations and `rater_list` on images."""
+"""COCO JSON, with `rater_id` on annotations and `rater_list` on images, or a detector's results."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
+from regionkit._base.checks import listing
 from regionkit._base.errors import InputError
-from regionkit._base.results import plain
-from regionkit.consensus.groups import Groups
 from regionkit.io.coco import CocoIndex, file_name, is_ignored
-from regionkit.io.crowd.crowd import Crowd, Details
+from regionkit.io.crowd.crowd import Crowd
+from regionkit.io.crowd.scores import OWN_FIELD, USUAL_SCORES, check_scores
 from regionkit.io.crowd.submissions import (
     UNUSABLE,
     Annotation,
@@ -18,13 +20,9 @@ from regionkit.io.crowd.submissions import (
     rectangle,
     size_of,
 )
-from regionkit.io.crowd.unused_columns import HINTS, SCORE, check_scores, has_word, question
+from regionkit.io.crowd.unused_columns import HINTS, SCORE, check_unused_scores, has_word, question
 from regionkit.io.documents import expecting, reading
 from regionkit.io.headers import ID_SPELLINGS, plain_name
-
-# COCO gives every box a category.
-UNLABELLED = "object"
-DESCRIPTION = "Consensus boxes from regionkit"
 
 
 def parse_coco(coco: dict[str, Any], named: Mapping[str, str]) -> Crowd:
@@ -40,20 +38,25 @@ def parse_coco(coco: dict[str, Any], named: Mapping[str, str]) -> Crowd:
         sizes = {key: size_of(im.get("width"), im.get("height")) for key, im in images.items()}
         annotations = list(map(_flattened, coco["annotations"]))
         fields = sorted({field for item in annotations for field in item})
-        if "score" not in named and "label_share" not in fields:  # unless it is a consensus
-            for field in (field for field in fields if has_word(SCORE, field)):
-                values = (item.get(field) for item in annotations)
-                check_scores(field, {v for v in values if not isinstance(v, list | dict)})
+        score = _score_field(annotations, fields, named)
         rater = _rater_field(fields, named, is_needed=not any(person for _, person in drawn))
 
-    first_unnamed = None
+    first_unnamed, scores = None, dict[int, float]()
     for number, item in enumerate(annotations, 1):
         with reading(f"annotation {number}", "a COCO annotation"):
             key = index.image_of(item)
             person = _text(item.get(rater, images[key].get("annotator")))
-            drawn[names[key], person].append(_annotation(item, index.categories, sizes[key]))
+            annotation = _annotation(item, index.categories, sizes[key])
+            if score and annotation is not UNUSABLE:
+                value = item.get(score)
+                scores[number] = np.nan if value is None else float(value)
+                annotation = annotation._replace(score=scores[number])
+            drawn[names[key], person].append(annotation)
         if person is None:
             first_unnamed = first_unnamed or number
+    if score:
+        numbers, values = list(scores), np.array(list(scores.values()))
+        check_scores(values, score, named, lambda row: f"annotation {numbers[row]}")
     any_named = any(person is not None for _, person in drawn)
     if any_named and first_unnamed:
         raise InputError(f"annotation {first_unnamed}: has no {rater}, though the file has raters")
@@ -72,50 +75,35 @@ def parse_coco(coco: dict[str, Any], named: Mapping[str, str]) -> Crowd:
     )
 
 
-def as_coco(groups: Groups, source: Crowd | None) -> dict[str, Any]:
-    """Return groups as a COCO dataset, with the images, sizes and ids of their `source`."""
-    columns = {name: plain(column) for name, column in groups.to_columns().items()}
-    files = [str(image) for image in columns.pop("image")]
-    labels = [UNLABELLED if label is None else str(label) for label in columns.pop("label")]
-    images: Details = {name: {} for name in files}
-    categories: Details = {name: {} for name in labels}
-    if source is not None:
-        images |= {name: {} for name in (*source.images.names, *source.seen_images.names)}
-        images |= source.image_details
-        categories |= source.label_details
-    image_ids, category_ids = _numbered(images), _numbered(categories)
-
-    annotations: list[dict[str, Any]] = []
-    are_fractions = groups.boxes.max(initial=0) < 1.5  # of the image's size, but COCO has pixels
-    for file, label, x1, y1, x2, y2, *scores in zip(files, labels, *columns.values(), strict=True):
-        if are_fractions:
-            width, height = (images[file].get(side) or 1 for side in ("width", "height"))
-            x1, y1, x2, y2 = x1 * width, y1 * height, x2 * width, y2 * height
-        annotations.append(
-            {
-                "id": len(annotations) + 1,
-                "image_id": image_ids[file],
-                "category_id": category_ids[label],
-                "bbox": [x1, y1, x2 - x1, y2 - y1],
-                "area": (x2 - x1) * (y2 - y1),
-                "iscrowd": 0,
-                **dict(zip(list(columns)[4:], scores, strict=True)),
-            }
-        )
-    return {
-        "info": {"description": DESCRIPTION},
-        "images": [{**images[n], "id": key, "file_name": n} for n, key in image_ids.items()],
-        "categories": [{"id": key, "name": name} for name, key in category_ids.items()],
-        "annotations": annotations,
-    }
+def parse_coco_results(results: list[Any], named: Mapping[str, str]) -> Crowd:
+    """Read a detector's boxes. Images and labels are known only by their ids."""
+    with expecting("COCO results"):
+        images = [{"id": key} for key in dict.fromkeys(item["image_id"] for item in results)]
+        kinds = dict.fromkeys(item.get("category_id") for item in results)
+    categories = [{"id": key, "name": key} for key in kinds if key is not None]
+    return parse_coco({"images": images, "categories": categories, "annotations": results}, named)
 
 
-def _numbered(details: Details) -> dict[str, Any]:
-    """Keep the source's ids, or names that are numbers, if these tell all apart; else count."""
-    names = sorted(details)
-    ids = [details[n].get("id", int(n) if n.isdecimal() and len(n) < 16 else None) for n in names]
-    usable = None not in ids and len(set(ids)) == len(ids)
-    return dict(zip(names, ids if usable else range(1, len(names) + 1), strict=True))
+def _score_field(
+    annotations: list[dict[str, Any]], fields: list[str], named: Mapping[str, str]
+) -> str | None:
+    """Find the field of an annotation that holds its score."""
+
+    def values(field: str) -> set[Any]:
+        given = (item.get(field) for item in annotations)
+        return {value for value in given if not isinstance(value, list | dict)}
+
+    if "score" in named:
+        if named["score"] and named["score"] not in fields and annotations:
+            raise InputError(f"has no field {named['score']}, only {listing(fields)}")
+        return named["score"]
+    for field in USUAL_SCORES[: 1 if OWN_FIELD in fields else None]:
+        if field in fields and not any(isinstance(value, str) for value in values(field)):
+            return field
+    for field in fields if OWN_FIELD not in fields else ():
+        if has_word(SCORE, field):
+            check_unused_scores(field, values(field))
+    return None
 
 
 def _rater_field(fields: list[str], named: Mapping[str, str], is_needed: bool) -> str:

@@ -1,6 +1,5 @@
 """A crowd's work, as every reader returns it."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
@@ -9,10 +8,13 @@ import numpy as np
 
 from regionkit._base.arrays import Array
 from regionkit._base.ids import MISSING, Ids, concatenated
-from regionkit.consensus import Consensus, aggregate_boxes
-from regionkit.io.crowd.image_names import folders_and_stems
+from regionkit.consensus import BoxAgreement, Consensus, aggregate_boxes, box_agreement
+from regionkit.consensus.columns import are_fractions
+from regionkit.io.crowd.bridges import by_id, by_stem
+from regionkit.io.crowd.units import scales
 
-# What a file says of each image or label, by name, under COCO's keys.
+# What a file says of each image or label, by name: COCO's `id`, `width` and `height`, the
+# path of an image's `photo`, and a label's number in `yolo`.
 Details: TypeAlias = dict[str, dict[str, Any]]
 # The columns that hold each kind of id.
 ID_FIELDS = {
@@ -21,7 +23,7 @@ ID_FIELDS = {
     "labels": ("labels",),
 }
 # The columns that a crowd may lack, and the shape of a row. NaN stands for a row that has none.
-_OPTIONAL = {"rotated": (4, 2), "image_sizes": (2,)}
+_OPTIONAL = {"rotated": (4, 2), "image_sizes": (2,), "scores": ()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +39,15 @@ class Crowd:
     seen_images, seen_annotators
         Viewings, which may have left no box.
     image_details, label_details
-        What the files say of each image or label, by name, under COCO's keys.
+        What the files say of each image or label, by name: such as its id or its size.
     rotated
         (N, 4, 2) corners of the rectangle that each box was put around, or None.
     image_sizes
         (N, 2) width and height of the image as each box was drawn on it, or None.
+    scores
+        A detector's score for each box, or None.
+    lists_viewings
+        Whether the viewings are complete. If not, everyone saw every image, as detectors do.
 
     Examples
     --------
@@ -60,11 +66,18 @@ class Crowd:
     label_details: Details = field(default_factory=dict)
     rotated: Array | None = None
     image_sizes: Array | None = None
+    scores: Array | None = None
+    lists_viewings: bool = True
 
     @property
     def anonymous(self) -> bool:
         """Whether nobody is named."""
         return not (len(self.annotators.names) or len(self.seen_annotators.names))
+
+    @property
+    def image_names(self) -> list[str]:
+        """Every image, with or without boxes."""
+        return sorted({*self.images.names, *self.seen_images.names})
 
     def aggregate(self, gold: "Crowd | None" = None, **options: Any) -> Consensus:
         """Merge the boxes.
@@ -82,26 +95,39 @@ class Crowd:
             As from `aggregate_boxes`.
         """
         if gold is not None:
-            options["gold"] = np.vstack([gold.boxes, np.zeros((len(gold.seen_images), 4))])
-            options["gold_images"] = self._in_our_names(
-                concatenated([gold.images, gold.seen_images])
-            )
+            options |= self._gold_columns(gold)
         if not self.anonymous:
             options["annotators"] = self.annotators
-            options["seen"] = self.seen_images, self.seen_annotators
-        options |= {"labels": self.labels, "rotated": self.rotated}
+            options["seen"] = self._seen if self.lists_viewings else None
+        options |= {"labels": self.labels, "rotated": self.rotated, "scores": self.scores}
         return aggregate_boxes(self.boxes, self.images, **options)
 
-    def _in_our_names(self, images: Ids) -> Ids:
-        """Bridge two tools that write an image's folders, extension or upload differently."""
-        ours = sorted({*self.images.names, *self.seen_images.names})
-        theirs = sorted(set(images.names).difference(ours))
-        stems = folders_and_stems(ours + theirs)[1]
-        our_stems, their_stems = stems[: len(ours)], stems[len(ours) :]
-        uses = Counter(our_stems) + Counter(folders_and_stems(images.names.tolist())[1])
-        by_stem = dict(zip(our_stems, ours, strict=True))
-        pairs = zip(theirs, their_stems, strict=True)
-        return images.renamed({n: by_stem[s] for n, s in pairs if s in by_stem and uses[s] == 2})
+    def agreement(self, **options: Any) -> BoxAgreement:
+        """Call `box_agreement` on these boxes, with further `options`."""
+        columns = self.boxes, self.images, None if self.anonymous else self.annotators, self.labels
+        return box_agreement(*columns, self._seen, rotated=self.rotated, **options)
+
+    @property
+    def _seen(self) -> tuple[Ids, Ids]:
+        return self.seen_images, self.seen_annotators
+
+    def _gold_columns(self, gold: "Crowd") -> dict[str, Any]:
+        """Return gold boxes under our images' names, and in our unit."""
+        spellings = by_stem(gold.image_names, self.image_names)
+        gold = gold.renamed("images", spellings | by_id(gold.image_details, self.image_details))
+        gold = gold.renamed("labels", by_id(gold.label_details, self.label_details))
+        if (are_shares := are_fractions(gold.boxes)) != are_fractions(self.boxes):
+            is_ours = np.isin(gold.images.names, self.image_names)
+            gold = gold.take(np.flatnonzero(is_ours[gold.images.codes]))
+            details = merged_details([gold.image_details, self.image_details])
+            sizes = scales(gold.images, details, "comparing fractions with pixels, for gold,")
+            gold = replace(gold, boxes=gold.boxes * sizes if are_shares else gold.boxes / sizes)
+        listed = len(gold.seen_images)
+        return {
+            "gold": np.vstack([gold.boxes, np.zeros((listed, 4))]),
+            "gold_images": concatenated([gold.images, gold.seen_images]),
+            "gold_labels": concatenated([gold.labels, repeated(None, listed)]),
+        }
 
     def take(self, rows: Array) -> "Crowd":
         """Return only these boxes."""
@@ -136,6 +162,14 @@ def size_details(sizes: Iterable[tuple[str, Sequence[float]]]) -> Details:
     return {name: {"width": round(w), "height": round(h)} for name, (w, h) in sizes}
 
 
+def merged_details(parts: Iterable[Details]) -> Details:
+    """Join what several files say. Where they differ, the last one counts."""
+    merged: Details = {}
+    for name, details in (item for part in parts for item in part.items()):
+        merged[name] = merged.get(name, {}) | details
+    return merged
+
+
 def combined(crowds: Sequence[Crowd]) -> Crowd:
     """Put several files' work in one table."""
     if len(crowds) == 1:
@@ -146,9 +180,9 @@ def combined(crowds: Sequence[Crowd]) -> Crowd:
     for name, shape in _OPTIONAL.items():
         parts = [(getattr(crowd, name), (len(crowd.boxes), *shape)) for crowd in crowds]
         if any(part is not None for part, _ in parts):
-            columns[name] = np.vstack([np.full(s, np.nan) if p is None else p for p, s in parts])
+            columns[name] = np.concatenate(
+                [np.full(s, np.nan) if p is None else p for p, s in parts]
+            )
     for name in "image_details", "label_details":
-        columns[name] = {}
-        for key, details in (item for crowd in crowds for item in getattr(crowd, name).items()):
-            columns[name][key] = columns[name].get(key, {}) | details
+        columns[name] = merged_details(getattr(crowd, name) for crowd in crowds)
     return Crowd(**columns)

@@ -20,6 +20,8 @@ from regionkit.io.documents import read_xml, reading
 def read_cvat(path: Path, _columns: object) -> Crowd:
     """Read the boxes. Every image in the file counts as seen."""
     root = read_xml(path, "annotations.xml" if path.suffix.lower() == ".zip" else None)
+    if root.tag == "annotation":
+        raise InputError("does not hold CVAT annotations, but one image's VOC: give its folder")
     if root.tag != "annotations":
         raise InputError("does not hold CVAT annotations: <annotations> is missing")
     if root.find("track") is not None:

@@ -1,11 +1,13 @@
-"""Boxes on one image that were drawn at different sizes of it."""
+"""Boxes on one image that were drawn at different sizes of it, or in different units."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from regionkit._base.errors import InputError
+from regionkit.consensus.columns import are_fractions
 from regionkit.io.crowd.crowd import Crowd, size_details
+from regionkit.io.crowd.units import scales
 
 
 def settle_sizes(crowd: Crowd, rescale: bool) -> Crowd:
@@ -28,14 +30,26 @@ def settle_sizes(crowd: Crowd, rescale: bool) -> Crowd:
             f"image {crowd.images.names[image]} is {one} for some boxes, and {other} for others. "
             "If it is one picture, --rescale (rescale) scales every box to the larger size"
         )
-    scales = np.ones_like(sizes)
-    scales[rows] = chosen[images] / given
+    factors = np.ones_like(sizes)
+    factors[rows] = chosen[images] / given
     changed = np.unique(images[differs])
     details = size_details(zip(crowd.images.names[changed], chosen[changed].tolist(), strict=True))
     return replace(
         crowd,
-        boxes=crowd.boxes * np.tile(scales, 2),
-        rotated=None if crowd.rotated is None else crowd.rotated * scales[:, None],
+        boxes=crowd.boxes * np.tile(factors, 2),
+        rotated=None if crowd.rotated is None else crowd.rotated * factors[:, None],
         image_sizes=chosen[crowd.images.codes],
         image_details={n: d | details.get(n, {}) for n, d in crowd.image_details.items()},
     )
+
+
+def settle_units(crowd: Crowd, files: list[Crowd], to_pixels: bool) -> Crowd:
+    """Turn fractions into pixels, if asked to or if others of the combined `files` have pixels."""
+    counts = [len(file.boxes) for file in files]
+    rows = np.flatnonzero(np.repeat([are_fractions(file.boxes) for file in files], counts))
+    if not len(rows) or (not to_pixels and are_fractions(crowd.boxes)):
+        return crowd
+    boxes = crowd.boxes.copy()
+    reason = "turning fractions into pixels"
+    boxes[rows] *= scales(crowd.images.take(rows), crowd.image_details, reason)
+    return replace(crowd, boxes=boxes)

@@ -2,20 +2,32 @@
 
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from regionkit._base.checks import listing
 from regionkit._base.errors import InputError
-from regionkit.io.crowd.coco import parse_coco
-from regionkit.io.crowd.crowd import Crowd, combined
+from regionkit.io.crowd import checks
+from regionkit.io.crowd.coco import parse_coco, parse_coco_results
+from regionkit.io.crowd.crowd import Crowd, combined, merged_details
 from regionkit.io.crowd.cvat import read_cvat
-from regionkit.io.crowd.image_sizes import settle_sizes
+from regionkit.io.crowd.image_sizes import settle_sizes, settle_units
+from regionkit.io.crowd.joining import in_full_names
+from regionkit.io.crowd.label_folders import (
+    FolderFormat,
+    check_one_person,
+    class_details,
+    read_label_folder,
+)
 from regionkit.io.crowd.label_studio import parse_label_studio
 from regionkit.io.crowd.lookalikes import Lookalikes, settle_lookalikes
+from regionkit.io.crowd.photos import Photos
+from regionkit.io.crowd.scores import settle_scores
 from regionkit.io.crowd.tables import read_box_table, read_viewings
 from regionkit.io.documents import read_json
 from regionkit.io.files import PathLike, blaming, by_suffix
 from regionkit.io.headers import check_roles
+from regionkit.io.yolo import read_classes
 
 
 def read_crowd(
@@ -24,22 +36,36 @@ def read_crowd(
     columns: Mapping[str, str] | None = None,
     lookalikes: Lookalikes | None = None,
     rescale: bool = False,
+    photos: PathLike | None = None,
+    ignore_exif: bool = False,
+    classes: PathLike | None = None,
+    folder_format: FolderFormat | None = None,
 ) -> Crowd:
-    """Read CSV, TSV, Parquet, COCO, Label Studio, CVAT or Zooniverse files.
+    """Read tables, labelling tools' exports, detectors' results, or folders of label files.
 
     Parameters
     ----------
     paths
-        A CVAT file is one person's work, and so is each of several files that name nobody.
+        CSV, TSV, Parquet, COCO, Label Studio, CVAT or Zooniverse files, or folders of YOLO, VOC or
+        LabelMe files. A folder or a CVAT file is one person's work, and so is each of several
+        files that name nobody.
     seen
         A table of images and annotators, with the viewings that left no box.
     columns
-        Maps roles, such as "image" or "x1", to the names of columns, or to "" for none.
+        Maps roles, such as "image", "x1" or "score", to the names of columns, or to "" for none.
     lookalikes
         Whether to "merge" or "keep" ids that differ only in case, an extension or the like.
         By default they are an error.
     rescale
         Scale boxes that were drawn at several sizes of one image to the largest, and do not refuse.
+    photos
+        A folder of the photos. Their sizes turn fractions into pixels, and some outputs need them.
+    ignore_exif
+        Measure the photos as they are stored, not as their EXIF tags turn them.
+    classes
+        A `classes.txt` or `data.yaml` that names YOLO's classes; by default the nearest one.
+    folder_format
+        "yolo", "voc" or "labelme", for folders that hold more than one of these.
 
     Returns
     -------
@@ -54,39 +80,63 @@ def read_crowd(
     """
     if not paths:
         raise InputError("read_crowd needs a file")
-    check_roles(columns := columns or {})
-    readers = [by_suffix(path, READERS, default=read_box_table) for path in paths]
+    check_roles({**(columns := columns or {}), "score": ""})
+    names = None if classes is None else read_classes(classes)
+
+    def read_folder(path: Path, named: Mapping[str, str]) -> Crowd:
+        crowd = read_label_folder(path, folder_format, names)
+        if len(paths) == 1 and named.get("annotator") != "":
+            check_one_person(path, crowd)
+        return crowd
+
+    readers = [
+        read_folder if os.path.isdir(path) else by_suffix(path, READERS, default=read_box_table)
+        for path in paths
+    ]
     crowds = []
     for path, read, author in zip(paths, readers, _authors(paths), strict=True):
         with blaming(path):
             crowd = read(Path(path), columns)
-        is_one_person = len(paths) > 1 or read is read_cvat
+        is_one_person = len(paths) > 1 or read in (read_cvat, read_folder)
         if is_one_person and (crowd.anonymous or columns.get("annotator") == ""):
             crowd = crowd.signed(author)
         crowds.append(crowd)
+    checks.check_classes_are_named(dict(zip(paths, crowds, strict=True)))
     files = [*paths, seen] if seen else [*paths]
     if seen:
         with blaming(seen):
             crowds.append(read_viewings(Path(seen), columns))
 
+    crowds = in_full_names(crowds, [read is read_folder for read in readers])
     were_typed = len(files) > 1 or readers == [read_box_table]
     with blaming(listing(files)):
         crowds = settle_lookalikes(crowds, lookalikes, were_typed)
     exports = {paths[at]: crowds[at] for at, read in enumerate(readers) if read is _read_json}
     if len(exports) > 1:
-        _check_viewings_are_new(exports)
+        checks.check_viewings_are_new(exports)
     crowd = combined(crowds[: len(paths)])
     if seen:
         with blaming(seen):
-            _check_viewings_fit(crowd, crowds[-1])
+            checks.check_viewings_fit(crowd, crowds[-1])
         crowd = combined([crowd, crowds[-1]])
+    if names is not None:
+        numbered = merged_details([crowd.label_details, class_details(names.names)])
+        crowd = replace(crowd, label_details=numbered)
+    if photos is not None:
+        crowd = Photos(photos, not ignore_exif).describe(crowd)
     with blaming(listing(paths)):
-        _check_any_box(crowd)
-        return settle_sizes(crowd, rescale)
+        checks.check_any_box(crowd)
+        crowd = settle_units(settle_sizes(crowd, rescale), crowds, to_pixels=photos is not None)
+        return settle_scores(crowd, columns, has_seen_file=bool(seen))
 
 
 def _read_json(path: Path, columns: Mapping[str, str]) -> Crowd:
     content = read_json(path)
+    if isinstance(content, dict) and "shapes" in content:
+        raise InputError("is one image's LabelMe file: give its folder")
+    match content:
+        case [{"image_id": _, **others}, *_] if "data" not in others:
+            return parse_coco_results(content, columns)
     if isinstance(content, dict) and "data" not in content:
         return parse_coco(content, columns)
     return parse_label_studio(content if isinstance(content, list) else [content], columns)
@@ -101,47 +151,9 @@ READERS: dict[str, Callable[[Path, Mapping[str, str]], Crowd]] = {
 
 def _authors(paths: tuple[PathLike, ...]) -> list[str]:
     """Name each file's author by its stem or, as CVAT calls them all the same, by its path."""
-    stems = [Path(path).stem for path in paths]
+    whole = [os.path.abspath(path) for path in paths]
+    stems = [Path(path).name if os.path.isdir(path) else Path(path).stem for path in whole]
     if len(set(stems)) == len(stems):
         return stems
-    whole = [os.path.abspath(path) for path in paths]
     shared = os.path.commonpath([os.path.dirname(path) for path in whole])
     return [os.path.relpath(path, shared) for path in whole]
-
-
-def _check_viewings_are_new(exports: Mapping[PathLike, Crowd]) -> None:
-    """People who each run their own Label Studio are all user 1, and would share one vote."""
-    exported: dict[tuple[str, str], PathLike] = {}
-    for path, crowd in exports.items():
-        viewings = zip(crowd.seen_images.values(), crowd.seen_annotators.values(), strict=True)
-        with blaming(path):
-            for image, person in viewings:
-                if (other := exported.setdefault((image, person), path)) != path:
-                    raise InputError(
-                        f"has annotator {person}'s work on {image}, and so has {other}. If each "
-                        "file is another person's, say so with --columns annotator="
-                    )
-
-
-def _check_viewings_fit(crowd: Crowd, viewings: Crowd) -> None:
-    images, people = viewings.seen_images.names, viewings.seen_annotators.names
-    if crowd.anonymous and len(crowd.boxes):
-        raise InputError("says who saw each image, but the boxes do not say who drew them")
-    if len(images) and len(crowd.boxes) and set(images).isdisjoint(crowd.images.names):
-        raise InputError(
-            f"names images such as {listing(images, 2)}, "
-            f"but the boxes are on others, such as {listing(crowd.images.names, 2)}"
-        )
-    drew = crowd.annotators.names
-    if 1 < len(drew) <= len(people) and set(people).isdisjoint(drew):
-        raise InputError(
-            f"names annotators such as {listing(people, 2)}, "
-            f"but the boxes are by others, such as {listing(drew, 2)}"
-        )
-
-
-def _check_any_box(crowd: Crowd) -> None:
-    x1, y1, x2, y2 = crowd.boxes.T
-    if not ((x1 != x2) & (y1 != y2)).any():
-        others = f", only {len(x1):,} other shapes or boxes without area" if len(x1) else ""
-        raise InputError(f"holds no box{others}")

@@ -10,7 +10,7 @@ import numpy as np
 from regionkit._base.errors import InputError
 from regionkit._base.ids import Ids
 from regionkit.consensus.columns import MAX_COORDINATE, bad_coordinates
-from regionkit.io.crowd.crowd import Crowd, Details
+from regionkit.io.crowd.crowd import Crowd
 
 Box: TypeAlias = tuple[float, float, float, float]
 Point: TypeAlias = tuple[float, float]
@@ -25,6 +25,7 @@ class Annotation(NamedTuple):
     label: str | None = None
     rotated: list[Point] | None = None  # the corners of the rectangle that `box` was put around
     image_size: Size = NO_SIZE  # as the tool showed it to this person
+    score: float = math.nan
 
 
 UNUSABLE = Annotation((0, 0, 0, 0))
@@ -46,7 +47,7 @@ class Submissions:
             self._replaced.append((key, [UNUSABLE] * len(earlier)))
         self._latest[key] = annotations
 
-    def crowd(self, **details: Details) -> Crowd:
+    def crowd(self, **details: Any) -> Crowd:
         """Return all the work as flat columns."""
         viewings = [*self._latest.items(), *self._replaced]
         images = Ids.of([key[0] for key, _ in viewings], "images")
@@ -59,6 +60,7 @@ class Submissions:
         if rows := [row for row, annotation in enumerate(annotations) if annotation.rotated]:
             rotated = np.full((len(annotations), 4, 2), np.nan)
             rotated[rows] = [annotations[row].rotated for row in rows]
+        scores = np.array([annotation.score for annotation in annotations], np.float64)
         return Crowd(
             np.array([annotation.box for annotation in annotations], np.float64).reshape(-1, 4),
             images.take(owners),
@@ -70,6 +72,7 @@ class Submissions:
             image_sizes=np.array(
                 [annotation.image_size for annotation in annotations], np.float64
             ).reshape(-1, 2),
+            scores=None if np.isnan(scores).all() else scores,
             **details,
         )
 

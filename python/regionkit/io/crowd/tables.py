@@ -12,6 +12,7 @@ from regionkit._base.ids import Ids
 from regionkit.consensus.columns import bad_coordinates, first_bad_row
 from regionkit.io.crowd import zooniverse
 from regionkit.io.crowd.crowd import Crowd, repeated, size_details
+from regionkit.io.crowd.scores import OWN_FIELD, USUAL_SCORES, check_scores
 from regionkit.io.crowd.unused_columns import check_names, check_values
 from regionkit.io.delimited import Cells, read_delimited
 from regionkit.io.files import by_suffix
@@ -27,15 +28,18 @@ from regionkit.io.headers import (
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
 ONLY_IMAGE = "0"
+MODELS = ("model", "model_name", "model_id", "detector")
 
 
 def read_box_table(path: Path, named: Mapping[str, str]) -> Crowd:
     """Read boxes. A row without coordinates says that someone saw the image and drew nothing."""
-    cells = _read(
-        path,
-        lambda names: _crowd_roles(Header(names, named)),
-        "a box's columns, such as x1, y1, x2, y2 or x, y, width, height",
-    )
+    try:
+        cells = _read_boxes(path, named)
+    except InputError:
+        if "score" in named:
+            raise
+        # A `confidence` may hold words, which `check_values` asks about. Other faults recur.
+        cells = _read_boxes(path, {**named, "score": ""})
     if not cells.number_roles:
         return zooniverse.parse_zooniverse(cells, named)
     count = len(cells.rows)
@@ -50,6 +54,11 @@ def read_box_table(path: Path, named: Mapping[str, str]) -> Crowd:
     boxes[blank] = 0
     _make_corners(boxes, cells)
     crowd = Crowd(boxes, images, people, labels, images.take(blank), people.take(blank))
+    if "score" in cells.roles:
+        scores = np.ascontiguousarray(cells.numbers[:, -1])
+        rows, name = np.delete(cells.rows, blank), cells.header[cells.roles["score"]]
+        check_scores(np.delete(scores, blank), name, named, lambda at: f"row {rows[at]}")
+        crowd = replace(crowd, scores=scores)
     if "image_width" in cells.number_roles:
         crowd = _with_sizes(crowd, cells, named)
     return crowd.take(np.delete(np.arange(count), blank)) if len(blank) else crowd
@@ -67,6 +76,11 @@ def read_viewings(path: Path, named: Mapping[str, str]) -> Crowd:
     return Crowd(np.zeros((0, 4)), nothing, nothing, nothing, *viewings)
 
 
+def _read_boxes(path: Path, named: Mapping[str, str]) -> Cells:
+    wanted = "a box's columns, such as x1, y1, x2, y2 or x, y, width, height"
+    return _read(path, lambda names: _crowd_roles(Header(names, named)), wanted)
+
+
 def _crowd_roles(header: Header) -> Roles | None:
     export = {name: header.find(name) for name in zooniverse.COLUMNS}
     if None not in export.values():
@@ -75,12 +89,27 @@ def _crowd_roles(header: Header) -> Roles | None:
     if (box := header.box_roles()) is None:
         return None
     roles = header.id_roles() | box | header.image_size_roles(box)
+    roles |= _score_roles(header, roles)
     check_names(header, roles)
     return roles
 
 
+def _score_roles(header: Header, roles: Roles) -> Roles:
+    """Find the scores and, if no annotator was found, the models that gave them."""
+    if "score" in header.named:
+        score = header.find(header.named["score"]) if header.named["score"] else None
+    else:
+        score = None if OWN_FIELD in header.cells else header.find(*USUAL_SCORES)
+    if score is None:
+        return {}
+    model = None if "annotator" in {*roles, *header.named} else header.find(*MODELS)
+    return {"score": score} | ({} if model is None else {"annotator": model})
+
+
 def _viewing_roles(header: Header) -> Roles | None:
     roles = {role: at for role, at in header.id_roles().items() if role != "label"}
+    if "annotator" not in roles and (model := header.find(*MODELS)) is not None:
+        roles["annotator"] = model
     return roles if roles.keys() >= {"image", "annotator"} else None
 
 
@@ -122,7 +151,7 @@ def _make_corners(numbers: Array, cells: Cells) -> None:
 
 def _with_sizes(crowd: Crowd, cells: Cells, named: Mapping[str, str]) -> Crowd:
     """Add the images' sizes. A plain `width` may also be the box's own, said again."""
-    sizes, images = cells.numbers[:, 4:], crowd.images
+    sizes, images = cells.numbers[:, 4:6], crowd.images
     width, height = (cells.header[cells.roles[role]] for role in IMAGE_SIZE_ROLES)
     known = np.flatnonzero((sizes[:, 0] > 0) & (sizes[:, 1] > 0))
     given, codes = sizes[known], images.codes[known]

@@ -8,6 +8,7 @@ import numpy as np
 from regionkit._base.checks import listing
 from regionkit._base.errors import InputError
 from regionkit._base.ids import Ids
+from regionkit.io.crowd.scores import OWN_FIELD
 from regionkit.io.delimited import NUMBER, Cells, Coded
 from regionkit.io.headers import BOX_ROLES, Header, HeaderError, Roles
 
@@ -61,8 +62,8 @@ def check_values(cells: Cells, named: Mapping[str, str], images: Ids) -> None:
     def having(words: str) -> set[int]:
         return {at for at, name in others.items() if has_word(words, name)}
 
-    # The `confidence` of our own output is no detector's.
-    scores = set() if "score" in named or "label_share" in cells.header else having(SCORE)
+    is_settled = "score" in {*named, *cells.roles} or OWN_FIELD in cells.header
+    scores = set() if is_settled else having(SCORE)
     angles = set() if _is_box_named(cells.roles, named) else having(ROTATION)
     frames = set() if "frame" in named else having(FRAME)
     candidates = others.keys() - having(f"{BOOKKEEPING}|{SCORE}")
@@ -74,7 +75,7 @@ def check_values(cells: Cells, named: Mapping[str, str], images: Ids) -> None:
 
     for at, column in columns.items():
         if at in scores:
-            check_scores(others[at], column.values)
+            check_unused_scores(others[at], column.values)
         if at in angles and not all(re.fullmatch("[-0.,]*", value) for value in column.values):
             raise InputError(
                 f"has a column {others[at]}, so its rows are rotated. If they are upright boxes, "
@@ -95,12 +96,12 @@ def check_values(cells: Cells, named: Mapping[str, str], images: Ids) -> None:
             raise question(role, alike)
 
 
-def check_scores(name: str, values: Iterable[object]) -> None:
-    """Refuse scores, unless all are the 1 that tools give to what people drew."""
+def check_unused_scores(name: str, values: Iterable[object]) -> None:
+    """Ask about scores, unless all are the 1 that tools give to what people drew."""
     if not all(re.fullmatch("(1([.,]0*)?|None)?", str(value)) for value in values):
         raise InputError(
-            f"has scores in {name}, but consensus gives every box one vote. "
-            "To go on without them, give --columns score="
+            f"may have scores in {name}. --columns score={name} fuses the boxes by them, and "
+            "--columns score= gives every box one vote"
         )
 
 

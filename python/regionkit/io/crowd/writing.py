@@ -1,85 +1,152 @@
-"""Writing a consensus, in the format that the file's extension names."""
+"""Writing a consensus, in a named format or in the one that the file's extension names."""
 
 import json
 import re
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any, BinaryIO, NamedTuple
+from pathlib import Path
+from typing import Any, BinaryIO, Literal, TypeAlias, get_args
 
+from regionkit._base.checks import one_of
+from regionkit._base.errors import InputError
 from regionkit.consensus.groups import Groups
 from regionkit.consensus.table import Columns
-from regionkit.io.crowd.coco import DESCRIPTION, as_coco
+from regionkit.io.crowd.coco_output import as_coco, as_coco_results
 from regionkit.io.crowd.crowd import Crowd
+from regionkit.io.crowd.for_review import cvat_document, label_studio_setup, label_studio_tasks
+from regionkit.io.crowd.for_training import voc_files, yolo_files
+from regionkit.io.crowd.output_folder import check_folder, write_folder
+from regionkit.io.crowd.scenes import DESCRIPTION, Scenes
 from regionkit.io.crowd.tables import PARQUET_SUFFIXES
 from regionkit.io.delimited import write_delimited
-from regionkit.io.files import PathLike, by_suffix, check_kind, starts_like, writing
+from regionkit.io.files import PathLike, blaming, by_suffix, check_kind, starts_like, writing
+
+BoxFormat: TypeAlias = Literal["coco", "coco-results", "cvat", "label-studio", "voc", "yolo"]
+FOLDERS = {"yolo": yolo_files, "voc": voc_files}
+SUFFIXES = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".json": "json",
+    ".xml": "cvat",
+    **dict.fromkeys(PARQUET_SUFFIXES, "parquet"),
+}
+TABLES = ("csv", "tsv", "parquet")
 
 # How our own tables and documents begin.
 _HEADER = rb"image.x1.y1.x2.y2.label.support.votes|annotator.score.precision|image.dispute.viewers"
-_DOCUMENT = rf'{{("info": {{"description": "{DESCRIPTION}"|"(annotator|image)": \[)'.encode()
+_JSON = (
+    rf'(\[{{"meta"|{{"info"): {{"description": "{DESCRIPTION}"|{{"(annotator|image)": \['
+    r'|\[{"image_id": [^{}]*"label_share"|\[\]$'
+).encode()
+_XML = rf"(<\?xml[^>]*>\s<annotations>.{{,80}}<name>|<View>\s*<!--){DESCRIPTION}".encode()
 
 
-class Format(NamedTuple):
-    """How to write a result, and how to tell that a file is one."""
-
-    write: Callable[[BinaryIO, Columns, Crowd | None], object]
-    is_ours: Callable[[BinaryIO], bool]
-
-
-def write_table(path: PathLike, result: Columns, source: Crowd | None = None) -> None:
+def write_table(
+    path: PathLike,
+    result: Columns,
+    source: Crowd | None = None,
+    *,
+    format: BoxFormat | None = None,
+    image_url: str = "",
+) -> None:
     """Write a consensus, or one of its tables.
 
     Parameters
     ----------
     path
-        A .csv, .tsv, .parquet or .json file. The JSON of boxes is COCO.
+        A .csv, .tsv, .parquet or .json file, or for boxes .xml. Their JSON is COCO, and XML CVAT.
     result
-        A `Consensus`, or its `dropped`, `annotators` or `review`.
+        A `Consensus`, its `dropped`, `annotators` or `review`, or a table of a `BoxAgreement`.
     source
-        What `read_crowd` gave. COCO takes its images' sizes and ids from it.
+        What `read_crowd` gave. It has the images' sizes and ids, and the images without boxes.
+    format
+        For boxes: "yolo" or "voc", for which `path` is a folder, or "label-studio", "cvat", "coco"
+        or "coco-results".
+    image_url
+        For Label Studio: what to put before each photo's name, to make its address.
 
     Examples
     --------
     >>> from regionkit.io.crowd import read_crowd, write_table
-    >>> write_table("merged.csv", read_crowd("crowd.csv").aggregate())
-    >>> len(read_crowd("merged.csv").boxes)
-    24
+    >>> crowd = read_crowd("crowd.csv", photos="photos")
+    >>> write_table("merged.csv", crowd.aggregate())
+    >>> write_table("dataset", crowd.aggregate(), crowd, format="yolo")
+    >>> len(read_crowd("merged.csv").boxes), len(read_crowd("dataset").boxes)
+    (24, 24)
     """
-    write = by_suffix(path, FORMATS).write
-    with writing(path) as file:
-        write(file, result, source)
+    kind = choose_format(path, format, isinstance(result, Groups))
+    if kind in TABLES or not isinstance(result, Groups):
+        with writing(path) as file:
+            _write_columns(file, result, kind)
+        return
+    with blaming(path):
+        scenes = Scenes(result, source, f"the {kind} format")
+        if kind in FOLDERS:
+            write_folder(path, FOLDERS[kind](scenes))
+            return
+        documents = {Path(path): _document(scenes, kind, image_url)}
+        if kind == "label-studio":
+            documents[setup_path(path)] = label_studio_setup(scenes)
+    for target, content in documents.items():
+        with writing(target) as file:
+            file.write(content)
 
 
-def check_writable(path: PathLike) -> None:
-    """Refuse, before any work is done, an unknown format or a file that holds something else."""
-    if (chosen := by_suffix(path, FORMATS)) is PARQUET:
-        _parquet()  # says which extra is missing
-    check_kind(path, "a consensus table", chosen.is_ours)
+def choose_format(path: PathLike, format: BoxFormat | None, of_boxes: bool) -> str:
+    """Return the format that a file gets."""
+    kind = one_of(format, "format", (None, *get_args(BoxFormat)))
+    if kind is None and of_boxes and not Path(path).suffix:
+        raise InputError(f"{path}: has no extension. For a folder, give --format yolo or voc")
+    if kind is not None and kind not in FOLDERS:
+        by_suffix(path, {".xml" if kind == "cvat" else ".json": kind})
+    chosen = kind or by_suffix(path, SUFFIXES)
+    if not of_boxes and chosen not in (*TABLES, "json"):
+        raise InputError(f"{path}: the {chosen} format holds only boxes")
+    return "coco" if of_boxes and chosen == "json" else chosen
 
 
-def _delimited(separator: str) -> Format:
-    return Format(
-        lambda file, result, _: write_delimited(file, result.to_columns(), separator),
-        starts_like(_HEADER),
+def check_writable(path: PathLike, kind: str) -> None:
+    """Refuse, before any work is done, to replace something other than an earlier output."""
+    if kind in FOLDERS:
+        check_folder(path)
+        return
+    is_ours: Callable[[BinaryIO], bool] = starts_like(
+        _HEADER if kind in TABLES else _XML if kind == "cvat" else _JSON
     )
+    if kind == "parquet":
+        _parquet()  # says which extra is missing
+        is_ours = _is_our_parquet
+    check_kind(path, "a consensus table", is_ours)
+    if kind == "label-studio":
+        check_kind(setup_path(path), "a labelling setup", starts_like(_XML))
 
 
-def _write_json(file: BinaryIO, result: Columns, source: Crowd | None) -> None:
-    content = as_coco(result, source) if isinstance(result, Groups) else result.to_dict()
-    file.write(json.dumps(content, allow_nan=False).encode())
+def setup_path(tasks: PathLike) -> Path:
+    """Return where the labelling setup goes, which is beside Label Studio's tasks."""
+    return Path(tasks).with_suffix(".label_config.xml")
+
+
+def _write_columns(file: BinaryIO, result: Columns, kind: str) -> None:
+    if kind == "parquet":
+        _parquet().write_parquet(file, result.to_columns())
+    elif kind == "json":
+        file.write(json.dumps(result.to_dict(), allow_nan=False).encode())
+    else:
+        write_delimited(file, result.to_columns(), "," if kind == "csv" else "\t")
+
+
+def _document(scenes: Scenes, kind: str, image_url: str) -> bytes:
+    if kind == "cvat":
+        return cvat_document(scenes)
+    if kind == "label-studio":
+        return label_studio_tasks(scenes, image_url)
+    content = as_coco(scenes) if kind == "coco" else as_coco_results(scenes)
+    return json.dumps(content, allow_nan=False).encode()
 
 
 def _parquet() -> Any:
     return import_module("regionkit.io.crowd.parquet")
 
 
-PARQUET = Format(
-    lambda file, result, _: _parquet().write_parquet(file, result.to_columns()),
-    lambda file: bool(re.match(_HEADER, ",".join(_parquet().column_names(file)).encode())),
-)
-FORMATS = {
-    ".csv": _delimited(","),
-    ".tsv": _delimited("\t"),
-    ".json": Format(_write_json, starts_like(_DOCUMENT)),
-    **dict.fromkeys(PARQUET_SUFFIXES, PARQUET),
-}
+def _is_our_parquet(file: BinaryIO) -> bool:
+    return bool(re.match(_HEADER, ",".join(_parquet().column_names(file)).encode()))

@@ -1,0 +1,105 @@
+"""One person's folder, with a YOLO, VOC or LabelMe file for each image."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from regionkit._base.checks import listing, one_of
+from regionkit._base.errors import InputError
+from regionkit.io.crowd.crowd import Crowd, Details, size_details
+from regionkit.io.crowd.labelme import read_labelme
+from regionkit.io.crowd.submissions import NO_SIZE, Annotation, Submissions
+from regionkit.io.files import blaming
+from regionkit.io.folders import Folder, find_files, without_suffix
+from regionkit.io.names import photo_name
+from regionkit.io.voc import read_voc
+from regionkit.io.yolo import CLASS_FILES, YoloClasses, find_classes, read_yolo
+
+FolderFormat: TypeAlias = Literal["yolo", "voc", "labelme"]
+SUFFIXES = {"yolo": ".txt", "voc": ".xml", "labelme": ".json"}
+# The folders that tools keep labels in. They are no part of an image's name.
+_LABEL_FOLDER = re.compile(r"(?<![^/])(labels|annotations|obj_\w+_data)/", re.IGNORECASE)
+# What tools put beside the labels.
+_NO_LABELS = re.compile(r"(train|val|valid|test|trainval|readme.*)\.txt|notes\.json")
+
+
+def read_label_folder(root: Path, kind: FolderFormat | None, classes: YoloClasses | None) -> Crowd:
+    """Read the boxes. Each file is a viewing, even if empty. YOLO's boxes stay fractions."""
+    kinds = SUFFIXES if kind is None else {kind: SUFFIXES[one_of(kind, "folder_format", SUFFIXES)]}
+    files = _label_files(root, tuple(kinds.values()))
+    present = [k for k, end in kinds.items() if any(f.lower().endswith(end) for f in files)]
+    if len(present) > 1:
+        raise InputError(
+            f"has files of the formats {listing(present)}: choose one with --folder-format"
+        )
+    folder = Folder(root, tuple(kinds.values()), _image_name, files)
+    if present == ["yolo"]:
+        return _read_yolo_folder(folder, classes)
+
+    work, details = Submissions(), Details()
+    for name, path in folder.items():
+        drawn, details[name] = read_labelme(path, name) if present == ["labelme"] else _voc(path)
+        work.add(name, None, drawn)
+    return work.crowd(image_details=details)
+
+
+def check_one_person(root: Path, crowd: Crowd) -> None:
+    """Refuse a folder that seems to hold a folder for each person."""
+    owners: dict[str, str] = {}
+    for name in crowd.seen_images.names:
+        owner, _, image = name.partition("/")
+        if image and (other := owners.setdefault(image, owner)) != owner:
+            raise InputError(
+                f"has {image} in both {other} and {owner}. If these are people, give each one's "
+                f"folder: {root / '*'}. If it is all one person's work, give --columns annotator="
+            )
+
+
+def _label_files(root: Path, suffixes: tuple[str, ...]) -> list[str]:
+    def is_label(file: str) -> bool:
+        name = file.rpartition("/")[2].lower()
+        return name not in CLASS_FILES and not _NO_LABELS.fullmatch(name)
+
+    files = find_files(root, suffixes)
+    # Inside a folder of labels, `train.txt` belongs to a photo of a train.
+    inside = [f for f in files if _LABEL_FOLDER.search(f) and Path(f).name not in CLASS_FILES]
+    return inside or list(filter(is_label, files))
+
+
+def _image_name(file: str) -> str:
+    return photo_name(without_suffix(_LABEL_FOLDER.sub("", file)))
+
+
+def _voc(path: str) -> tuple[list[Annotation], dict[str, object]]:
+    image = read_voc(path)
+    objects = zip(image.boxes.tolist(), image.names, strict=True)
+    drawn = [Annotation(tuple(box), name, None, image.size or NO_SIZE) for box, name in objects]
+    return drawn, size_details([(path, image.size)])[path] if image.size else {}
+
+
+def _read_yolo_folder(folder: Folder, classes: YoloClasses | None) -> Crowd:
+    if classes is None:
+        classes = find_classes(Path(folder.path(0)).parent)
+        classes = classes if classes.names else find_classes(folder.root)
+    work, numbers = Submissions(), dict(classes.names)
+    for name, path in folder.items():
+        labels = read_yolo(path, classes.has_keypoints)
+        with blaming(path):
+            if classes.names and (unknown := set(labels.classes.tolist()) - classes.names.keys()):
+                raise InputError(
+                    f"has class {min(unknown)}, which has no name among "
+                    f"{listing(classes.names.values())}. Give a file that names all with --classes"
+                )
+        names = [numbers.setdefault(number, str(number)) for number in labels.classes.tolist()]
+        scores = np.full(len(names), np.nan) if labels.scores is None else labels.scores
+        rows = zip(labels.boxes.tolist(), names, scores.tolist(), strict=True)
+        work.add(name, None, [Annotation(tuple(box), n, score=score) for box, n, score in rows])
+    return work.crowd(label_details=class_details(numbers))
+
+
+def class_details(names: Mapping[int, str]) -> Details:
+    """Describe labels by their numbers in YOLO."""
+    return {name: {"yolo": number} for number, name in names.items()}
