@@ -125,7 +125,7 @@ Consensus fuse_scored(const Crowd& crowd, const Scoring& scoring, Pacer& pacer) 
     }
     viewer_counts[image] = fuser.add_image(image, rows[image], models, total_weight);
   }
-  fuser.result.images = rank_images(viewer_counts, fuser.result.verdicts);
+  fuser.result.images = rank_images(viewer_counts, fuser.result.verdicts, true);
   return std::move(fuser.result);
 }
 

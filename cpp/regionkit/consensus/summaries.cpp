@@ -33,7 +33,7 @@ std::vector<AnnotatorScore> rank_people(std::span<const AnnotatorModel> models,
 }
 
 std::vector<Dispute> rank_images(std::span<const std::int32_t> viewer_counts,
-                                 std::span<const Verdict> verdicts) {
+                                 std::span<const Verdict> verdicts, bool is_scored) {
   std::vector<Dispute> disputes(viewer_counts.size());
   for (std::int32_t image = 0; image < std::ssize(disputes); ++image) {
     disputes[image] = {image, 0, viewer_counts[image], 0, 0, 0};
@@ -45,8 +45,9 @@ std::vector<Dispute> rank_images(std::span<const std::int32_t> viewer_counts,
     image.close_calls += verdict.is_close;
     if (image.viewers < 2) continue;
     const double alike = verdict.votes > 1 ? verdict.agreement * verdict.label_agreement : 0;
-    image.dispute += verdict.votes * (1 - alike * (verdict.votes - 1) / (image.viewers - 1));
-    boxes[verdict.image] += verdict.votes;
+    const double weight = verdict.votes * (is_scored ? verdict.confidence : 1);
+    image.dispute += weight * (1 - alike * (verdict.votes - 1) / (image.viewers - 1));
+    boxes[verdict.image] += weight;
   }
   for (Dispute& image : disputes) image.dispute /= std::max(boxes[image.image], 1.0);
   std::stable_sort(disputes.begin(), disputes.end(), [](const Dispute& a, const Dispute& b) {

@@ -32,8 +32,9 @@ std::vector<AnnotatorScore> rank_people(std::span<const AnnotatorModel> models,
                                         std::span<const Record> records,
                                         std::span<const double> label_accuracies);
 
-// Most disputed first; between equals, those with more groups.
+// Most disputed first; between equals, those with more groups. With `is_scored`, a group
+// counts as much as its confidence.
 std::vector<Dispute> rank_images(std::span<const std::int32_t> viewer_counts,
-                                 std::span<const Verdict> verdicts);
+                                 std::span<const Verdict> verdicts, bool is_scored = false);
 
 }  // namespace regionkit::consensus

@@ -138,7 +138,7 @@ std::vector<Verdict> judge_groups(const Crowd& crowd, const Groups& groups,
     const double vote = !verdict.kept;
     const double confidence = (verdict.confidence * count + vote) / (count + 1);
     verdict.is_close = is_kept(verdict.votes + vote, count + 1, confidence) != verdict.kept ||
-                       (verdict.kept && verdict.label_share <= 0.5);
+                       2 * verdict.votes == count || (verdict.kept && verdict.label_share <= 0.5);
   }
   return verdicts;
 }

@@ -19,7 +19,7 @@ struct Verdict {
   double label_agreement;  // as in `LabelVote`
   std::int32_t image, label, votes;
   bool kept;
-  bool is_close;  // one more viewer could reverse `kept`, or no label has a majority
+  bool is_close;  // a tie on the box or its label, or one more viewer could reverse `kept`
 };
 
 // Boxes count only on images that someone else saw.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regionkit._base.arrays import Array
+from regionkit._base.checks import listing
 from regionkit._base.tables import Table
 from regionkit.consensus.table import ROWS_SHOWN, Columns
 
@@ -99,7 +100,8 @@ class Review(Columns):
     dropped
         Its number of dropped groups.
     close_calls
-        Its groups that one more viewer could keep or drop, or whose label has no majority.
+        Its groups that exactly half of the viewers drew, that one more viewer could have kept or
+        dropped, or whose label has no majority.
     needs_viewer
         Whether another person should see it: it has a close call, or only one viewer.
 
@@ -126,6 +128,6 @@ class Review(Columns):
         shown = np.flatnonzero((self.dispute > 0) | self.needs_viewer)[:most]
         names = list(self.to_columns())
         rows = [[*row[:-1], "yes" if row[-1] else "no"] for row in self._rows(shown, names)]
-        note = f"{self.needs_viewer.sum():,} of {len(self):,} images need another viewer."
-        note *= bool(self.needs_viewer.any())
+        needy = self.image[self.needs_viewer]
+        note = f"Another viewer is needed for {listing(needy, 5)}." if len(needy) else ""
         return [Table("Most disputed images", names, rows, note, digits=2)] if rows else []

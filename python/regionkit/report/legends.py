@@ -1,6 +1,7 @@
 """Words on pictures of boxes: a tag on each box, and who has which colour."""
 
 import colorsys
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
 import numpy as np
@@ -9,10 +10,10 @@ from PIL import Image, ImageDraw, ImageFont
 from regionkit._base.arrays import Array
 from regionkit._base.ids import Ids
 from regionkit._base.tables import printable
-from regionkit.report.canvas import BLACK, BLUE, LINE_COLOURS, WHITE, Colour
+from regionkit.report.canvas import BLACK, BLUE, LINE_COLOURS, PALE, WHITE, Colour
 
 TEXT_SIZE, LINE_HEIGHT = 15, 18
-MAX_TAGS, MAX_NAMES, MAX_LENGTH = 60, 30, 24  # more would hide the picture
+MAX_TAGS, MAX_REPEATS, MAX_NAMES, MAX_LENGTH = 25, 4, 30, 24  # more would hide the picture
 
 
 def person_colours(people: Ids, rows: Array) -> tuple[dict[str, Colour], list[Colour]]:
@@ -30,12 +31,17 @@ def person_colours(people: Ids, rows: Array) -> tuple[dict[str, Colour], list[Co
 def add_tags(
     picture: Image.Image, boxes: Array, texts: Iterable[object], colours: Iterable[Colour]
 ) -> None:
-    """Write each text that is not None or empty at its box's corner, clear of the earlier ones."""
+    """Write texts, rarest first, at their boxes' corners and clear of each other. None is none."""
     draw, font = ImageDraw.Draw(picture), ImageFont.load_default(TEXT_SIZE)
-    tags = [t for t in zip(boxes, texts, colours, strict=True) if t[1] is not None and t[1] != ""]
+    rows = zip(boxes, texts, colours, strict=True)
+    tags = [(box, _shortened(text), colour) for box, text, colour in rows if text not in (None, "")]
+    uses, drawn = Counter(text for _, text, _ in tags), Counter[str]()
     taken: list[tuple[float, float, float]] = []
-    for box, given, colour in tags[:MAX_TAGS]:
-        width = font.getlength(text := _shortened(given)) + 4
+    for box, text, colour in sorted(tags, key=lambda tag: uses[tag[1]]):
+        drawn[text] += 1
+        if drawn[text] > MAX_REPEATS or len(taken) == MAX_TAGS:
+            continue
+        width = font.getlength(text) + 4
         left = max(min(box[0], box[2], picture.width - width), 0)
         top = max(min(box[1], box[3], picture.height) - LINE_HEIGHT, 0)
         while any(
@@ -52,14 +58,14 @@ def with_legend(picture: Image.Image, colours: Mapping[str, Colour]) -> Image.Im
     """Return the picture above rows of names, each beside its colour."""
     entries = [(_shortened(name), colour) for name, colour in colours.items()][:MAX_NAMES]
     if len(colours) > MAX_NAMES:
-        entries.append((f"and {len(colours) - MAX_NAMES:,} more", WHITE))
+        entries.append((f"and {len(colours) - MAX_NAMES:,} more", PALE))
     if not entries:
         return picture
     font, step = ImageFont.load_default(TEXT_SIZE + 3), LINE_HEIGHT + 8
     pitch = round(max(font.getlength(name) for name, _ in entries)) + 2 * step
     columns = max(picture.width // pitch, 1)
     height = picture.height + step * -(-len(entries) // columns) + 6
-    whole = Image.new("RGB", (picture.width, height), WHITE)
+    whole = Image.new("RGB", (picture.width, height), PALE)
     whole.paste(picture)
     draw = ImageDraw.Draw(whole)
     for place, (name, colour) in enumerate(entries):
