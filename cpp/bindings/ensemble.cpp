@@ -27,25 +27,23 @@ void prepare_fusion(Detections& detections, double min_score) {
   }
 }
 
-// Runs merge(pacer), and returns its boxes, its scores and a `last` field as arrays of T.
-template <class T, class Last, class Field, class Merge>
-py::tuple merged(Detections& detections, Field Detection::* last, Merge merge) {
+// Runs merge(pacer), and returns its boxes, scores and labels as arrays of T.
+template <class T, class Merge>
+py::tuple merged(Detections& detections, Merge merge) {
   Pacer pacer = signal_pacer();
   tidy_detections(detections);
   const Detections results =
       without_gil_if_long(64 * detections.size(), [&] { return merge(pacer); });
   const py::ssize_t count = std::ssize(results);
-  Array<T> boxes({count, py::ssize_t{4}}), scores(count);
-  Array<Last> lasts(count);
-  T *edge = boxes.mutable_data(), *score = scores.mutable_data();
-  Last* out = lasts.mutable_data();
+  Array<T> boxes({count, py::ssize_t{4}}), scores(count), labels(count);
+  T *edge = boxes.mutable_data(), *score = scores.mutable_data(), *label = labels.mutable_data();
   for (const Detection& result : results) {
     const Box<double>& box = result.box;
     for (const double value : {box.x1, box.y1, box.x2, box.y2}) *edge++ = static_cast<T>(value);
     *score++ = static_cast<T>(result.score);
-    *out++ = static_cast<Last>(result.*last);
+    *label++ = static_cast<T>(result.label);
   }
-  return py::make_tuple(boxes, scores, lasts);
+  return py::make_tuple(boxes, scores, labels);
 }
 
 py::tuple fuse(const py::sequence& boxes, const py::sequence& scores, const py::sequence& labels,
@@ -54,7 +52,7 @@ py::tuple fuse(const py::sequence& boxes, const py::sequence& scores, const py::
   const std::vector<double> weights = read_weights(model_weights, boxes.size());
   prepare_fusion(detections, min_score);
   weigh(detections, weights, 1);
-  return merged<double, double>(detections, &Detection::label, [&](Pacer& pacer) {
+  return merged<double>(detections, [&](Pacer& pacer) {
     return weighted_boxes_fusion(detections, weights, min_iou, Confidence{confidence}, pacer);
   });
 }
@@ -66,9 +64,8 @@ py::tuple weigh_around_maxima(const py::sequence& boxes, const py::sequence& sco
   const std::vector<double> weights = read_weights(model_weights, boxes.size());
   prepare_fusion(detections, min_score);
   if (!weights.empty()) weigh(detections, weights, std::ranges::max(weights));
-  return merged<float, float>(detections, &Detection::label, [&](Pacer& pacer) {
-    return non_maximum_weighted(detections, min_iou, pacer);
-  });
+  return merged<float>(
+      detections, [&](Pacer& pacer) { return non_maximum_weighted(detections, min_iou, pacer); });
 }
 
 // `method` is 1 for linear Soft-NMS, 2 for Gaussian and 3 for plain NMS.
@@ -80,7 +77,7 @@ py::tuple suppress(const py::sequence& boxes, const py::sequence& scores,
     const std::vector<double> weights = read_weights(model_weights, boxes.size());
     weigh(detections, weights, std::accumulate(weights.begin(), weights.end(), 0.0));
   }
-  return merged<double, py::ssize_t>(detections, &Detection::row, [&](Pacer& pacer) {
+  return merged<double>(detections, [&](Pacer& pacer) {
     return method == 3 ? nms(detections, min_iou, pacer)
                        : soft_nms(detections, {method == 2, min_iou, sigma, min_score}, pacer);
   });

@@ -75,6 +75,11 @@ def test_csv_needs_no_pyarrow_and_parquet_says_that_it_does(command, monkeypatch
         ("crowd.csv --out a.csv --columns photo", "takes ROLE=NAME"),
         ("crowd.csv --out a.csv --columns colour=c", "role must be one of"),
         ("crowd.csv --out a.csv --columns annotator= --ranking r.csv", "name their annotators"),
+        ("crowd.csv --out a", "give --format yolo or voc"),
+        ("crowd.csv --out a.csv --format cvat", "must end in .xml"),
+        ("crowd.csv --out a.csv --review r.xml", "holds only boxes"),
+        ("crowd.csv --out a.csv --weights p=heavy", "takes MODEL=WEIGHT"),
+        ("crowd.csv --out a.csv --image-url x/", "goes with --format label-studio"),
         ("crowd.csv --out a.csv --min-support 40", "min_support must be"),
     ],
 )
@@ -126,3 +131,36 @@ def test_a_report_replaces_only_a_report(command, samples):
     assert command(*line) == command(*line)
     (samples / "index.html").write_text("<!doctype html><title>Our lab</title>")
     assert "index.html: exists, and is not a report" in command.error(*line)
+
+
+def test_agreement_and_gold_in_the_summary(command):
+    line = "consensus", "crowd.csv", "--out", "a.csv", "--gold", "annotations.json"
+    assert {"Agreement at IoU 0.5", "Annotators against gold, best first"} <= {
+        *command(*line, "--ranking", "r.csv").splitlines()
+    }
+    agreement = command.json(*line, "--agreement-iou", 0.7)["box_agreement"]
+    assert agreement == read_crowd("crowd.csv").agreement(iou=0.7).to_dict()
+    assert {row["gold_label_accuracy"] for row in rows("r.csv")} == {"1"}
+
+
+def test_from_a_table_to_yolo_and_back(command):
+    merged = command.json(
+        "consensus", "crowd.csv", "--out", "set", "--format", "yolo", "--photos", "photos"
+    )
+    line = "consensus", "set", "--out", "a.csv"
+    back = command.json(*line, "--photos", "photos", "--gold", "set")
+    assert sorted(back["boxes"]) == [pytest.approx(box) for box in sorted(merged["boxes"])]
+    assert (sorted(back["labels"]), back["gold"]["f1"]) == (sorted(merged["labels"]), 1)
+    with pytest.raises(UserWarning, match="fractions"):  # warnings are errors in these tests
+        command(*line, "--traceback")
+    assert "an input folder" in command.error(*line[:3], "set", "--format", "voc")
+
+
+def test_scores_and_weights(command, samples):
+    (samples / "found.csv").write_text(
+        "image,model,x,y,w,h,score\nscene0,large,0,0,9,9,0.5\nscene0,small,50,50,9,9,0.5\n"
+    )
+    line = "consensus", "found.csv", "--out", "a.json", "--weights", "large=3"
+    result = command.json(*line, "--min-confidence", 0.2, "--report", "a.html")
+    assert (result["confidence"], result["dropped"]["confidence"]) == ([0.375], [0.125])
+    assert "have no scores" in command.error(*line, "--ranking", "r.csv")

@@ -83,6 +83,8 @@ def test_missed_and_extra_boxes_and_disputes():
         "viewers": [3, 3],
         "kept": [2, 1],
         "dropped": [1, 0],
+        "close_calls": [1, 0],
+        "needs_viewer": [True, False],
     }
 
 

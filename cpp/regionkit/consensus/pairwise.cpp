@@ -31,29 +31,28 @@ void PairTally::add_image(std::span<const std::int32_t> viewers,
                           std::span<const Annotation> annotations,
                           std::span<const UnitMatcher::Pair> matches) {
   const std::size_t width = paired_.size();
-  viewers_.assign(viewers.size(), {});
+  viewers_.clear();
+  for (const std::int32_t person : viewers) viewers_.push_back({seats_[person], 0, 0});
   for (const Annotation& annotation : annotations) ++viewers_[annotation.person].boxes;
   for (const UnitMatcher::Pair& match : matches) {
-    const Annotation &a = annotations[match.i], &b = annotations[match.j];
-    if (a.label != b.label) continue;
-    ++viewers_[a.person].matched, ++viewers_[b.person].matched;
-    const std::int32_t row = seats_[viewers[a.person]], column = seats_[viewers[b.person]];
-    if (row != none && column != none) ++table_[row * width + column].matched;
+    if (annotations[match.i].label != annotations[match.j].label) continue;
+    Viewer &a = viewers_[annotations[match.i].person], &b = viewers_[annotations[match.j].person];
+    ++a.matched, ++b.matched;
+    if (a.seat != none && b.seat != none) ++table_[a.seat * width + b.seat].matched;
   }
-  seated_.clear();
-  for (std::int32_t at = 0; at < std::ssize(viewers); ++at) {
-    const Viewer& viewer = viewers_[at];
+  for (std::size_t at = 0; at < viewers.size(); ++at) {
     Counts& own = people_[viewers[at]];
     // Their own boxes count once for each other viewer, beside those viewers' boxes.
-    own.boxes += viewer.boxes * (std::ssize(viewers) - 2) + std::ssize(annotations);
-    own.matched += viewer.matched, ++own.images;
-    if (seats_[viewers[at]] == none) continue;
-    Counts* row = &table_[seats_[viewers[at]] * width];
-    for (const std::int32_t other : seated_) {
-      Counts& cell = row[seats_[viewers[other]]];
-      cell.boxes += viewer.boxes + viewers_[other].boxes, ++cell.images;
+    own.boxes += viewers_[at].boxes * (std::ssize(viewers) - 2) + std::ssize(annotations);
+    own.matched += viewers_[at].matched, ++own.images;
+  }
+  std::erase_if(viewers_, [](const Viewer& viewer) { return viewer.seat == none; });
+  for (std::size_t at = 1; at < viewers_.size(); ++at) {
+    const Viewer viewer = viewers_[at];
+    Counts* row = &table_[viewer.seat * width];
+    for (const Viewer& other : std::span(viewers_).first(at)) {
+      row[other.seat].boxes += viewer.boxes + other.boxes, ++row[other.seat].images;
     }
-    seated_.push_back(at);
   }
 }
 

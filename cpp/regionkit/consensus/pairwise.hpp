@@ -39,14 +39,13 @@ class PairTally {
     std::int64_t images, boxes, matched;
   };
   struct Viewer {
-    std::int64_t boxes, matched;
+    std::int32_t seat, boxes, matched;
   };
 
   std::vector<Counts> people_;
   std::vector<std::int32_t> paired_, seats_;  // the table's people, and each person's place or none
   std::vector<Counts> table_;                 // a cell and its mirror image add up to one pair
   std::vector<Viewer> viewers_;
-  std::vector<std::int32_t> seated_;
 };
 
 }  // namespace regionkit::consensus

@@ -93,6 +93,6 @@ def measure_agreement(crowd: CrowdColumns, iou: float, name: str = "iou") -> Box
         images=ImageAgreement(*ordered(images, images[1], crowd.images)),
         classes=ClassAgreement(*ordered(classes, -classes[1], crowd.labels)),
         annotators=PersonAgreement(*ordered(people, -people[1], crowd.people)),
-        pairs=PairAgreement(*ordered(pairs, -pairs[2], crowd.people, crowd.people)),
+        pairs=PairAgreement(*map(crowd.people.names.take, pairs[:2]), *pairs[2:]),
         confusion=LabelConfusion(*ordered(confusion, -confusion[2], crowd.labels, crowd.labels)),
     )

@@ -40,7 +40,7 @@ class BoxAgreement(Result):
     annotators
         Each person against all others, best first: `annotator`, `f1`, `images` and `matched`.
     pairs
-        Each two who share an image, best first: `annotator`, `other`, `f1`, `images`, `matched`.
+        Each two who share an image, by name: `annotator`, `other`, `f1`, `images`, `matched`.
     confusion
         Two labels given to one object, commonest first: `label`, `other` and `count`.
 

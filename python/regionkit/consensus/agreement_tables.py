@@ -70,7 +70,7 @@ class PersonAgreement(Columns):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class PairAgreement(Columns):
-    """A row for each two people who share `images`, best first.
+    """A row for each two people who share `images`, in the order of their names.
 
     `f1` is twice the `matched` pairs, which have one label, over the boxes that the two drew there.
     Of more than 1,000 people, only the 1,000 who saw the most are paired.
@@ -84,7 +84,7 @@ class PairAgreement(Columns):
 
     def tables(self, ends: int | None = ROWS_SHOWN) -> list[Table]:
         """Return the pairs that agree most and least."""
-        drew = np.flatnonzero(np.isfinite(self.f1))
+        drew = np.argsort(-self.f1, kind="stable")[: np.isfinite(self.f1).sum()]
         return [self._ranked("F1 between people, best first", list(self.to_columns()), ends, drew)]
 
 

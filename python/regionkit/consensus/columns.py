@@ -81,7 +81,7 @@ def bad_coordinates(box: Array) -> str:
 
 def id_column(value: ArrayLike, name: str, rows: int) -> Ids:
     """Return `value` as one id for each of `rows` boxes."""
-    ids = Ids.of(value, name)
+    ids = _ids(value, name)
     if len(ids) != rows:
         raise InputError(f"{name} has {len(ids)} entries for {rows} boxes")
     return ids
@@ -115,8 +115,25 @@ def viewing_columns(seen: ArrayLike) -> tuple[Ids, Ids]:
             columns = []
     if len(columns) != 2:
         raise InputError("seen must hold (image, annotator) pairs")
-    images, annotators = (Ids.of(column, "seen").complete("seen") for column in columns)
+    images, annotators = (_ids(column, "seen").complete("seen") for column in columns)
     return images, annotators
+
+
+def _ids(value: ArrayLike, name: str) -> Ids:
+    """As `Ids.of`. Whole numbers that lie close together are looked up, and not hashed."""
+    if (
+        type(value) is np.ndarray
+        and value.dtype in (np.int32, np.int64)
+        and value.ndim == 1
+        and len(value)
+    ):
+        low = value.min()
+        if int(value.max()) - int(low) < min(4 * len(value), 2**31):
+            offsets = np.subtract(value, low, dtype=np.intp)
+            is_used = np.bincount(offsets) > 0
+            codes = is_used.cumsum(dtype=np.int32) - 1
+            return Ids(codes.take(offsets), (np.flatnonzero(is_used) + low).astype(value.dtype))
+    return Ids.of(value, name)
 
 
 def _check_corner_names(columns: list[str], name: str) -> None:

@@ -50,7 +50,7 @@ def _stand_ins(
 ) -> Iterator[Array]:
     names = labels.names.tolist()
     for code, name in enumerate(names):
-        if name == empty_label or _NO_FINDING.fullmatch(str(name)):
+        if name == empty_label or (isinstance(name, str) and _NO_FINDING.fullmatch(name)):
             yield np.flatnonzero(labels.codes == code)
     # In coordinates from 0 to 1, the box 0, 0, 1, 1 is the whole image.
     pixel = float(boxes.max(initial=0) > 4)
@@ -65,7 +65,7 @@ def _stand_ins(
     def stand_out(rows: Array, min_images: int) -> bool:
         """Tell whether these are on so many images, while most other boxes lie elsewhere."""
         is_unusual = 2 * (len(in_corner) - len(rows)) < len(boxes) - len(rows)
-        return is_unusual and len(np.unique(images.codes[rows])) >= min_images
+        return is_unusual and len(set(images.codes[rows].tolist())) >= min_images
 
     def is_telling(rows: Array) -> bool:
         """Tell whether they stand out even without a name that says so, among boxes that vary."""
@@ -104,8 +104,9 @@ def _confined_to(rows: Array, ids: Ids) -> Iterator[tuple[object, Array]]:
     counts = np.bincount(ids.codes[rows], minlength=len(ids.names))
     totals = np.bincount(ids.codes - MISSING, minlength=len(ids.names) + 1)[1:]
     if len(confined := np.flatnonzero((counts == totals) & (counts > 0))):
-        by_id = np.split(rows[np.argsort(ids.codes[rows], kind="stable")], counts.cumsum())
-        yield from ((ids.names.item(code), by_id[code]) for code in confined)
+        by_id, ends = rows[np.argsort(ids.codes[rows], kind="stable")], counts.cumsum()
+        for code in confined:
+            yield ids.names.item(code), by_id[ends[code] - counts[code] : ends[code]]
 
 
 def _mostly_alone(rows: Array, images: Ids, people: Ids) -> bool:

@@ -136,11 +136,12 @@ def nms_method(
     one_of(method, "method", (1, 2, 3))
     limits = real_number(iou_thr, "iou_thr"), real_number(sigma, "sigma")
     least = real_number(thresh, "thresh", -math.inf)
-    kept, best, rows = core.suppress(boxes, scores, labels, weights, int(method), *limits, least)
-    if not len(rows):
-        return kept, best, rows
-    given = np.concatenate([as_array(own, "labels").ravel() for own in labels if len(own)])
-    return _in_type_of(boxes, kept), _in_type_of(scores, best), given[rows]
+    kept = core.suppress(boxes, scores, labels, weights, int(method), *limits, least)
+    return (
+        _as_given(kept[0], boxes, "f"),
+        _as_given(kept[1], scores, "f"),
+        _as_given(kept[2], labels, "biuf"),
+    )
 
 
 def nms(
@@ -192,6 +193,8 @@ def soft_nms(
     return nms_method(boxes, scores, labels, method, iou_thr, sigma, thresh, weights)
 
 
-def _in_type_of(inputs: ArrayLike, result: Array) -> Array:
-    is_single = all(getattr(own, "dtype", None) == np.float32 for own in inputs)
-    return result.astype(np.float32) if is_single else result
+def _as_given(values: Array, lists: ArrayLike, kinds: str) -> Array:
+    """Give a result the type of the models' own values, if that is one of these `kinds`."""
+    types = {as_array(own, "a model's list").dtype for own in lists if len(own)}
+    dtype = types.pop() if len(types) == 1 else np.result_type(*types or [float])
+    return values.astype(dtype, copy=False) if dtype.kind in kinds else values

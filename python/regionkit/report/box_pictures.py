@@ -140,7 +140,12 @@ def draw_consensus(
         is_said = np.zeros(len(shown), bool)
         is_said[: len(kept)] = given[: len(kept)] == consensus.labels[agreed]
         is_said |= len(consensus.drawn_as.names) == 1
-        add_tags(as_drawn, drawn, [None if s else x for s, x in zip(is_said, given, strict=True)], by_person)
+        add_tags(
+            as_drawn,
+            drawn,
+            [None if s else x for s, x in zip(is_said, given, strict=True)],
+            by_person,
+        )
 
     colour_of = dict(zip(rows.tolist(), cycle(GROUP_COLOURS)))
     grouped = [colour_of[row] for row in consensus.group[kept]] + [GREY] * len(drawn)

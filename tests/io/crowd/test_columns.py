@@ -82,13 +82,46 @@ def test_a_width_that_cannot_be_the_images(read, image):
     assert read(*lines, width="width", height="height").boxes[1].tolist() == [5, 5, 25, 25]
 
 
-@pytest.mark.parametrize("name", ["score", "Conf", "detection_probability"])
+@pytest.mark.parametrize("name", ["score", "Conf"])
 def test_scores(read, name):
-    lines = f"image,x1,y1,x2,y2,{name}", "a,0,0,9,9,1.0"
-    assert len(read(*lines).boxes) == 1
-    with pytest.raises(FileError, match=f"has scores in {name}.*--columns score="):
-        read(*lines, "a,0,0,9,9,0.2")
-    assert len(read(*lines, "a,0,0,9,9,0.2", score="").boxes) == 2
+    lines = f"image,x1,y1,x2,y2,{name},model", "a,0,0,9,9,1.0,small"
+    assert read(*lines).scores is None
+    crowd = read(*lines, "a,0,0,9,9,0.5,large", "b,,,,,,large")
+    assert (crowd.scores.tolist(), crowd.annotators.values().tolist()) == (
+        [1, 0.5],
+        ["small", "large"],
+    )
+    assert crowd.aggregate().confidence.tolist() == [0.75]
+    assert read(*lines, "a,0,0,9,9,0.2,large", score="", annotator="model").scores is None
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("detection_probability", "0.2", "may have scores in detection_probability"),
+        ("score", "80", "row .: its score is 80, above 1"),
+    ],
+)
+def test_doubtful_scores_must_be_named(read, name, value, message):
+    lines = f"image,x1,y1,x2,y2,{name}", f"a,0,0,9,9,{value}"
+    with pytest.raises(FileError, match=f"{message}.*--columns score={name}"):
+        read(*lines)
+    assert read(*lines, score=name).scores.tolist() == [float(value)]
+
+
+@pytest.mark.parametrize("value", ["high", "", "-1"])
+def test_what_is_no_score_can_be_left_out(read, value):
+    lines = "image,x1,y1,x2,y2,confidence", "a,0,0,9,9,0.5", f"a,0,0,9,9,{value}"
+    with pytest.raises(FileError, match="--columns score= gives every box one vote"):
+        read(*lines)
+    assert read(*lines, score="").scores is None
+
+
+def test_people_who_say_how_sure_they_are_did_not_see_every_image(read):
+    lines = "image,annotator,x1,y1,x2,y2,score", *(f"{n // 2},p{n},0,0,9,9,0.5" for n in range(6))
+    with pytest.raises(FileError, match=r"more than 2 of its 6 annotators.*--seen"):
+        read(*lines)
+    assert read(*lines, score="score").aggregate().support.tolist() == [1 / 3] * 3
 
 
 @pytest.mark.parametrize(

@@ -137,7 +137,7 @@ def test_coco_with_another_name_for_the_rater(read_json, field):
 
 @pytest.mark.parametrize("fields", [{"score": 0.1}, {"attributes": {"score": 0.1}}])
 def test_coco_scores_are_not_ignored(read_json, fields):
-    with pytest.raises(FileError, match="has scores in score"):
+    with pytest.raises(FileError, match="annotation 1: has no score"):
         read_json(with_annotation(**fields))
     assert len(read_json(with_annotation(**fields), columns={"score": ""}).boxes) == 2
 

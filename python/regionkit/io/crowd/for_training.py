@@ -14,7 +14,7 @@ from regionkit.io.crowd.scenes import Scene, Scenes, add_texts, decimal, xml_byt
 from regionkit.io.names import photo_name
 
 MAX_CLASS_NUMBER = 100_000  # every lower number needs a name
-_NOT_IN_A_PATH = re.compile(r'^\.|[<>:"|?*]')
+_NOT_IN_A_PATH = re.compile(r'^\.+|[<>:"|?*]')
 
 
 def yolo_files(scenes: Scenes) -> Iterator[tuple[str, bytes]]:
