@@ -81,6 +81,11 @@ def test_the_thresholds():
     assert fused(min_support=1).dropped.boxes.tolist() == [B]
 
 
+def test_a_pile_past_the_limit_is_refused():
+    with pytest.raises(ValueError, match="more than 20,000 boxes"):
+        rk.aggregate_boxes(np.tile(A, (20_001, 1)), scores=np.ones(20_001))
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -11,7 +11,6 @@
 namespace regionkit::consensus {
 namespace {
 
-constexpr std::int32_t max_cluster = 20'000;
 // Above this IoU, one person's two boxes with one label are the same box, submitted twice.
 constexpr double repeat_overlap = 0.8;
 // Above this IoU, one person's two boxes with two labels are two findings in one region.
@@ -78,7 +77,7 @@ class Grouper {
       const std::int32_t root = linked.find(i), other = linked.find(j);
       if (root == other || overlap_of(crowd_, a, b) <= linking_.min_iou) return;
       if (linked.size(linked.join(root, other)) > max_cluster) {
-        throw std::length_error("more than 20,000 boxes overlap in one cluster");
+        throw cluster_too_large();
       }
     });
     roots_.resize(annotations.size());

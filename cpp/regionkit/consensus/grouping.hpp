@@ -25,6 +25,11 @@ struct Groups {
   std::vector<std::int32_t> of_row;  // `none` for a box without area
 };
 
+inline constexpr std::int32_t max_cluster = 20'000;
+inline std::length_error cluster_too_large() {
+  return std::length_error("more than 20,000 boxes overlap in one cluster");
+}
+
 struct TooManyOverlaps : std::length_error {
   TooManyOverlaps(const std::length_error& cause, std::int32_t where)
       : std::length_error(cause), image(where) {}

@@ -39,6 +39,7 @@ class Fuser {
     std::int32_t viewers = models;
     ranked_.clear();
     for (const Cluster& cluster : clusters) {
+      if (cluster.size > max_cluster) throw TooManyOverlaps(cluster_too_large(), image);
       ranked_.push_back({fused_score(cluster, models, total_weight), &cluster});
       if (crowd_.anonymous()) viewers = std::max(viewers, cluster.size);
     }

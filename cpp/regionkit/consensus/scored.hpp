@@ -16,7 +16,7 @@ struct Scoring {
 };
 
 // If the crowd has no viewings, every model ran on every image.
-// Each image's groups come best first. Models are not ranked.
+// Each image's groups come best first. Models are not ranked. Throws TooManyOverlaps.
 Consensus fuse_scored(const Crowd& crowd, const Scoring& scoring, Pacer& pacer);
 
 }  // namespace regionkit::consensus

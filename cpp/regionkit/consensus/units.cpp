@@ -51,14 +51,14 @@ void UnitMatcher::match(std::span<const Annotation> annotations, std::int32_t pe
 
 void UnitMatcher::find_pairs(std::span<const Annotation> annotations) {
   pairs_.clear();
+  std::size_t compared = 0;
   for_each_neighbour(annotations, min_iou_, [&](std::int32_t i, std::int32_t j) {
     const Annotation &a = annotations[i], &b = annotations[j];
     const double overlap = overlap_of(crowd_, a, b);
     pacer_.did(4);
-    if (overlap < min_iou_ || a.person == b.person) return;
-    if (pairs_.size() == max_pairs) {
+    if (++compared > max_pairs)
       throw std::length_error("more than 30,000,000 pairs of boxes overlap");
-    }
+    if (overlap < min_iou_ || a.person == b.person) return;
     pairs_.push_back({(a.label != b.label) - overlap, i, j});
   });
 }

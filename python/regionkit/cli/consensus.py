@@ -1,10 +1,8 @@
 """`regionkit consensus`."""
 
 import warnings
-from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from cyclopts import Parameter
 
@@ -13,12 +11,12 @@ from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.reporting import ReportPath, check_report, save_report
 from regionkit.consensus.boxes import Fusion, Grouping
 from regionkit.consensus.columns import are_fractions
-from regionkit.io.crowd import Crowd, read_crowd, write_table
+from regionkit.io.crowd import read_crowd, write_table
+from regionkit.io.crowd.gold import read_gold
 from regionkit.io.crowd.label_folders import FolderFormat
 from regionkit.io.crowd.lookalikes import Lookalikes
 from regionkit.io.crowd.writing import FOLDERS, TABLES, BoxFormat, check_writable, choose_format
 from regionkit.io.files import FileError, check_output
-from regionkit.io.headers import HeaderError
 
 
 def consensus(
@@ -128,9 +126,9 @@ def consensus(
         raise InputError("--photos must be a folder")
 
     named = _pairs(columns, "--columns takes ROLE=NAME, such as image=photo")
-    has_folders = any(map(Path.is_dir, [*files, gold] if gold else files))
-    # From tables to tables, only the few photos that a report shows need to be opened.
-    is_plain = report and not has_folders and all(k in (*TABLES, "json") for _, k in outputs)
+    has_folders = any(map(Path.is_dir, files))
+    # From one table to tables no size is needed, so only a report's few photos are opened.
+    needs_sizes = has_folders or files[1:] or gold or {k for _, k in outputs} - {*TABLES, "json"}
     crowd = read_crowd(
         *files,
         seen=seen,
@@ -138,7 +136,7 @@ def consensus(
         lookalikes=lookalikes,
         rescale=rescale,
         folder_format=folder_format,
-        photos=None if is_plain else photos,
+        photos=photos if needs_sizes else None,
         ignore_exif=ignore_exif,
         classes=classes,
     )
@@ -150,7 +148,7 @@ def consensus(
             "the boxes are fractions of their images; --photos gives pixels", stacklevel=1
         )
     result = crowd.aggregate(
-        _read_gold(gold, named, classes=classes, folder_format=folder_format) if gold else None,
+        read_gold(gold, named, classes=classes, folder_format=folder_format) if gold else None,
         grouping=grouping,
         fusion=fusion,
         min_support=min_support,
@@ -183,25 +181,6 @@ def _check_outputs(outputs: list[tuple[Path, str]], inputs: list[Path | None]) -
         check_writable(path, kind)
     if len({path.resolve() for path, _ in outputs}) < len(outputs):
         raise InputError("--out, --dropped, --ranking and --review need a file each")
-
-
-def _read_gold(path: Path, named: Mapping[str, str], **options: Any) -> Crowd:
-    """Its columns have the crowd's names, or usual ones. It need not have labels."""
-
-    def read(columns: Mapping[str, str]) -> Crowd:
-        unused = {"annotator": "", "score": ""}
-        return read_crowd(path, columns={**columns, **unused}, lookalikes="keep", **options)
-
-    with suppress(FileError):
-        return read(named)
-    try:
-        return read({**named, "label": ""})
-    except FileError as error:
-        if not isinstance(error.__cause__, HeaderError):
-            raise
-    with suppress(FileError):
-        return read({})
-    return read({"label": ""})
 
 
 def _weights(pairs: list[str]) -> dict[str, float]:

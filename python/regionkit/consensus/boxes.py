@@ -115,9 +115,8 @@ def aggregate_boxes(
     if scores is None:
         _refuse("needs scores", weights=weights, min_score=min_score, min_confidence=min_confidence)
         grouping, fusion = _choose_method(grouping, fusion, annotators is not None)
-        per_class = bool(per_class)
         parts = core.aggregate(
-            crowd, GROUPINGS[grouping], iou, per_class, FUSIONS[fusion], min_support
+            crowd, GROUPINGS[grouping], iou, bool(per_class), FUSIONS[fusion], min_support
         )
     else:
         _refuse(
@@ -168,7 +167,7 @@ def aggregate_boxes(
         fusion=fusion or "scores",
         min_support=min_support,
         iou=iou,
-        per_class=per_class or scores is not None,
+        per_class=bool(per_class) or scores is not None,
         drawn_by=crowd.people,
         drawn_as=crowd.labels,
     )

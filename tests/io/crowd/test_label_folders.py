@@ -101,6 +101,18 @@ def test_a_folder_with_two_formats_needs_a_choice():
     assert read_crowd("ann", folder_format="voc").boxes.tolist() == [BOX]
 
 
+def test_a_photo_may_be_called_as_a_list_of_photos_is():
+    write({"ann/test.txt": YOLO, "ann/train.txt": "images/test.jpg", "ann/README.txt": "Hello"})
+    assert read_crowd("ann").image_names == ["test"]
+
+
+def test_a_file_of_stand_ins_is_not_in_fractions():
+    write(
+        {"ann.csv": "image,x1,y1,x2,y2\na,20,10,60,30", "bob.csv": "image,x1,y1,x2,y2\na,0,0,1,1"}
+    )
+    assert read_crowd("ann.csv", "bob.csv").boxes.tolist() == [BOX, [0, 0, 1, 1]]
+
+
 def test_labelme_shapes():
     diamond = [[5, 0], [10, 5], [5, 10], [0, 5]]
     write({"ann/a.json": labelme(("oriented_rectangle", diamond), ("polygon", diamond))})

@@ -61,6 +61,7 @@ def label_studio_tasks(scenes: Scenes, image_url: str) -> bytes:
         tasks.append(
             {
                 "meta": {"description": DESCRIPTION},
+                "id": number,
                 "data": data | disputes.get(scene.name, {}),
                 "annotations": [{"id": number, "result": list(map(region, scene.rows))}],
             }

@@ -43,11 +43,17 @@ def settle_sizes(crowd: Crowd, rescale: bool) -> Crowd:
     )
 
 
-def settle_units(crowd: Crowd, files: list[Crowd], to_pixels: bool) -> Crowd:
-    """Turn fractions into pixels, if asked to or if others of the combined `files` have pixels."""
+def settle_units(crowd: Crowd, files: list[Crowd], has_photos: bool) -> Crowd:
+    """Turn fractions into pixels: all if some of the combined `files` have pixels, or YOLO's."""
     counts = [len(file.boxes) for file in files]
-    rows = np.flatnonzero(np.repeat([are_fractions(file.boxes) for file in files], counts))
-    if not len(rows) or (not to_pixels and are_fractions(crowd.boxes)):
+    is_yolo = [any("yolo" in entry for entry in file.label_details.values()) for file in files]
+    # A file with nothing but the box 0, 0, 1, 1 says "nothing here", in pixels.
+    in_fractions = [
+        yolo or (are_fractions(file.boxes) and bool((file.boxes % 1).any()))
+        for file, yolo in zip(files, is_yolo, strict=True)
+    ]
+    rows = np.flatnonzero(np.repeat(in_fractions, counts))
+    if not len(rows) or (are_fractions(crowd.boxes) and not (has_photos and any(is_yolo))):
         return crowd
     boxes = crowd.boxes.copy()
     reason = "turning fractions into pixels"

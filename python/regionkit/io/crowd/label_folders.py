@@ -15,6 +15,7 @@ from regionkit.io.crowd.submissions import NO_SIZE, Annotation, Submissions
 from regionkit.io.files import blaming
 from regionkit.io.folders import Folder, find_files, without_suffix
 from regionkit.io.names import photo_name
+from regionkit.io.text import read_text
 from regionkit.io.voc import read_voc
 from regionkit.io.yolo import CLASS_FILES, YoloClasses, find_classes, read_yolo
 
@@ -23,7 +24,8 @@ SUFFIXES = {"yolo": ".txt", "voc": ".xml", "labelme": ".json"}
 # The folders that tools keep labels in. They are no part of an image's name.
 _LABEL_FOLDER = re.compile(r"(?<![^/])(labels|annotations|obj_\w+_data)/", re.IGNORECASE)
 # What tools put beside the labels.
-_NO_LABELS = re.compile(r"(train|val|valid|test|trainval|readme.*)\.txt|notes\.json")
+_OTHER_FILES = re.compile(r"(train|val|valid|test|trainval|readme.*)\.txt|notes\.json")
+_YOLO_ROW = re.compile(r"\s*\d\S*([ \t]+[-.\d]\S*){4}")
 
 
 def read_label_folder(root: Path, kind: FolderFormat | None, classes: YoloClasses | None) -> Crowd:
@@ -59,14 +61,16 @@ def check_one_person(root: Path, crowd: Crowd) -> None:
 
 
 def _label_files(root: Path, suffixes: tuple[str, ...]) -> list[str]:
+    """List the files in a tool's folder of labels or, if there is none, all of them."""
+
     def is_label(file: str) -> bool:
         name = file.rpartition("/")[2].lower()
-        return name not in CLASS_FILES and not _NO_LABELS.fullmatch(name)
+        if _OTHER_FILES.fullmatch(name):  # but `test.txt` may hold the labels of `test.jpg`
+            return bool(_YOLO_ROW.match(read_text(root / file)))
+        return name not in CLASS_FILES
 
     files = find_files(root, suffixes)
-    # Inside a folder of labels, `train.txt` belongs to a photo of a train.
-    inside = [f for f in files if _LABEL_FOLDER.search(f) and Path(f).name not in CLASS_FILES]
-    return inside or list(filter(is_label, files))
+    return list(filter(is_label, list(filter(_LABEL_FOLDER.search, files)) or files))
 
 
 def _image_name(file: str) -> str:

@@ -59,7 +59,7 @@ def read_crowd(
     rescale
         Scale boxes that were drawn at several sizes of one image to the largest, and do not refuse.
     photos
-        A folder of the photos. Their sizes turn fractions into pixels, and some outputs need them.
+        A folder of the photos. Their sizes turn YOLO's boxes into pixels, and outputs need them.
     ignore_exif
         Measure the photos as they are stored, not as their EXIF tags turn them.
     classes
@@ -126,7 +126,7 @@ def read_crowd(
         crowd = Photos(photos, not ignore_exif).describe(crowd)
     with blaming(listing(paths)):
         checks.check_any_box(crowd)
-        crowd = settle_units(settle_sizes(crowd, rescale), crowds, to_pixels=photos is not None)
+        crowd = settle_units(settle_sizes(crowd, rescale), crowds, has_photos=photos is not None)
         return settle_scores(crowd, columns, has_seen_file=bool(seen))
 
 
