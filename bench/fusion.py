@@ -87,11 +87,10 @@ def bench_dropin():
     yield case("weighted_boxes_fusion", detectors())
     yield case("weighted_boxes_fusion", detectors(), np.ndarray.tolist, "lists")
     yield case("weighted_boxes_fusion", generated(20, 100, models=5, classes=20))
-    crowded = generated(1, 1000, models=3, classes=1, side=3000)
-    yield case("weighted_boxes_fusion", crowded)
+    yield case("weighted_boxes_fusion", generated(1, 1000, models=3, classes=1, side=3000))
     for name in "non_maximum_weighted", "nms", "soft_nms":
         yield case(name, detectors())
-        yield case(name, crowded)
+        yield case(name, generated(1, 300, models=3, classes=1, side=1600))
 
 
 def bench_table():

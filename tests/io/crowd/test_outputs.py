@@ -79,7 +79,7 @@ def test_yolo_and_voc_as_their_tools_expect_them():
     assert rows == [[1, 0.2, 0.2, 0.2, 0.2], [0, 0.875, 0.25, 0.25, 0.5]]
     assert Path("out/classes.txt").read_text() == "cat\ndog\n"
     write(crowd, "voc")
-    assert files() == ["Annotations/a.xml", "ImageSets/Main/train.txt"]
+    assert files() == ["Annotations/a.xml", "ImageSets/Main/train.txt", "labelmap.txt"]
     root = ElementTree.parse("out/Annotations/a.xml")
     assert [edge.text for edge in root.iterfind("object/bndbox/*")][:6] == [
         "21",

@@ -39,7 +39,7 @@ def yolo_files(scenes: Scenes) -> Iterator[tuple[str, bytes]]:
 
 
 def voc_files(scenes: Scenes) -> Iterator[tuple[str, bytes]]:
-    """Yield the annotations, cut to their images, and the list of the images."""
+    """Yield the annotations, cut to their images, and lists of the images and labels."""
     scenes.check_text()
     scenes.check_inside()
     boxes = scenes.pixels().clip(0, scenes.scales())
@@ -58,6 +58,8 @@ def voc_files(scenes: Scenes) -> Iterator[tuple[str, bytes]]:
             add_texts(SubElement(item, "bndbox"), xmin=xmin, ymin=ymin, xmax=xmax, ymax=ymax)
         yield f"Annotations/{stem}.xml", xml_bytes(root)
     yield "ImageSets/Main/train.txt", "".join(f"{stem}\n" for stem in stems).encode()
+    # Without this list, CVAT and Datumaro accept only VOC's own twenty classes.
+    yield "labelmap.txt", "".join(f"{name}:::\n" for name in sorted(scenes.classes)).encode()
 
 
 def _class_numbers(classes: Details) -> dict[str, int]:

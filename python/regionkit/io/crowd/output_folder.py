@@ -13,7 +13,7 @@ from regionkit.io.folders import find_files
 MANIFEST = ".regionkit-files"
 # Where our formats put their files. The rest of the folder, such as the photos, is the user's.
 _FOLDERS = "labels", "Annotations", "ImageSets"
-_FILES = "classes.txt", "data.yaml"
+_FILES = "classes.txt", "data.yaml", "labelmap.txt"
 
 
 def check_folder(path: PathLike) -> list[str]:
