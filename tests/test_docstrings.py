@@ -15,7 +15,9 @@ from regionkit import dropin
 # The names in these modules' `__all__` are public, and so are those that the docs show elsewhere.
 MODULES = ["regionkit", "regionkit.report", "regionkit.io.crowd", "regionkit.io.volumes"]
 OTHERS = {
-    "consensus.result": ["Annotators", "GoldScore", "Groups", "Review"],
+    "consensus.gold": ["GoldScore"],
+    "consensus.groups": ["Groups"],
+    "consensus.rankings": ["Annotators", "Review"],
     "datasets.synthetic": ["Scene", "make_crowd", "make_scene"],
     "io.grey_maps": ["read_grey_map"],
     "io.images": ["read_photo"],

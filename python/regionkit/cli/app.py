@@ -1,6 +1,7 @@
 """The command's entry point: finds the subcommand, and turns errors into one message."""
 
 import os
+import shlex
 import signal
 import sys
 import threading
@@ -14,6 +15,7 @@ from cyclopts import App, Parameter
 from regionkit import __version__
 from regionkit._base.errors import RefusalError
 from regionkit._base.tables import printable
+from regionkit.cli.reporting import COMMAND_LINE
 
 # Each is imported only when it runs.
 COMMANDS = {
@@ -23,7 +25,7 @@ COMMANDS = {
     "segment": "Split one photo into regions.",
     "propose": "Propose object boxes for photos.",
     "recall": "Score proposals against annotated objects.",
-    "consensus": "Merge several people's boxes into one set.",
+    "consensus": "Merge people's or detectors' boxes, and measure agreement.",
 }
 
 
@@ -50,6 +52,7 @@ def main(arguments: list[str] | None = None) -> None:
             with nullcontext() if traceback else _as_one_message():
                 app(tokens)
 
+    COMMAND_LINE.set(shlex.join(["regionkit", *(sys.argv[1:] if arguments is None else arguments)]))
     app.meta(arguments)
 
 

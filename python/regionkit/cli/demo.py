@@ -40,7 +40,8 @@ def demo(*, out: Path = Path("regionkit-demo"), as_json: JsonFlag = False) -> No
         The folder for the pictures and for sample files.
     """
     scene = make_scene()
-    drawn, people, _ = make_crowd(scene.boxes)
+    drawn, people, targets = make_crowd(scene.boxes)
+    labels = [CLASS_NAMES[kind] for kind in scene.classes[targets]]
 
     miou = rk.mean_iou(scene.predicted_labels, scene.labels, len(CLASS_NAMES))
     meter = rk.ForegroundMeter()
@@ -48,7 +49,7 @@ def demo(*, out: Path = Path("regionkit-demo"), as_json: JsonFlag = False) -> No
     scores = meter.result()
     regions = rk.felzenszwalb(scene.photo, k=300)
     proposals = rk.selective_search(scene.photo)
-    consensus = rk.aggregate_boxes(drawn, annotators=people)
+    consensus = rk.aggregate_boxes(drawn, annotators=people, labels=labels)
 
     def overlap(boxes: object) -> str:
         return f"mean IoU with the objects {rk.proposal_recall([boxes], [scene.boxes]).abo:.3f}"

@@ -1,5 +1,6 @@
 """The `--report` option."""
 
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
@@ -8,11 +9,13 @@ from cyclopts import Parameter
 from regionkit._base.errors import InputError
 from regionkit.io.files import by_suffix, check_kind, check_output, starts_like
 
+COMMAND_LINE = ContextVar("COMMAND_LINE", default="")  # as typed, for the report to show
+
 ReportPath: TypeAlias = Annotated[
     Path | None, Parameter(help="Also write an .html page with plots and the worst images.")
 ]
 PhotosPath: TypeAlias = Annotated[
-    Path | None, Parameter(help="Folder of the photos, for the report to draw boxes on.")
+    Path | None, Parameter(help="Folder of the photos, for the report to show.")
 ]
 IgnoreExif: TypeAlias = Annotated[
     bool, Parameter(help="Draw on --photos as they are stored, not turned by their EXIF tags.")
@@ -40,4 +43,4 @@ def save_report(report: Path | None, result: Any, **options: Any) -> None:
         from regionkit.report import write_report
 
         lift_pillow_limit()
-        write_report(report, result, **options)
+        write_report(report, result, command=COMMAND_LINE.get(), **options)

@@ -129,8 +129,6 @@ def check_roles(named: Mapping[str, str]) -> None:
     """Refuse a role that no column can have."""
     for role in named:
         one_of(role, "a column's role", [*ID_SPELLINGS, *BOX_ROLES, *IMAGE_SIZE_ROLES, "score"])
-    if named.get("score"):
-        raise InputError("consensus makes no use of scores: --columns score= leaves them out")
 
 
 def make_corners(numbers: Array, roles: Collection[str]) -> None:

@@ -1,5 +1,6 @@
 """Results for people to look at: pictures, plots, table files and a one-file page."""
 
+from regionkit.report.agreement_plot import plot_agreement
 from regionkit.report.box_pictures import draw_consensus, draw_matches, draw_proposals
 from regionkit.report.class_pictures import draw_errors
 from regionkit.report.pictures import draw_foreground_errors, draw_segments
@@ -19,6 +20,7 @@ __all__ = [
     "draw_matches",
     "draw_proposals",
     "draw_segments",
+    "plot_agreement",
     "plot_class_iou",
     "plot_confusion",
     "plot_foreground_curves",

@@ -23,7 +23,7 @@ from regionkit.report.canvas import (
     as_picture,
     side_by_side,
 )
-from regionkit.report.legends import add_tags, person_colours, with_legend
+from regionkit.report.legends import add_tags, person_colours, with_names
 
 PANEL_SIZE = 480
 
@@ -156,7 +156,7 @@ def draw_consensus(
         "Grouped; dropped in grey": _outlined(backdrop, drawn, grouped, thin=True),
         "Consensus": result,
     }
-    return with_legend(side_by_side(panels), legend)
+    return with_names(side_by_side(panels), legend)
 
 
 def _tag(consensus: Consensus, row: int) -> str:

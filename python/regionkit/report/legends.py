@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from regionkit._base.arrays import Array
 from regionkit._base.ids import Ids
 from regionkit._base.tables import printable
-from regionkit.report.canvas import BLACK, BLUE, LINE_COLOURS, PALE, WHITE, Colour
+from regionkit.report.canvas import BLACK, BLUE, LINE_COLOURS, PALE, WHITE, Colour, with_legend
 
 TEXT_SIZE, LINE_HEIGHT = 15, 18
 MAX_TAGS, MAX_REPEATS, MAX_NAMES, MAX_LENGTH = 25, 4, 30, 24  # more would hide the picture
@@ -54,25 +54,12 @@ def add_tags(
         draw.text((left + 2, top), text, BLACK if is_light else WHITE, font)
 
 
-def with_legend(picture: Image.Image, colours: Mapping[str, Colour]) -> Image.Image:
-    """Return the picture above rows of names, each beside its colour."""
+def with_names(picture: Image.Image, colours: Mapping[str, Colour]) -> Image.Image:
+    """Return the picture above a legend of the first people's colours."""
     entries = [(_shortened(name), colour) for name, colour in colours.items()][:MAX_NAMES]
     if len(colours) > MAX_NAMES:
         entries.append((f"and {len(colours) - MAX_NAMES:,} more", PALE))
-    if not entries:
-        return picture
-    font, step = ImageFont.load_default(TEXT_SIZE + 3), LINE_HEIGHT + 8
-    pitch = round(max(font.getlength(name) for name, _ in entries)) + 2 * step
-    columns = max(picture.width // pitch, 1)
-    height = picture.height + step * -(-len(entries) // columns) + 6
-    whole = Image.new("RGB", (picture.width, height), PALE)
-    whole.paste(picture)
-    draw = ImageDraw.Draw(whole)
-    for place, (name, colour) in enumerate(entries):
-        left, top = place % columns * pitch, picture.height + place // columns * step + 8
-        draw.rectangle((left, top, left + LINE_HEIGHT, top + LINE_HEIGHT), colour)
-        draw.text((left + step, top - 2), name, BLACK, font)
-    return whole
+    return with_legend(picture, entries) if entries else picture
 
 
 def _colour(number: int) -> Colour:

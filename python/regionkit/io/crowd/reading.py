@@ -80,7 +80,7 @@ def read_crowd(
     """
     if not paths:
         raise InputError("read_crowd needs a file")
-    check_roles({**(columns := columns or {}), "score": ""})
+    check_roles(columns := columns or {})
     names = None if classes is None else read_classes(classes)
 
     def read_folder(path: Path, named: Mapping[str, str]) -> Crowd:
