@@ -108,7 +108,7 @@ def test_results_from_arrays_have_reports_too(tmp_path):
 def test_ignore_exif_draws_on_the_stored_pixels(samples, command, monkeypatch):
     def page(*flags):
         command("recall", *arguments, "--report", "report.html", *flags)
-        return (samples / "report.html").read_bytes()
+        return re.findall('jpeg;base64,[^"]*', (samples / "report.html").read_text("utf-8"))
 
     monkeypatch.chdir(samples)
     arguments = recall(samples)

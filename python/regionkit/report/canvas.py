@@ -95,7 +95,7 @@ def with_legend(picture: Image.Image, entries: Sequence[tuple[str, Colour]]) -> 
             left, line = 0, line + 1
         places.append((left, picture.height + size // 2 + line * size * 3 // 2))
         left += width
-    page = Image.new("RGB", (picture.width, places[-1][1] + size * 3 // 2), WHITE)
+    page = Image.new("RGB", (picture.width, places[-1][1] + size * 3 // 2), PALE)
     page.paste(picture)
     pen = ImageDraw.Draw(page)
     for name, (_, colour), (left, top) in zip(names, entries, places, strict=True):
