@@ -1,8 +1,6 @@
-#include <optional>
+#include "bindings/foreground.hpp"
 
-#include "bindings/bindings.hpp"
 #include "regionkit/foreground/binary_pair.hpp"
-#include "regionkit/foreground/boundary_accuracy.hpp"
 #include "regionkit/foreground/exact_sums.hpp"
 #include "regionkit/foreground/resize.hpp"
 #include "regionkit/foreground/s_measure.hpp"
@@ -12,39 +10,6 @@ namespace regionkit::bindings {
 namespace {
 
 using namespace foreground;
-using Bytes = Array<std::uint8_t>;
-
-// A truth, and what measures have derived from it for any prediction. For one thread at a time.
-struct PreparedTruth : Truth {
-  Bytes map;
-  std::uint8_t threshold;
-  std::optional<DistanceTransform> distances = {};
-  std::optional<BoundaryBands> bands = {};
-
-  const auto& checked(const auto& pred) const {
-    require(pred.ndim() == 2 && pred.shape(0) == bits().height() && pred.shape(1) == bits().width(),
-            "pred must have the shape of truth");
-    return pred;
-  }
-};
-
-template <class T>
-ImageView<const T> map_view(const Array<T>& map) {
-  require(map.ndim() == 2 && map.size() > 0, "a map has two axes and at least one pixel");
-  check_input(map.size() <= max_pixels && std::max(map.shape(0), map.shape(1)) <= max_side,
-              "a map may have at most 2,000,000,000 pixels, and 1,000,000 along a side");
-  return image_view(map);
-}
-
-// Returns a map's pixels as the alternative of `pixels` that has their type.
-template <class... T>
-auto typed(const py::array& map, std::variant<const T*...> pixels) {
-  const auto is_a = [&]<class U>(const U* data) {
-    return Array<U>::check_(map) && (pixels = data, true);
-  };
-  require((is_a(static_cast<const T*>(map.data())) || ...), "not a buffer of pixels");
-  return pixels;
-}
 
 PreparedTruth prepare_truth(const Bytes& mask, std::uint8_t threshold) {
   const auto view = map_view(mask);
@@ -165,6 +130,8 @@ void bind_foreground(py::module_ module) {
   module.def("add_exactly", &add_to_sums);
   module.def("resize", &resized<std::uint8_t>);
   module.def("resize", &resized<float>);
+  bind_foreground_shapes(module);
+  bind_foreground_video(module);
 }
 
 }  // namespace regionkit::bindings

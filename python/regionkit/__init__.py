@@ -28,6 +28,7 @@ from regionkit.semantic.surfaces import SurfaceDistances, surface_distances
 # What reads files needs Pillow, so it is imported on first use.
 if TYPE_CHECKING:
     from regionkit.foreground.folder import evaluate_foreground
+    from regionkit.foreground.video import VideoResult, evaluate_video
     from regionkit.proposals.folder import (
         FailedPhotosError,
         evaluate_proposals,
@@ -40,6 +41,8 @@ if TYPE_CHECKING:
 else:
     __getattr__, __dir__ = lazy_exports(
         globals(),
+        VideoResult="regionkit.foreground.video",
+        evaluate_video="regionkit.foreground.video",
         FailedPhotosError="regionkit.proposals.folder",
         evaluate_foreground="regionkit.foreground.folder",
         evaluate_proposals="regionkit.proposals.folder",
@@ -67,6 +70,7 @@ __all__ = [
     "SemanticResult",
     "Strategy",
     "SurfaceDistances",
+    "VideoResult",
     "aggregate_boxes",
     "box_agreement",
     "compare_semantic",
@@ -75,6 +79,7 @@ __all__ = [
     "evaluate_foreground",
     "evaluate_proposals",
     "evaluate_semantic",
+    "evaluate_video",
     "export_proposals",
     "felzenszwalb",
     "mean_iou",

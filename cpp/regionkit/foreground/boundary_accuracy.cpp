@@ -9,17 +9,6 @@ namespace {
 
 constexpr int radii = 5;
 
-// A map of this shape whose word i of row y is word(y, i).
-template <class Word>
-BitMap shaped_like(const BitMap& shape, Word word) {
-  BitMap map(shape.height(), shape.width());
-  for (std::ptrdiff_t y = 0; y < map.height(); ++y) {
-    for (std::ptrdiff_t i = 0; i < map.words(); ++i) map.row(y)[i] = word(y, i);
-    map.row(y)[map.words() - 1] &= map.inside(64 * (map.words() - 1));
-  }
-  return map;
-}
-
 // Dilates by OpenCV's elliptical element. Its rows widen towards the middle, and so does `map`.
 BitMap dilated(BitMap map, std::ptrdiff_t radius) {
   BitMap result(map.height(), map.width());
@@ -29,7 +18,7 @@ BitMap dilated(BitMap map, std::ptrdiff_t radius) {
     for (; widened < std::min(half_width, map.width()); ++widened) {
       map = shaped_like(map, [&](auto y, auto i) {
         const std::uint64_t* word = map.row(y) + i;
-        return word[0] | word[0] << 1 | word[0] >> 1 | word[-1] >> 63 | word[1] << 63;
+        return *word | west_of(word) | east_of(word);
       });
     }
     for (std::ptrdiff_t y = dy, words = map.words(); y < map.height(); ++y) {
@@ -45,12 +34,11 @@ BitMap dilated(BitMap map, std::ptrdiff_t radius) {
 }  // namespace
 
 BoundaryBands::BoundaryBands(const BitMap& truth) {
-  const BitMap background = shaped_like(truth, [&](auto y, auto i) { return ~truth.row(y)[i]; });
+  const BitMap background = ~truth;
   const double step = ((truth.width() + truth.height()) / 300.0 - 1) / radii;
   for (int n = 0; n < radii; ++n) {
     const auto radius = 1 + static_cast<std::ptrdiff_t>(step * n);
-    const BitMap a = dilated(truth, radius), b = dilated(background, radius);
-    bands_.push_back(shaped_like(truth, [&](auto y, auto i) { return a.row(y)[i] & b.row(y)[i]; }));
+    bands_.push_back(dilated(truth, radius) & dilated(background, radius));
   }
 }
 

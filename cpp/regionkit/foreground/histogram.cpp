@@ -56,16 +56,23 @@ auto transformed(const Quadrants<T>& from, Function function) {
   return std::array{both(0), both(1), both(2), both(3)};
 }
 
-Quadrants<simd::ByteCounts> count_levels(const std::uint8_t* map, const Truth& truth) {
-  return transformed(truth.spans(), [&](const Spans& spans) {
-    return simd::kernels<simd::ByteMapKernels>().histogram(map, truth.pixels(), spans.data(),
-                                                           spans.size());
-  });
+simd::ByteCounts count_levels(const std::uint8_t* map, std::size_t size, const Spans& spans) {
+  return simd::kernels<simd::ByteMapKernels>().histogram(map, size, spans.data(), spans.size());
 }
 
-PerClass<LevelCounts> merged(const Quadrants<simd::ByteCounts>& quadrants) {
+PerClass<simd::ByteCounts> count_levels(const std::uint8_t* map, std::size_t size,
+                                        const PerClass<Spans>& part) {
+  return {count_levels(map, size, part.background), count_levels(map, size, part.foreground)};
+}
+
+Quadrants<simd::ByteCounts> count_levels(const std::uint8_t* map, const Truth& truth) {
+  return transformed(truth.spans(),
+                     [&](const Spans& spans) { return count_levels(map, truth.pixels(), spans); });
+}
+
+PerClass<LevelCounts> merged(std::span<const PerClass<simd::ByteCounts>> parts) {
   PerClass<LevelCounts> whole{};
-  for (const auto& [background, foreground] : quadrants) {
+  for (const auto& [background, foreground] : parts) {
     for (int value = 0; value < levels; ++value) {
       whole.background[value] += background.of_value[value];
       whole.foreground[value] += foreground.of_value[value];
@@ -87,6 +94,48 @@ Moments moments_of(const simd::ByteCounts& counts, simd::Scale scale) {
   return scaled_moments(count, pivot, {from_pivot, squares_from_pivot}, scale);
 }
 
+template <class T>
+Moments moments_of(const T* pixels, const Spans& spans, simd::Scale scale) {
+  const auto& kernels = simd::kernels<simd::WideMapKernels<T>>();
+  double count = 0;
+  for (const auto [begin, end] : spans) count += end - begin;
+  const double pivot = spans.empty() ? 0 : pixels[spans.front().begin];
+  return scaled_moments(count, pivot, kernels.deviations(pixels, spans.data(), spans.size(), pivot),
+                        scale);
+}
+
+// Counts bytes by level. `sum` is how far they are above black in all, in a map of `size` pixels.
+void add_levels(Histogram& to, const PerClass<LevelCounts>& of_value, std::int64_t sum,
+                std::int64_t size) {
+  // In integers, a tie with the adaptive threshold is exact.
+  const std::int64_t black = to.scale.black, white = to.scale.white;
+  to.adaptive_from = std::clamp(black + (2 * sum + size - 1) / size, black + 1, white);
+  for (int value = to.range.low; value <= to.range.high; ++value) {
+    add_level(to, static_cast<int>(scaled(value, to.scale) * 255), of_value, value);
+    for (const Threshold threshold : {adaptive, half, stretched_half}) {
+      if (to.selects(threshold, value)) add_level(to, threshold, of_value, value);
+    }
+  }
+}
+
+// Wider types are first quantised to a byte of level and a byte of flags, which `count` counts.
+template <class T, class Count>
+void add_levels(Histogram& to, const T* pixels, std::size_t size, Count count) {
+  const double mean = (to.whole.background + to.whole.foreground).mean;
+  to.adaptive_from = mean > 0 ? std::min(2 * mean, 1.0) : 1;
+  const Buffer<std::uint8_t> bytes(2 * size);
+  simd::kernels<simd::WideMapKernels<T>>().quantise(pixels, size, to.scale, to.adaptive_from,
+                                                    bytes.begin(), bytes.begin() + size);
+  const PerClass<LevelCounts> of_level = count(bytes.begin()),
+                              of_flags = count(bytes.begin() + size);
+  for (int value = 0; value < levels; ++value) {
+    add_level(to, value, of_level, value);
+    if (value & simd::reaches_adaptive) add_level(to, adaptive, of_flags, value);
+    if (value & simd::above_half) add_level(to, half, of_flags, value);
+    if (value & simd::stretched_above_half) add_level(to, stretched_half, of_flags, value);
+  }
+}
+
 // Bytes are read once: all that follows comes from their counts.
 Histogram by_level(const std::uint8_t* pred, const Truth& truth, Normalization how) {
   const auto quadrants = count_levels(pred, truth);
@@ -99,67 +148,81 @@ Histogram by_level(const std::uint8_t* pred, const Truth& truth, Normalization h
   result.range = {1.0 * low, 1.0 * high};
   const auto scale = result.scale = choose_scale<std::uint8_t>(result.range, how);
   set_moments(result, transformed(quadrants, [&](auto& bins) { return moments_of(bins, scale); }));
-
-  // The adaptive threshold as a stored value, in integers so that a tie with it is exact.
-  const std::int64_t black = scale.black, white = scale.white, size = truth.pixels();
-  std::int64_t sum = -black * size;
+  std::int64_t sum = -static_cast<std::int64_t>(scale.black) * truth.pixels();
   for (const auto& [background, foreground] : quadrants) sum += background.sum + foreground.sum;
-  const auto twice_mean = std::clamp(black + (2 * sum + size - 1) / size, black + 1, white);
-
-  const double full = scale.full_scale, start = black / full, spread = white / full - start;
-  for (int value = low; value <= high; ++value) {
-    const double scaled = (value / full - start) / spread;
-    add_level(result, static_cast<int>(scaled * 255), whole, value);
-    if (value >= twice_mean) add_level(result, adaptive, whole, value);
-    if (2 * value > full) add_level(result, half, whole, value);
-    if (scaled > 0.5) add_level(result, stretched_half, whole, value);
-  }
+  add_levels(result, whole, sum, truth.pixels());
   return result;
 }
 
-// Wider types are first quantised to a byte of level and a byte of flags.
 template <class T>
 Histogram by_level(const T* pred, const Truth& truth, Normalization how) {
-  const auto& kernels = simd::kernels<simd::WideMapKernels<T>>();
-  const std::size_t size = truth.pixels();
-
   Histogram result{};
-  result.range = kernels.range(pred, size);
+  result.range = simd::kernels<simd::WideMapKernels<T>>().range(pred, truth.pixels());
   const auto scale = result.scale = choose_scale<T>(result.range, how);
-  const auto moments_under = [&](const Spans& spans) {
-    double count = 0;
-    for (const auto [begin, end] : spans) count += end - begin;
-    const double pivot = spans.empty() ? 0 : pred[spans.front().begin];
-    return scaled_moments(count, pivot, kernels.deviations(pred, spans.data(), spans.size(), pivot),
-                          scale);
-  };
+  const auto moments_under = [&](const Spans& spans) { return moments_of(pred, spans, scale); };
   set_moments(result, transformed(truth.spans(), moments_under));
-
-  const double mean = (result.whole.background + result.whole.foreground).mean;
-  const Buffer<std::uint8_t> bytes(2 * size);
-  const double twice_mean = mean > 0 ? std::min(2 * mean, 1.0) : 1;
-  kernels.quantise(pred, size, scale, twice_mean, &bytes[0], &bytes[size]);
-  const auto of_level = merged(count_levels(&bytes[0], truth));
-  const auto of_flags = merged(count_levels(&bytes[size], truth));
-
-  for (int value = 0; value < levels; ++value) {
-    add_level(result, value, of_level, value);
-    if (value & simd::reaches_adaptive) add_level(result, adaptive, of_flags, value);
-    if (value & simd::above_half) add_level(result, half, of_flags, value);
-    if (value & simd::stretched_above_half) add_level(result, stretched_half, of_flags, value);
-  }
+  add_levels(result, pred, truth.pixels(),
+             [&](const std::uint8_t* bytes) { return merged(count_levels(bytes, truth)); });
   return result;
+}
+
+// Sets the moments of a part, and takes the rest of `size` pixels for black background.
+void set_moments(Histogram& to, PerClass<Moments> part, double size) {
+  const double rest = size - part.background.count - part.foreground.count;
+  to.whole = {part.background + Moments{rest, 0, 0}, part.foreground};
+  to.positives.background[0] = rest;
+}
+
+void add_part(Histogram& to, const std::uint8_t* pred, std::size_t size,
+              const PerClass<Spans>& part) {
+  const std::array counts{count_levels(pred, size, part)};
+  const auto& [outside, inside] = counts[0];
+  set_moments(to, {moments_of(outside, to.scale), moments_of(inside, to.scale)}, size);
+  const std::int64_t black = to.scale.black;
+  const std::int64_t sum = outside.sum + inside.sum - black * (outside.pixels + inside.pixels);
+  add_levels(to, merged(counts), sum, size);
+}
+
+// The part's pixels are copied out, so that no others are quantised.
+template <class T>
+void add_part(Histogram& to, const T* pred, std::size_t size, const PerClass<Spans>& part) {
+  std::vector<T> pixels;
+  const auto copied = [&](const Spans& spans) {
+    const std::uint32_t first = pixels.size();
+    for (const auto [begin, end] : spans) pixels.insert(pixels.end(), pred + begin, pred + end);
+    return spans.empty() ? Spans{} : Spans{{first, static_cast<std::uint32_t>(pixels.size())}};
+  };
+  const PerClass<Spans> copy{copied(part.background), copied(part.foreground)};
+  const auto moments = [&](const Spans& spans) {
+    return moments_of(pixels.data(), spans, to.scale);
+  };
+  set_moments(to, {moments(copy.background), moments(copy.foreground)}, size);
+  add_levels(to, pixels.data(), pixels.size(), [&](const std::uint8_t* bytes) {
+    return merged(std::array{count_levels(bytes, pixels.size(), copy)});
+  });
+}
+
+// A threshold selects its own level and all above it.
+Histogram by_threshold(Histogram histogram) {
+  for (Positives* counts : {&histogram.positives.background, &histogram.positives.foreground}) {
+    std::partial_sum(counts->rend() - levels, counts->rend(), counts->rend() - levels);
+  }
+  return histogram;
 }
 
 }  // namespace
 
 Histogram histogram(SoftPixels pred, const Truth& truth, Normalization how) {
-  auto result = std::visit([&](auto* pixels) { return by_level(pixels, truth, how); }, pred);
-  // A threshold selects its own level and all above it.
-  for (Positives* counts : {&result.positives.background, &result.positives.foreground}) {
-    std::partial_sum(counts->rend() - levels, counts->rend(), counts->rend() - levels);
-  }
-  return result;
+  return by_threshold(std::visit([&](auto* pixels) { return by_level(pixels, truth, how); }, pred));
+}
+
+Histogram masked_histogram(SoftPixels pred, std::size_t size, const Histogram& whole,
+                           const PerClass<Spans>& part) {
+  Histogram result{};
+  result.range = whole.range;
+  result.scale = whole.scale;
+  std::visit([&](auto* pixels) { add_part(result, pixels, size, part); }, pred);
+  return by_threshold(result);
 }
 
 }  // namespace regionkit::foreground

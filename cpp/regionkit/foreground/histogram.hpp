@@ -32,12 +32,25 @@ struct Normalization {
   bool any_range;     // let a stretched map go beyond 0 to full_scale
 };
 
+// A stored byte as a value from 0 to 1.
+inline double scaled(int value, simd::Scale scale) {
+  const double start = scale.black / scale.full_scale;
+  return (value / scale.full_scale - start) / (scale.white / scale.full_scale - start);
+}
+
 struct Histogram {
   simd::Range range;  // of the stored values
   simd::Scale scale;
+  double adaptive_from;  // the adaptive threshold: for bytes a stored value, else from 0 to 1
   Quadrants<Moments> quadrants;
   PerClass<Moments> whole;
   PerClass<Positives> positives;
+
+  // For a map of bytes: whether a threshold selects a stored value.
+  bool selects(Threshold threshold, int value) const {
+    if (threshold == adaptive) return value >= adaptive_from;
+    return threshold == half ? 2 * value > scale.full_scale : scaled(value, scale) > 0.5;
+  }
 
   Counts counts(int threshold) const {
     const double tp = positives.foreground[threshold], fp = positives.background[threshold];
@@ -47,5 +60,10 @@ struct Histogram {
 
 // `pred` has the truth's shape. Throws std::invalid_argument for NaN and for values out of range.
 Histogram histogram(SoftPixels pred, const Truth& truth, Normalization how);
+
+// The histogram of a map of `size` pixels that is black background outside `part`, and inside it
+// is scaled as `whole` was. It has no quadrants.
+Histogram masked_histogram(SoftPixels pred, std::size_t size, const Histogram& whole,
+                           const PerClass<std::vector<Span>>& part);
 
 }  // namespace regionkit::foreground

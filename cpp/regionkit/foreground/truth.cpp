@@ -1,7 +1,6 @@
 #include "regionkit/foreground/truth.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace regionkit::foreground {
@@ -19,8 +18,8 @@ int brightest_grey(ImageView<const std::uint8_t> map) {
   return highest - 1;
 }
 
-Truth::Truth(BitMap bits) : bits_(std::move(bits)), bounds_{bits_.width(), bits_.height(), 0, 0} {
-  find_runs();
+Truth::Truth(BitMap bits)
+    : bits_(std::move(bits)), runs_(bits_), bounds_{bits_.width(), bits_.height(), 0, 0} {
   std::int64_t sum_y = 0, sum_x = 0;
   for (std::ptrdiff_t y = 0; y < bits_.height(); ++y) {
     for (const auto [begin, end] : runs(y)) {
@@ -34,24 +33,6 @@ Truth::Truth(BitMap bits) : bits_(std::move(bits)), bounds_{bits_.width(), bits_
   // nearbyint rounds halves to even, as the protocol does.
   const auto after_mean = [&](double sum) { return area_ ? std::nearbyint(sum / area_) + 1 : 0; };
   split_at(after_mean(sum_y), after_mean(sum_x));
-}
-
-void Truth::find_runs() {
-  runs_.reserve(2 * bits_.height());
-  first_run_.resize(bits_.height() + 1);
-  for (std::ptrdiff_t y = 0; y < bits_.height(); ++y) {
-    const std::uint64_t* row = bits_.row(y);
-    bool in_run = false;
-    // The clear word past the edge ends a run that reaches it.
-    for (std::ptrdiff_t i = 0; i <= bits_.width() / 64; ++i) {
-      for (auto edges = row[i] ^ (row[i] << 1 | row[i - 1] >> 63); edges; edges &= edges - 1) {
-        const std::uint32_t x = 64 * i + std::countr_zero(edges);
-        (in_run ? runs_.back().end : runs_.emplace_back().begin) = x;
-        in_run = !in_run;
-      }
-    }
-    first_run_[y + 1] = runs_.size();
-  }
 }
 
 void Truth::split_at(std::uint32_t split_y, std::uint32_t split_x) {

@@ -6,11 +6,9 @@
 #include <vector>
 
 #include "regionkit/base/box.hpp"
-#include "regionkit/foreground/bit_map.hpp"
+#include "regionkit/foreground/runs.hpp"
 
 namespace regionkit::foreground {
-
-using simd::Span;
 
 // Pixel numbers stay within 32 bits, and what is kept for each row or column stays small.
 constexpr std::ptrdiff_t max_pixels = 2'000'000'000, max_side = 1'000'000;
@@ -39,23 +37,19 @@ class Truth {
   // The box around the foreground, if there is any.
   Box<std::ptrdiff_t> bounds() const { return bounds_; }
 
-  // The columns of each run of foreground in a row, from the left.
-  std::span<const Span> runs(std::ptrdiff_t y) const {
-    return {runs_.data() + first_run_[y], runs_.data() + first_run_[y + 1]};
-  }
+  const Runs& runs() const { return runs_; }
+  std::span<const Span> runs(std::ptrdiff_t y) const { return runs_.in_row(y); }
 
   // The runs of each class in each quadrant. Every pixel is in exactly one.
   const Quadrants<std::vector<Span>>& spans() const { return spans_; }
 
  private:
-  void find_runs();
   void split_at(std::uint32_t split_y, std::uint32_t split_x);
 
   BitMap bits_;
+  Runs runs_;
   std::ptrdiff_t area_ = 0;
   Box<std::ptrdiff_t> bounds_;
-  std::vector<Span> runs_;
-  std::vector<std::uint32_t> first_run_;
   Quadrants<std::vector<Span>> spans_;
 };
 

@@ -4,19 +4,13 @@
 #include <numbers>
 #include <numeric>
 
+#include "regionkit/foreground/exponential.hpp"
 #include "regionkit/foreground/kernels/weighted_errors.hpp"
 
 namespace regionkit::foreground {
 namespace {
 
 using simd::blur_group, simd::blur_radius, simd::blur_size, simd::tile_height, simd::tile_width;
-
-// e^x for x from -1 to 0, by its series: the C library's last digit depends on the CPU.
-constexpr double exponential(double x) {
-  double sum = 1;
-  for (int term = 18; term > 0; --term) sum = 1 + x / term * sum;
-  return sum;
-}
 
 // One axis of the Gaussian, whose sigma is 5.
 constexpr auto taps = [] {

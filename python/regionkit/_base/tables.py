@@ -2,11 +2,15 @@
 
 import html
 import math
+import shutil
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 Cell: TypeAlias = str | int | float | None
+GAP = "  "
+PLAIN_WIDTH = 120  # of output that goes to no terminal
 
 
 @dataclass(frozen=True)
@@ -30,15 +34,20 @@ class Table:
         return [any(isinstance(row[i], str) for row in self.rows) for i in range(len(self.columns))]
 
     def __str__(self) -> str:
+        """Fit the terminal. Columns with no room go on below, beside a copy of the first."""
+        room = shutil.get_terminal_size((PLAIN_WIDTH, 0)).columns
         grid = [[self.cell_text(cell) for cell in row] for row in (self.columns, *self.rows)]
         widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
         grid.insert(1, ["-" * width for width in widths])
         pads = [str.ljust if is_text else str.rjust for is_text in self.text_columns()]
-        lines = [
-            "  ".join(pads[i](text, widths[i]) for i, text in enumerate(row)).rstrip()
-            for row in grid
-        ]
-        return "\n".join(filter(None, [printable(self.title), *lines, printable(self.note)]))
+        blocks = "\n\n".join(
+            "\n".join(GAP.join(pads[i](row[i], widths[i]) for i in block).rstrip() for row in grid)
+            for block in _blocks(widths, room)
+        )
+        note = textwrap.fill(
+            printable(self.note), room, break_long_words=False, break_on_hyphens=False
+        )
+        return "\n".join(filter(None, [printable(self.title), blocks, note]))
 
     def _repr_html_(self) -> str:
         sides = ["left" if is_text else "right" for is_text in self.text_columns()]
@@ -55,6 +64,16 @@ class Table:
             f"<thead>{line('th', self.columns)}</thead>"
             f"<tbody>{''.join(line('td', row) for row in self.rows)}</tbody></table>"
         ) + (f"<p>{html.escape(printable(self.note))}</p>" if self.note else "")
+
+
+def _blocks(widths: list[int], room: int) -> list[list[int]]:
+    blocks = [[0]]
+    for at in range(1, len(widths)):
+        block = blocks[-1]
+        if len(block) > 1 and sum(widths[i] + len(GAP) for i in block) + widths[at] > room:
+            blocks.append([0])
+        blocks[-1].append(at)
+    return blocks
 
 
 def printable(text: str) -> str:

@@ -22,6 +22,7 @@ COMMANDS = {
     "demo": "Run every core on a generated scene.",
     "semantic": "Score semantic masks: mIoU and its relatives.",
     "foreground": "Score foreground maps: E, S, F, weighted F and MAE.",
+    "video": "Score object masks in videos: J, F and J&F.",
     "segment": "Split one photo into regions.",
     "propose": "Propose object boxes for photos.",
     "recall": "Score proposals against annotated objects.",

@@ -5,21 +5,26 @@ from typing import Annotated, TypeAlias
 
 from cyclopts import Parameter
 
-from regionkit._base.checks import one_of
 from regionkit.cli.output import JsonFlag, check_tables, show
 from regionkit.cli.reading import AlphaOption, PredPattern, TruthPattern
 from regionkit.cli.reporting import ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE, Running
+from regionkit.foreground.columns import COLUMN_SETS, score_names
 from regionkit.foreground.folder import evaluate_foreground
+from regionkit.foreground.folder.videos import Benchmark
 from regionkit.foreground.measures import MEASURES, USUAL
 from regionkit.foreground.measures.measure import Divisor
-from regionkit.foreground.scorer import Scorer
+from regionkit.foreground.video_means import Average
 from regionkit.report.foreground_tables import write_per_image, write_table
 
 SEVERAL = Parameter(consume_multiple=True)
 Names: TypeAlias = Annotated[list[str] | None, SEVERAL]
 _OTHERS = ", ".join(measure.name for measure in MEASURES if measure.name not in USUAL)
 METRICS = Parameter(help=f"Any of {', '.join(USUAL)} (together: usual), {_OTHERS}; or all.")
+COLUMNS = Parameter(
+    help="The scores to show in the terminal and in .md and .tex files, such as s_measure e_max "
+    f"mae, or a set: {', '.join(COLUMN_SETS)}. They are computed even if --metrics lacks them."
+)
 TABLE_STARTS = {
     ".csv": rb"\W*method\W+dataset\W+images?\W",
     ".json": rb'{\s*"results":\s*\[\s*{.*"protocol":',
@@ -35,6 +40,9 @@ def foreground(
     metrics: Annotated[Names, METRICS] = None,
     datasets: Names = None,
     allow_gaps: bool = False,
+    benchmark: Benchmark | None = None,
+    average: Average | None = None,
+    trim: tuple[int, int] | None = None,
     pred_pattern: PredPattern = None,
     truth_pattern: TruthPattern = None,
     truth_folder: str | None = None,
@@ -46,7 +54,8 @@ def foreground(
     no_stretch: bool = False,
     e_divisor: Divisor = "n-1",
     out: Annotated[tuple[Path, ...], SEVERAL] = (),
-    columns: Names = None,
+    columns: Annotated[Names, COLUMNS] = None,
+    intervals: bool = False,
     digits: int = 3,
     per_image: Path | None = None,
     report: ReportPath = None,
@@ -66,6 +75,14 @@ def foreground(
         Score only these datasets.
     allow_gaps
         Let a method lack a whole dataset.
+    benchmark
+        Set --average and --trim as this video benchmark does.
+    average
+        Count all images the same (the default), or average within each folder of frames and then
+        over those. With this, --trim or --benchmark, folders of frames right under --truth are one
+        dataset's videos.
+    trim
+        How many frames to leave out at the start and at the end of each video, such as 1 1.
     truth_folder
         The folder inside each dataset that holds its truths, such as manual.
     truth_value
@@ -82,8 +99,8 @@ def foreground(
         What E-measure divides by: n-1 as in published tables, or n as in its paper.
     out
         Files to write the table to: .csv, .json, .md or .tex.
-    columns
-        The scores in .md and .tex files, such as s_measure e_max mae. Default: all.
+    intervals
+        Show whether the best method really leads, by a paired 95% interval.
     digits
         Decimals in .md and .tex files.
     per_image
@@ -92,17 +109,18 @@ def foreground(
     # Mistakes in the output options should not cost a whole run.
     check_report(report)
     check_tables(out, per_image, digits, TABLE_STARTS)
-    scores = Scorer(metrics, not no_stretch, skip_empty, e_divisor).score_names
-    for name in columns or ():
-        one_of(name, "each of --columns", scores)
+    shown = score_names(columns or (), "each of --columns")
 
     with running.start() as how:
         comparison = evaluate_foreground(
             pred,
             truth,
-            metrics=metrics,
+            metrics=[*(USUAL if metrics is None else metrics), *shown],
             datasets=datasets,
             allow_gaps=allow_gaps,
+            benchmark=benchmark,
+            average=average,
+            trim=trim,
             pred_pattern=pred_pattern,
             truth_pattern=truth_pattern,
             truth_folder=truth_folder,
@@ -114,6 +132,7 @@ def foreground(
             skip_empty=skip_empty,
             e_divisor=e_divisor,
             per_image=per_image is not None,
+            intervals=intervals and (shown or True),
             **how,
         )
     for path in out:
@@ -121,4 +140,7 @@ def foreground(
     if per_image:
         write_per_image(per_image, comparison)
     save_report(report, comparison)
-    show(comparison, as_json)
+    if as_json:
+        show(comparison, as_json)
+    else:
+        print(*comparison.tables(shown), sep="\n\n", flush=True)

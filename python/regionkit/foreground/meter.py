@@ -9,7 +9,7 @@ from regionkit.foreground.inputs import each_map, prepare_truth
 from regionkit.foreground.measures.measure import Divisor
 from regionkit.foreground.result import ForegroundResult
 from regionkit.foreground.scorer import Scorer
-from regionkit.foreground.totals import Totals
+from regionkit.foreground.totals import Keeping, Totals
 
 
 class ForegroundMeter(Meter):
@@ -19,7 +19,8 @@ class ForegroundMeter(Meter):
     ----------
     metrics
         By default the usual five: "s_measure", "weighted_f", "mae", "e" and "f". "usual" stands
-        for those and "all" for every measure. `regionkit foreground --help` lists the names.
+        for those and "all" for every measure. A score such as "iou_max", or a set of columns such
+        as "dis5k", stands for what it needs. `regionkit foreground --help` lists the names.
     stretch
         Stretch each prediction that is not constant to run from 0 to 1. The `_half` scores
         and the boundary metrics take it before the stretch.
@@ -54,7 +55,7 @@ class ForegroundMeter(Meter):
 
     def reset(self) -> None:
         """Forget every image."""
-        self._totals = Totals(self._scorer, self._per_image)
+        self._totals = Totals(self._scorer, Keeping(self._per_image))
 
     def update(self, pred: ArrayLike, truth: ArrayLike) -> None:
         """Add one map, a batch, or a list of maps of any sizes. On an error, nothing is added.

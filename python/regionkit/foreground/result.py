@@ -1,19 +1,22 @@
-"""The scores of one set of foreground maps, and of several methods on several datasets."""
+"""The scores of one set of foreground maps."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from regionkit._base.arrays import Array
-from regionkit._base.checks import listing
 from regionkit._base.results import Result, plain
-from regionkit._base.tables import Table
+from regionkit._base.tables import Cell, Table
+from regionkit.foreground.leads import Lead
 from regionkit.foreground.measures import LABELS
+from regionkit.foreground.video_means import Average
+
+OTHER_AVERAGE = {"images": "videos", "videos": "images"}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ForegroundResult(Result):
-    """Scores of foreground maps, averaged over images.
+    """Scores of foreground maps, averaged over images or videos.
 
     Each score is also an attribute, such as `.e_max`, and so is each curve, such as `.e_curve`.
     The fields from `method` on are filled in only by `evaluate_foreground`.
@@ -36,6 +39,17 @@ class ForegroundResult(Result):
         Whether uint8 predictions were read as running only to 1, or uint16 ones to 255.
     method, dataset
         Their names.
+    average
+        "images" if all count the same, or "videos" for the mean of the videos' means.
+    videos
+        How many folders of frames were scored. It is 0 for a dataset without any.
+    other_average
+        If there are any, each score by the other average.
+    trim
+        How many frames were left out at the start and at the end of each video.
+    leads
+        With `intervals`: for each score in which this method is best, its lead's `estimate`, the
+        `low` and `high` ends of a paired 95% interval, and the name of the `runner_up`.
     resized
         How many predictions were not the size of their truth.
     read_from_alpha
@@ -77,6 +91,11 @@ class ForegroundResult(Result):
     names: Sequence[str] | None = None
     worst: Sequence[dict[str, Any]] = ()
     read_maps: Callable[[str, str], tuple[Array, Array]] | None = field(default=None, repr=False)
+    average: Average = "images"
+    videos: int = 0
+    other_average: dict[str, float] | None = None
+    trim: tuple[int, int] = (0, 0)
+    leads: dict[str, Lead] | None = None
 
     def __getattr__(self, name: str) -> Any:
         # Unpickling looks for attributes before there are any fields.
@@ -111,8 +130,30 @@ class ForegroundResult(Result):
             What `print` and notebooks show.
         """
         title = f"{self.method} on {self.dataset}" if self.method else "Foreground maps"
-        rows = [(LABELS[score], value) for score, value in self.scores.items()]
-        return [Table(title, ["Score", "Value"], rows, f"{self.counts_text()}.")]
+        columns, values = ["Score", "Value"], [self.scores]
+        if self.other_average and self.averages_differ(self.scores):
+            columns.append(f"Over {OTHER_AVERAGE[self.average]}")
+            values.append(self.other_average)
+        rows: list[list[Cell]] = [
+            [LABELS[score], *(v[score] for v in values)] for score in self.scores
+        ]
+        return [Table(title, columns, rows, f"{self.counts_text()}.")]
+
+    def averages_differ(self, scores: Iterable[str]) -> bool:
+        """Tell whether the other average would print other digits.
+
+        Parameters
+        ----------
+        scores
+            The names of the scores to look at.
+
+        Returns
+        -------
+        bool
+            False for a dataset without videos.
+        """
+        other = self.other_average or self.scores
+        return any(f"{other[score]:.5f}" != f"{self.scores[score]:.5f}" for score in scores)
 
     def counts_text(self) -> str:
         """Say how many images were scored, and how many were out of the ordinary.
@@ -129,6 +170,10 @@ class ForegroundResult(Result):
             "files read from alpha": self.read_from_alpha,
         }
         parts = [f"{what}: {count}" for what, count in unusual.items() if count]
+        if any(self.trim):
+            parts.insert(0, "without each video's first {} and last {} frames".format(*self.trim))
+        if self.videos:
+            parts.insert(0, f"videos (folders): {self.videos}; averaged over {self.average}")
         if self.narrow_range:
             parts.append("predictions read as 0/1 masks, or as 8 bits in 16")
         if self.paired_by:
@@ -142,80 +187,3 @@ class ForegroundResult(Result):
 
     def _named(self) -> dict[str, Any]:
         return {**self.scores, **{f"{name}_curve": curve for name, curve in self.curves.items()}}
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class ForegroundComparison(Result):
-    """A result for each method on each dataset: `comparison[0]`, `comparison[method, dataset]`.
-
-    Attributes
-    ----------
-    results
-        Each `ForegroundResult`, dataset by dataset. Iterating gives the same.
-
-    Examples
-    --------
-    In the folder that `regionkit demo` writes:
-
-    >>> import regionkit as rk
-    >>> methods = ["foreground/sharp", "foreground/blurry"]
-    >>> found = rk.evaluate_foreground(methods, "foreground/truth")
-    >>> found.methods, found.datasets
-    (['sharp', 'blurry'], ['truth'])
-    >>> found["sharp", "truth"].images
-    4
-    """
-
-    results: Sequence[ForegroundResult]
-
-    @property
-    def methods(self) -> list[str]:
-        """The methods' names, in order."""
-        return list(dict.fromkeys(str(result.method) for result in self.results))
-
-    @property
-    def datasets(self) -> list[str]:
-        """The datasets' names, in order."""
-        return list(dict.fromkeys(str(result.dataset) for result in self.results))
-
-    def __getitem__(self, key: int | tuple[str, str]) -> ForegroundResult:
-        if isinstance(key, str | tuple):
-            by_cell = {(result.method, result.dataset): result for result in self.results}
-            if key not in by_cell:
-                raise KeyError(f"{key!r} is not a (method, dataset) among {listing(by_cell)}")
-            return by_cell[key]
-        return self.results[key]
-
-    def __iter__(self) -> Iterator[ForegroundResult]:
-        return iter(self.results)
-
-    def __len__(self) -> int:
-        return len(self.results)
-
-    def tables(self, scores: Sequence[str] = ()) -> list[Table]:
-        """Return, for each dataset, a table of the methods by these scores, or by all.
-
-        Parameters
-        ----------
-        scores
-            The names of the columns, such as "e_max".
-
-        Returns
-        -------
-        list of Table
-            One row for each method.
-        """
-        scores = scores or list(self.results[0].scores)
-        columns = ["Method", *(LABELS[score] for score in scores)]
-        tables = []
-        for dataset in self.datasets:
-            results = [result for result in self.results if result.dataset == dataset]
-            rows = [[result.method, *(result.scores[s] for s in scores)] for result in results]
-            tables.append(Table(dataset, columns, rows, _note(results)))
-        return tables
-
-
-def _note(results: list[ForegroundResult]) -> str:
-    if len({result.counts_text() for result in results}) == 1:
-        return f"{results[0].counts_text()}."
-    return " ".join(f"{result.method} - {result.counts_text()}." for result in results)

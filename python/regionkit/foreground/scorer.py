@@ -8,14 +8,23 @@ from regionkit._base.arrays import Array
 from regionkit._base.checks import one_of
 from regionkit._base.errors import InputError
 from regionkit._core import foreground as core
+from regionkit.foreground.columns import COLUMN_SETS
 from regionkit.foreground.inputs import soft_map
-from regionkit.foreground.measures import MEASURES, USUAL
-from regionkit.foreground.measures.measure import CurveMeasure, Divisor, Pair, Protocol, Values
+from regionkit.foreground.measures import MEASURE_OF, MEASURES, USUAL
+from regionkit.foreground.measures.measure import Divisor, Pair, Protocol, Values
 
 # What a caller may ask for, and the measures that it stands for.
 _METRICS = {measure.name: [measure.name] for measure in MEASURES}
 _METRICS |= {"usual": [*USUAL], "all": [*_METRICS]}
-_METRICS |= {measure.alias: [measure.name] for measure in MEASURES if measure.alias}
+_METRICS |= {m.alias: [*_METRICS.get(m.alias, []), m.name] for m in MEASURES if m.alias}
+_METRICS |= {name: [MEASURE_OF[s].name for s in scores] for name, scores in COLUMN_SETS.items()}
+
+
+def _measures_for(name: str) -> list[str]:
+    """A single score, such as "e_max", stands for its measure too."""
+    if name in MEASURE_OF:
+        return [MEASURE_OF[name].name]
+    return _METRICS[one_of(name, "each of metrics", _METRICS)]
 
 
 class Scored(NamedTuple):
@@ -38,8 +47,9 @@ class Scorer:
         self, metrics: Iterable[str] | str | None, stretch: bool, skip_empty: bool, divisor: Divisor
     ) -> None:
         names = USUAL if metrics is None else [metrics] if isinstance(metrics, str) else metrics
-        known = (one_of(str(name).lower(), "each of metrics", _METRICS) for name in names)
-        if not (wanted := {name for metric in known for name in _METRICS[metric]}):
+        if not (
+            wanted := {measure for name in names for measure in _measures_for(str(name).lower())}
+        ):
             raise InputError("metrics is empty: name at least one")
         self.reported = [measure for measure in MEASURES if measure.name in wanted]
         needed = wanted.union(*(measure.needs for measure in self.reported))
@@ -55,7 +65,8 @@ class Scorer:
         self._ignores_depth = stretch and wanted <= set(USUAL)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scorer, self.protocol[:4]  # a measure may hold a lambda, which cannot be pickled
+        # A measure may hold a lambda, which cannot be pickled. Scores name exactly these measures.
+        return Scorer, (self.score_names, *self.protocol[1:4])
 
     def score(self, pred: Array, truth: core.Truth) -> Scored:
         """Score one (H, W) prediction against a truth from `prepare_truth`."""
@@ -83,12 +94,11 @@ class Scorer:
 
     def curves(self, means: Values) -> dict[str, Array]:
         """Return the curves, by threshold from 0 to 255."""
-        measures = (measure for measure in self.computed if isinstance(measure, CurveMeasure))
-        return {m.name: m.combine(means, self.protocol)[: core.LEVELS] for m in measures}
+        curves = {m.name: m.curve(m.combine(means, self.protocol)) for m in self.computed}
+        return {name: curve for name, curve in curves.items() if curve is not None}
 
     def sort_key(self, values: Values) -> float:
         """Order images from the worst by the first measure, at the adaptive threshold if any."""
         first = self.computed[0]
-        value = first.combine(values, self.protocol)
-        score = float(value[core.ADAPTIVE] if isinstance(first, CurveMeasure) else value)
+        score = first.typical(first.combine(values, self.protocol))
         return math.inf if math.isnan(score) else -score if first.lower_is_better else score

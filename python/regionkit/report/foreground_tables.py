@@ -1,20 +1,20 @@
 """A comparison of foreground methods, as the files that go into a paper or a spreadsheet."""
 
+import dataclasses
 from collections.abc import Sequence
 
-from regionkit._base.checks import one_of
 from regionkit._base.errors import InputError
 from regionkit._base.tables import Table
-from regionkit.foreground.measures import MEASURES
-from regionkit.foreground.result import ForegroundComparison
+from regionkit.foreground.comparison import ForegroundComparison
+from regionkit.foreground.measures import MEASURE_OF, MEASURES
 from regionkit.io.files import PathLike
 from regionkit.report.table_files import Ranked, write_csv, write_scores
 
 _FACTS = ("method", "dataset", "images", "empty_truths", "resized", "unpaired")
 _RANKING = {
-    label: Ranked("low" if m.lower_is_better else "high")
+    label: Ranked("low" if m.lower_is_better else "high", m.symbols()[score])
     for m in MEASURES
-    for label in m.labels().values()
+    for score, label in m.labels().items()
 }
 
 
@@ -22,7 +22,7 @@ def write_table(
     path: PathLike,
     comparison: ForegroundComparison,
     *,
-    columns: Sequence[str] | None = None,
+    columns: Sequence[str] | str | None = None,
     digits: int = 3,
 ) -> None:
     """Write a comparison as a table of methods and scores.
@@ -35,9 +35,10 @@ def write_table(
     comparison
         From `evaluate_foreground`.
     columns
-        The scores in Markdown and LaTeX, such as "e_max". By default, all.
+        The scores in Markdown and LaTeX, such as "e_max", or a set such as "dis5k". By default,
+        all.
     digits
-        Their decimal places.
+        Their decimal places. HCE is a whole number.
 
     Examples
     --------
@@ -48,11 +49,27 @@ def write_table(
     >>> comparison = rk.evaluate_foreground("foreground/sharp", "foreground/truth")
     >>> write_table("table.tex", comparison, columns=["s_measure", "e_max", "mae"])
     """
-    scores = list(comparison[0].scores)
-    chosen = [one_of(name, "each of columns", scores) for name in columns or scores]
-    rows = [[getattr(result, name) for name in (*_FACTS, *scores)] for result in comparison]
-    record = Table("", [*_FACTS, *scores], rows)
-    write_scores(path, comparison, record, comparison.tables(chosen), _RANKING, digits)
+    chosen = comparison.columns(columns or ())
+    fields = [*_FACTS, *comparison[0].scores]
+    if any(result.videos for result in comparison):
+        fields += ["average", "videos"]
+    record = Table(
+        "", fields, [[getattr(result, name) for name in fields] for result in comparison]
+    )
+    tables = [_with_whole_counts(comparison.table(d, chosen), chosen) for d in comparison.datasets]
+    write_scores(path, comparison, record, tables, _RANKING, digits)
+
+
+def _with_whole_counts(table: Table, scores: list[str]) -> Table:
+    are_counts = [False, *(MEASURE_OF[score].is_count for score in scores)]
+    rows = [
+        [
+            round(cell) if is_count and isinstance(cell, float) else cell
+            for cell, is_count in zip(row, are_counts, strict=True)
+        ]
+        for row in table.rows
+    ]
+    return dataclasses.replace(table, rows=rows)
 
 
 def write_per_image(path: PathLike, comparison: ForegroundComparison) -> None:

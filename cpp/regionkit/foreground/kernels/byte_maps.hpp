@@ -23,6 +23,13 @@ struct ByteMapKernels {
   void (*pack_above)(const std::uint8_t* pixels, std::size_t height, std::size_t width,
                      std::uint8_t threshold, std::uint64_t* words, std::size_t stride);
 
+  // Likewise where a pixel differs from the next. The bit of a row's last pixel means nothing.
+  void (*pack_changes)(const std::uint8_t* pixels, std::size_t height, std::size_t width,
+                       std::uint64_t* words, std::size_t stride);
+
+  // Counts the bits that are set in both lists of words.
+  std::int64_t (*count_shared)(const std::uint64_t* a, const std::uint64_t* b, std::size_t words);
+
   // Counts the values under the spans, in a map of `size` pixels.
   ByteCounts (*histogram)(const std::uint8_t* pixels, std::size_t size, const Span* spans,
                           std::size_t span_count);

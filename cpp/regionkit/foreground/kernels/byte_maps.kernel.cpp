@@ -1,5 +1,7 @@
 #include "regionkit/foreground/kernels/byte_maps.hpp"
 
+#include <bit>
+
 #include "regionkit/simd/vectors.hpp"
 
 namespace regionkit::simd {
@@ -21,23 +23,47 @@ std::uint64_t word_of(Test test) {
   return word;
 }
 
-void pack_above(const std::uint8_t* pixels, std::size_t height, std::size_t width,
-                std::uint8_t threshold, std::uint64_t* words, std::size_t stride) {
+// Packs the results of `test(pixel)`, where pixel(0) is a pixel and pixel(1) the next. They are
+// vectors, except at the map's end.
+template <class Test>
+void pack(const std::uint8_t* pixels, std::size_t height, std::size_t width, std::uint64_t* words,
+          std::size_t stride, Test test) {
   for (std::size_t y = 0; y < height; ++y) {
     for (std::size_t x = 0; x < width; x += word_bits) {
-      const std::size_t at = y * width + x;
+      const std::size_t at = y * width + x, left = height * width - at;
       std::uint64_t word = 0;
-      if (at + word_bits <= height * width) {
-        word = word_of([&](auto i) { return Bytes::load_unaligned(pixels + at + i) > threshold; });
+      if (left > word_bits) {
+        word = word_of([&](auto i) {
+          return test([&](int next) { return Bytes::load_unaligned(pixels + at + i + next); });
+        });
       } else {
-        for (std::size_t i = 0; at + i < height * width; ++i) {
-          word |= std::uint64_t{pixels[at + i] > threshold} << i;
+        for (std::size_t i = 0; i < left; ++i) {
+          const auto pixel = [&](int next) { return pixels[at + smaller(i + next, left - 1)]; };
+          word |= std::uint64_t{test(pixel)} << i;
         }
       }
       words[y * stride + x / word_bits] = word;
     }
     words[y * stride + (width - 1) / word_bits] &= low_bits((width - 1) % word_bits + 1);
   }
+}
+
+void pack_above(const std::uint8_t* pixels, std::size_t height, std::size_t width,
+                std::uint8_t threshold, std::uint64_t* words, std::size_t stride) {
+  pack(pixels, height, width, words, stride, [=](auto pixel) { return pixel(0) > threshold; });
+}
+
+void pack_changes(const std::uint8_t* pixels, std::size_t height, std::size_t width,
+                  std::uint64_t* words, std::size_t stride) {
+  pack(pixels, height, width, words, stride, [](auto pixel) { return pixel(0) != pixel(1); });
+}
+
+// Flattened, so that no copy of std::popcount is left for the linker to hand to baseline code.
+[[gnu::flatten]] std::int64_t count_shared(const std::uint64_t* a, const std::uint64_t* b,
+                                           std::size_t words) {
+  std::int64_t count = 0;
+  for (std::size_t i = 0; i < words; ++i) count += std::popcount(a[i] & b[i]);
+  return count;
 }
 
 // Four partial histograms, used in turn, so that an increment seldom waits for the one before it.
@@ -149,6 +175,6 @@ ByteCounts histogram(const std::uint8_t* pixels, std::size_t size, const Span* s
 
 }  // namespace
 
-REGIONKIT_PROVIDE(ByteMapKernels, {pack_above, histogram})
+REGIONKIT_PROVIDE(ByteMapKernels, {pack_above, pack_changes, count_shared, histogram})
 
 }  // namespace regionkit::simd

@@ -33,11 +33,16 @@ def read_pair(
 def read_counts(pred: ArrayLike, gt: ArrayLike, normalize: bool) -> Array:
     """Return a row of tp, fp, tn and fn for each threshold."""
     *_, histogram = read_pair(pred, gt, normalize)
-    counts, ((_, outside_mean, _), (_, inside_mean, _)) = histogram.counts(), histogram.moments()
-    # Published tables take all of an all-black map as foreground, since its threshold is 0.
-    if outside_mean == inside_mean == 0:
+    counts = histogram.counts()
+    if is_black(histogram):
         counts[core.ADAPTIVE] = counts[0]
     return counts
+
+
+def is_black(histogram: core.Histogram) -> bool:
+    """Published tables take all of a black map as foreground, since its adaptive threshold is 0."""
+    (_, outside_mean, _), (_, inside_mean, _) = histogram.moments()
+    return outside_mean == inside_mean == 0
 
 
 def _read_truth(gt: Array) -> core.Truth:

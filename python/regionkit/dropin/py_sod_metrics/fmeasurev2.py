@@ -380,8 +380,7 @@ class FmeasureV2:
         normalize
             Stretch `pred` and threshold `gt`. If false, give floats from 0 to 1, and bools.
         """
-        if not self._metric_handlers:
-            raise InputError("there is no handler: call add_handler() before step()")
+        self._require_handlers()
         tp, fp, tn, fn = read_counts(pred, gt, normalize).astype(np.int64).T
         counts = {"tp": tp, "fp": fp, "tn": tn, "fn": fn}
         for handler in self._metric_handlers.values():
@@ -404,17 +403,22 @@ class FmeasureV2:
         dict
             By handler, whichever of "dynamic", "adaptive" and "binary" it keeps.
         """
-        results = {}
+        results: dict[str, dict[str, Any]] = {}
         for name, handler in self._metric_handlers.items():
             binary = handler.binary_results
             if binary is not None and not handler.sample_based:
                 binary = [handler(**binary)] if any(binary.values()) else []
-            kept = {
-                "dynamic": handler.dynamic_results,
-                "adaptive": handler.adaptive_results,
-                "binary": binary,
-            }
-            results[name] = {
-                key: mean_of(found) for key, found in kept.items() if found is not None
-            }
+            results[name] = {}
+            if handler.dynamic_results is not None:
+                results[name]["dynamic"] = self._mean_curve(handler)
+            for key, found in ("adaptive", handler.adaptive_results), ("binary", binary):
+                if found is not None:
+                    results[name][key] = mean_of(found)
         return results
+
+    def _require_handlers(self) -> None:
+        if not self._metric_handlers:
+            raise InputError("there is no handler: call add_handler() before step()")
+
+    def _mean_curve(self, handler: _BaseHandler) -> Any:
+        return mean_of(handler.dynamic_results or [])

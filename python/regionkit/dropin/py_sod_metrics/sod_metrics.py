@@ -1,11 +1,11 @@
-"""The five measures that papers report."""
+"""The five measures that papers report, and HCE."""
 
 from typing import Any
 
 import numpy as np
 
 from regionkit._base.arrays import Array, ArrayLike
-from regionkit._base.checks import real_number
+from regionkit._base.checks import real_number, whole_number
 from regionkit._core import foreground as core
 from regionkit.dropin.py_sod_metrics._steps import (
     CURVE,
@@ -16,7 +16,14 @@ from regionkit.dropin.py_sod_metrics._steps import (
 )
 from regionkit.foreground.measures.mae import mean_absolute_error
 
-__all__ = ["MAE", "Emeasure", "Fmeasure", "Smeasure", "WeightedFmeasure"]
+__all__ = [
+    "MAE",
+    "Emeasure",
+    "Fmeasure",
+    "HumanCorrectionEffortMeasure",
+    "Smeasure",
+    "WeightedFmeasure",
+]
 
 
 class MAE:
@@ -267,3 +274,57 @@ class WeightedFmeasure:
             `{"wfm": mean}`
         """
         return {"wfm": mean_of(self.weighted_fms)}
+
+
+class HumanCorrectionEffortMeasure:
+    """Human correction efforts (Qin et al., ECCV 2022), of the pixels above 0.5 after the stretch.
+
+    Parameters
+    ----------
+    relax
+        Errors within this many pixels of the outline are forgiven.
+    epsilon
+        How many pixels a drawn polygon may stray from an outline.
+
+    Attributes
+    ----------
+    hces
+        Each image's number of clicks.
+
+    Examples
+    --------
+    >>> from regionkit.dropin import py_sod_metrics
+    >>> measure = py_sod_metrics.HumanCorrectionEffortMeasure()
+    >>> measure.step([[255, 204], [51, 0]], [[255, 255], [0, 0]])
+    >>> print(measure.get_results()["hce"].round(3))
+    0.0
+    """
+
+    def __init__(self, relax: int = 5, epsilon: float = 2.0) -> None:
+        self.relax = whole_number(relax, "relax", 0, 10_000)
+        self.epsilon = real_number(epsilon, "epsilon")
+        self.hces: list[np.int64] = []
+
+    def step(self, pred: ArrayLike, gt: ArrayLike, normalize: bool = True) -> None:
+        """Score one image.
+
+        Parameters
+        ----------
+        pred, gt
+            (H, W) maps from 0 to 255.
+        normalize
+            Stretch `pred` and threshold `gt`. If false, give floats from 0 to 1, and bools.
+        """
+        pair = read_pair(pred, gt, normalize)
+        clicks = core.correction_effort_at(*pair, core.STRETCHED_HALF, self.relax, self.epsilon)
+        self.hces.append(np.int64(clicks))
+
+    def get_results(self) -> dict[str, Any]:
+        """Return the means over the images so far.
+
+        Returns
+        -------
+        dict
+            `{"hce": mean}`
+        """
+        return {"hce": mean_of(self.hces)}

@@ -1,22 +1,23 @@
 """Scoring folders of foreground maps: many methods on many datasets."""
 
-import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 
 from regionkit._base.alpha import ALPHA_RULES, AlphaRule
 from regionkit._base.checks import one_of, whole_number
 from regionkit._base.errors import InputError
 from regionkit._run.patterns import Patterns
-from regionkit._run.readings import Readings
 from regionkit._run.runner import Progress, run
-from regionkit.foreground.folder.job import ScoredFile, ScoreFiles
-from regionkit.foreground.folder.layout import PairedDataset, Predictions, find_datasets
+from regionkit.foreground.columns import score_names
+from regionkit.foreground.comparison import ForegroundComparison
+from regionkit.foreground.folder.cell import Cell, compared
+from regionkit.foreground.folder.job import ScoreFiles
+from regionkit.foreground.folder.layout import Predictions, find_datasets
+from regionkit.foreground.folder.videos import Benchmark, video_rules
 from regionkit.foreground.measures.measure import Divisor
-from regionkit.foreground.result import ForegroundComparison, ForegroundResult
 from regionkit.foreground.scorer import Scorer
-from regionkit.foreground.totals import Totals
-from regionkit.io.files import PathLike, blaming
+from regionkit.foreground.video_means import Average
+from regionkit.io.files import PathLike
 
 
 def evaluate_foreground(
@@ -26,6 +27,9 @@ def evaluate_foreground(
     metrics: Iterable[str] | str | None = None,
     datasets: Iterable[str] | str | None = None,
     allow_gaps: bool = False,
+    benchmark: Benchmark | None = None,
+    average: Average | None = None,
+    trim: Sequence[int] | None = None,
     pred_pattern: Patterns = None,
     truth_pattern: Patterns = None,
     truth_folder: str | None = None,
@@ -37,6 +41,7 @@ def evaluate_foreground(
     skip_empty: bool = False,
     e_divisor: Divisor = "n-1",
     per_image: bool = False,
+    intervals: Iterable[str] | str | bool = False,
     workers: int | None = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
@@ -56,6 +61,17 @@ def evaluate_foreground(
         Score only these datasets.
     allow_gaps
         Let a method lack a whole dataset. Otherwise every truth needs a prediction from each.
+    benchmark
+        "sun-seg" or "moca-mask": sets `average` and `trim` as that benchmark's code does.
+    average
+        "videos" averages within each folder of frames, and then over those. "images", the default,
+        counts all frames the same. With this, `trim` or `benchmark`, folders of frames right under
+        `truth` are one dataset's videos, and not datasets.
+    trim
+        How many frames to leave out at the start and at the end of each video, such as (1, 1).
+    intervals
+        Find out whether the best method really leads: in every score, or in those named. The
+        answers are in each result's `leads`. This keeps each image's curves until the run ends.
     pred_pattern, truth_pattern
         How that side's files are named, such as "{name}_sal_fuse.png". Of several, a folder takes
         the first that fits any of its files.
@@ -96,58 +112,29 @@ def evaluate_foreground(
         None if truth_value is None else whole_number(truth_value, "truth_value"),
         bool(force_resize),
     )
+    rules = video_rules(benchmark, average, trim)
+    tested = _tested_scores(intervals, job.scorer)
     found = find_datasets(
-        pred, truth, datasets, allow_gaps, pred_pattern, truth_pattern, truth_folder
+        pred, truth, datasets, allow_gaps, pred_pattern, truth_pattern, truth_folder, rules
     )
+    if tested and all(len(dataset.methods) < 2 for dataset in found):
+        raise InputError("--intervals (intervals) compares methods, so it needs two on a dataset")
     files = (paths for dataset in found for _, paths in dataset.pairing)
     total = sum(len(dataset.pairing) for dataset in found)
     parts = run(job, files, total, workers=workers, executor=executor, progress=progress)
-    cells = [[_Cell(d, at, job, per_image) for at in range(len(d.methods))] for d in found]
+    cells = [
+        [Cell(d, at, job, rules, per_image, bool(tested)) for at in range(len(d.methods))]
+        for d in found
+    ]
     images = ((row, *image) for row, d in zip(cells, found, strict=True) for image in d.pairing)
     for (row, name, paths), scored in zip(images, parts, strict=True):
         for cell, one in zip(row, scored, strict=True):
             cell.add(name, paths, one)
-    return ForegroundComparison([cell.result() for row in cells for cell in row])
+    return ForegroundComparison([result for row in cells for result in compared(row, tested)])
 
 
-class _Cell:
-    """The running totals of one method on one dataset."""
-
-    def __init__(
-        self, dataset: PairedDataset, method: int, job: ScoreFiles, per_image: bool
-    ) -> None:
-        self.dataset, self.method, self.job = dataset, method, job
-        self.totals = Totals(job.scorer, per_image)
-        self.names: list[str] | None = [] if per_image else None
-        self.resized = 0
-        self.preds, self.truths = Readings(), Readings()
-
-    def add(self, name: str, paths: list[str], file: ScoredFile) -> None:
-        truth, pred = paths[0], paths[1 + self.method]
-        self.preds.add(pred, filter(None, [file.pred_found]))
-        self.truths.add(truth, filter(None, [file.truth_found]))
-        if self.totals.add(file.scored, {"name": name, "pred": pred, "truth": truth}):
-            self.resized += file.was_resized
-            if self.names is not None:
-                self.names.append(name)
-
-    def result(self) -> ForegroundResult:
-        pairing = self.dataset.pairing
-        if self.job.alpha == "auto":
-            self.preds.check_alpha()
-            self.truths.check_alpha()
-        with blaming(pairing.truths.root):
-            if self.job.truth_value is not None and self.totals.empty_truths == len(pairing):
-                raise InputError(f"no truth holds the --truth-value {self.job.truth_value}")
-            result = self.totals.result()
-        return dataclasses.replace(
-            result,
-            method=self.dataset.methods[self.method],
-            dataset=self.dataset.name,
-            resized=self.resized,
-            read_from_alpha=self.preds.counts["alpha"] + self.truths.counts["alpha"],
-            unpaired=pairing.unpaired[self.method],
-            paired_by=pairing.paired_by[self.method],
-            names=self.names,
-            read_maps=self.job.read_maps,
-        )
+def _tested_scores(intervals: Iterable[str] | str | bool, scorer: Scorer) -> list[str]:
+    if isinstance(intervals, bool):
+        return scorer.score_names if intervals else []
+    what = "each of intervals"
+    return [one_of(name, what, scorer.score_names) for name in score_names(intervals, what)]

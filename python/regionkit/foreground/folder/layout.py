@@ -1,26 +1,30 @@
 """Finding the methods and datasets in a tree of folders."""
 
 import os
-import re
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from regionkit._base.checks import listing, one_of
 from regionkit._base.errors import InputError
 from regionkit._run.pairing import FileSet, Pairing
-from regionkit._run.patterns import Patterns, namers
-from regionkit.io.files import FileError, PathLike, blaming
-from regionkit.io.folders import find_files, visible_entries
+from regionkit._run.patterns import Namer, Patterns, namers
+from regionkit.foreground.folder.truth_folders import (
+    dataset_name,
+    find_truths,
+    inner_truths,
+    subfolders,
+    video_datasets,
+)
+from regionkit.foreground.folder.videos import Trim, VideoRules, chosen_frames
+from regionkit.io.files import FileError, PathLike
+from regionkit.io.folders import without_suffix
 from regionkit.io.grey_maps import MAP_SUFFIXES
 
 # One folder, several, or folders by their method's name.
 Predictions: TypeAlias = PathLike | Iterable[PathLike] | Mapping[str, PathLike]
-# Folders beside the truths that are known to hold something else.
-_PHOTOS = re.compile(r"(?:.*[\W_])?(?:images?|imgs?|im|rgb)", re.IGNORECASE)
-_EXTRAS = re.compile(r"(?:.*[\W_])?(?:edges?|depths?|instances?)", re.IGNORECASE)
-# The exact names, and looser ones such as DUTS-TE-Mask, which count only beside a folder of photos.
-_TRUTHS = "gt|truth", r"(?:.*[\W_])?(?:gts?|(?:ground)?truths?|gt_object)(?:[\W_]masks?)?"
-_MASKS = "masks?", r"(?:.*[\W_])?masks?"
+# As in MoCA-Mask's `<video>/Pred`.
+PRED_FOLDER = "Pred"
 
 
 class PairedDataset(NamedTuple):
@@ -39,17 +43,22 @@ def find_datasets(
     pred_pattern: Patterns,
     truth_pattern: Patterns,
     truth_folder: str | None,
+    rules: VideoRules | None,
 ) -> list[PairedDataset]:
-    """Pair up all the files, so that a missing one is reported before any work is done."""
+    """Pair up all the files, so that a missing one is reported before any work is done.
+
+    With `rules`, folders of frames right under `truth` are one dataset's videos, and not datasets.
+    """
     pred_namers = namers(pred_pattern, "pred_pattern", MAP_SUFFIXES)
     truth_namers = namers(truth_pattern, "truth_pattern", MAP_SUFFIXES)
-    name = os.path.basename(os.path.abspath(truth))
-    truth = _truth_folder(os.fspath(truth), truth_folder)
-    tree = {name: _truth_folder(path, truth_folder) for name, path in _subfolders(truth).items()}
-    truths = tree or {name: truth}
-    if truth_folder and truth_folder not in map(os.path.basename, truths.values()):
+    given, truth = os.path.abspath(truth), find_truths(os.fspath(truth), truth_folder)
+    tree = (video_datasets if rules else inner_truths)(truth, truth_folder)
+    truths = tree or {dataset_name(given): truth}
+    if truth_folder and not any(_has_folder(root, truth_folder) for root in truths.values()):
         raise FileError(f"{truth}: no dataset in it has a folder {truth_folder}")
-    methods = _find_methods(pred, truth, truths, bool(tree))
+    contents = tree or [os.path.basename(given), *subfolders(truth)]
+    methods = _find_methods(pred, truth, truths, contents, bool(tree))
+    select = partial(chosen_frames, trim=rules.trim if rules else Trim())
     if only is not None:
         names = [only] if isinstance(only, str) else only
         truths = {one_of(name, "each of datasets", truths): truths[name] for name in names}
@@ -57,65 +66,84 @@ def find_datasets(
     datasets = []
     for name, root in truths.items():
         sides = {}
+        inner = inner_truths(root, truth_folder)
+        true_parts = {
+            v: os.path.basename(inner[v])
+            for v, path in subfolders(root).items()
+            if inner[v] != path
+        }
         for method, home in methods.items():
             if folder := _dataset_folder(home, name) or (None if tree else home):
-                sides[method] = FileSet.with_patterns(folder, pred_namers)
+                folder = _only_part(folder)
+                sides[method] = _side(folder, pred_namers, _pred_parts(folder, inner, true_parts))
             elif not allow_gaps:
                 raise FileError(
                     f"{home}: has no folder for the dataset {name}: choose the datasets with "
                     "--datasets, or give --allow-gaps (allow_gaps=True). If those are the folders "
-                    "of one dataset, name its truth with --truth-folder (truth_folder)"
+                    "of one dataset, name its truth with --truth-folder (truth_folder); if they "
+                    "are videos, give --average (average)"
                 )
         if sides:
-            true_side = FileSet.with_patterns(root, truth_namers)
-            pairing = Pairing(true_side, list(sides.values()), MAP_SUFFIXES)
+            true_side = _side(root, truth_namers, true_parts)
+            pairing = Pairing(true_side, list(sides.values()), MAP_SUFFIXES, select=select)
             datasets.append(PairedDataset(name, list(sides), pairing))
     if unused := [name for name in methods if not any(name in d.methods for d in datasets)]:
         raise FileError(f"no predictions of {listing(unused)} for any dataset: {listing(truths)}")
     return datasets
 
 
-def _truth_folder(dataset: str, named: str | None) -> str:
-    """Look inside a dataset that keeps its truths in a folder beside its photos."""
-    if named:
-        return _subfolders(dataset, beside_maps=True).get(named, dataset)
-    inner = _subfolders(dataset)
-    has_photos = any(map(_PHOTOS.fullmatch, inner))
-    truths, masks = (
-        [name for name in inner if re.fullmatch(forms[has_photos], name, re.IGNORECASE)]
-        for forms in (_TRUTHS, _MASKS)
-    )
-    if len(truths) == 1:
-        return inner[truths[0]]
-    if not (truths or masks):
-        return dataset
-    # A `mask` may well be the field of view, as in DRIVE, so it must be the only candidate.
-    maps = [
-        name
-        for name, path in inner.items()
-        if not (_PHOTOS.fullmatch(name) or _EXTRAS.fullmatch(name))
-        and find_files(path, MAP_SUFFIXES)
-    ]
-    if len(maps) > 1:
-        raise FileError(
-            f"{dataset}: any of {listing(maps)} could hold the truth: name it with --truth-folder "
-            "(truth_folder)"
-        )
-    return inner[(truths or masks)[0]]
+def _has_folder(root: str, name: str) -> bool:
+    return name in map(os.path.basename, [root, *inner_truths(root, name).values()])
+
+
+def _only_part(root: str) -> str:
+    """Look inside a folder that holds nothing but `Pred`."""
+    return (len(subfolders(root)) == 1 and _dataset_folder(root, PRED_FOLDER)) or root
+
+
+def _pred_parts(root: str, videos: Iterable[str], true_parts: dict[str, str]) -> dict[str, str]:
+    """Find any folder of predictions in each video's: `Pred`, or one named as the truth's is."""
+    homes, parts = subfolders(root), {}
+    for video in homes.keys() & videos:
+        wanted = PRED_FOLDER, true_parts.get(video, PRED_FOLDER)
+        if found := next(filter(None, (_dataset_folder(homes[video], w) for w in wanted)), None):
+            parts[video] = os.path.basename(found)
+    return parts
+
+
+def _side(root: str, patterns: list[Namer], parts: dict[str, str]) -> FileSet:
+    """Name `<video>/<part>/<frame>` as `<video>/<frame>`, and leave out the video's other parts."""
+
+    def within_part(name_of: Namer, file: str) -> str:
+        video, _, rest = file.partition("/")
+        if video not in parts:
+            return name_of(file)
+        part, _, frame = rest.partition("/")
+        return name_of(f"{video}/{frame}") if part == parts[video] else ""
+
+    if not parts:
+        return FileSet.with_patterns(root, patterns)
+    inside = [partial(within_part, name_of) for name_of in patterns or [without_suffix]]
+    return FileSet(root, inside, bool(patterns))
 
 
 def _find_methods(
-    pred: Predictions, truth: PathLike, datasets: Iterable[str], is_tree: bool
+    pred: Predictions,
+    truth: PathLike,
+    datasets: Iterable[str],
+    contents: Iterable[str],
+    is_tree: bool,
 ) -> dict[str, str]:
+    """Find each method's folder. One that holds a folder named in `contents` is a method's own."""
     if isinstance(pred, Mapping):
         found = [(str(name), os.fspath(home)) for name, home in pred.items()]
     else:
         homes: list[str] = []
         for root in [pred] if isinstance(pred, str | os.PathLike) else pred:
-            inner = _subfolders(root, beside_maps=is_tree).values()
+            inner = subfolders(root, beside_maps=is_tree).values()
             beside_truth = [path for path in inner if not os.path.samefile(path, truth)]
             holds_truth = len(beside_truth) < len(inner)
-            is_method = not holds_truth and any(_dataset_folder(root, name) for name in datasets)
+            is_method = not holds_truth and any(_dataset_folder(root, name) for name in contents)
             homes += [os.fspath(root)] if is_method or not inner else beside_truth
         found = list(zip(_distinct_names(homes, datasets), homes, strict=True))
     if not found:
@@ -139,18 +167,8 @@ def _distinct_names(folders: list[str], datasets: Iterable[str]) -> list[str]:
 
 def _dataset_folder(home: PathLike, dataset: str) -> str | None:
     """Find a method's folder for a dataset, in any letter case."""
-    inner = _subfolders(home, beside_maps=True)
-    alike = (path for name, path in inner.items() if name.casefold() == dataset.casefold())
-    return inner.get(dataset) or next(alike, None)
-
-
-def _subfolders(root: PathLike, beside_maps: bool = False) -> dict[str, str]:
-    """List the folders in `root` by name; none, unless asked, if it holds maps of its own."""
-    found = {}
-    with blaming(root):
-        for entry in visible_entries(root):
-            if entry.is_dir():
-                found[entry.name] = entry.path
-            elif not beside_maps and entry.name.lower().endswith(MAP_SUFFIXES):
-                return {}
-    return dict(sorted(found.items()))
+    first, _, rest = dataset.partition("/")
+    inner = subfolders(home, beside_maps=True)
+    alike = (path for name, path in inner.items() if name.casefold() == first.casefold())
+    found = inner.get(first) or next(alike, None)
+    return _dataset_folder(found, rest) if found and rest else found

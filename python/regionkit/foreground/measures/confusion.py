@@ -15,9 +15,15 @@ def _measure(name: str, label: str, **rest: Any) -> CurveMeasure:
 
 
 CONFUSION_MEASURES = (
-    _measure("e", "E", alias="e_measure", at_half=False, plot="E-measure"),
+    _measure("e", "E", alias="e_measure", symbol=r"E_\phi", points=("adaptive",), plot="E-measure"),
     _measure(
-        "f", "F", alias="f_measure", at_half=False, plot="F-measure", needs=("precision", "recall")
+        "f",
+        "F",
+        alias="f_measure",
+        symbol=r"F_\beta",
+        points=("adaptive",),
+        plot="F-measure",
+        needs=("precision", "recall"),
     ),
     _measure("precision", "precision", plot="Precision and recall", against="recall"),
     _measure("recall", "recall"),

@@ -10,4 +10,10 @@ def mean_absolute_error(histogram: Histogram) -> float:
     return (outside * outside_mean + inside * (1 - inside_mean)) / (outside + inside)
 
 
-MAE = Measure("mae", "MAE", lambda pair: mean_absolute_error(pair.histogram), lower_is_better=True)
+MAE = Measure(
+    "mae",
+    "MAE",
+    lambda pair: mean_absolute_error(pair.histogram),
+    lower_is_better=True,
+    symbol=r"\mathcal{M}",
+)

@@ -11,6 +11,8 @@ from regionkit._core import foreground as core
 Divisor: TypeAlias = Literal["n-1", "n"]
 # Each measure's float or array: for one image, or averaged over many.
 Values: TypeAlias = dict[str, Any]
+_ROWS = {"half": core.HALF, "adaptive": core.ADAPTIVE}
+_SHORT = {"half": "0.5", "adaptive": "adp"}
 
 
 class Protocol(NamedTuple):
@@ -70,6 +72,10 @@ class Measure:
         Decides which cells are bold, and which images are the worst.
     needs
         Names of other measures that are computed with it, whose means `combine` may read.
+    symbol
+        LaTeX mathematics that stands for it in papers, if there is any.
+    is_count
+        Whether papers print it as a whole number.
     """
 
     name: str
@@ -78,6 +84,8 @@ class Measure:
     lower_is_better: bool = False
     alias: str | None = None
     needs: tuple[str, ...] = ()
+    symbol: str = ""
+    is_count: bool = False
     shape: ClassVar[tuple[int, ...]] = ()
 
     def combine(self, means: Values, protocol: Protocol) -> Any:
@@ -88,9 +96,21 @@ class Measure:
         """Return the name and the heading of each of its scores."""
         return {self.name: self.label}
 
+    def symbols(self) -> dict[str, str]:
+        """Return the LaTeX heading of each of its scores, or "" where its label will do."""
+        return {self.name: self.symbol and f"${self.symbol}$"}
+
     def scores(self, value: Any) -> list[float]:
         """Return those scores, given a value from `combine`."""
         return [value]
+
+    def curve(self, value: Any) -> Array | None:
+        """Return its values by threshold, if it has any."""
+        return None
+
+    def typical(self, value: Any) -> float:
+        """Return the one number by which images are ranked."""
+        return float(value)
 
 
 @dataclass(frozen=True)
@@ -99,25 +119,45 @@ class CurveMeasure(Measure):
 
     Attributes
     ----------
-    at_half
-        Whether the value at 0.5 is among its scores.
+    points
+        The single thresholds that are among its scores.
     plot, against
         If reports draw it: the title, and "threshold" or the name of the curve along x.
     """
 
-    at_half: bool = True
+    points: tuple[Literal["half", "adaptive"], ...] = ("half", "adaptive")
     plot: str | None = None
     against: str = "threshold"
-    shape = (core.THRESHOLDS,)
+    shape: ClassVar[tuple[int, ...]] = (core.THRESHOLDS,)
 
     def labels(self) -> dict[str, str]:
         """Always name the variant: "e_max" is "max E"."""
-        variants = "adaptive", "mean", "min" if self.lower_is_better else "max"
-        half = {f"{self.name}_half": f"{self.label} at 0.5"} if self.at_half else {}
-        return half | {f"{self.name}_{variant}": f"{variant} {self.label}" for variant in variants}
+        return {
+            name: f"{self.label} at 0.5" if variant == "half" else f"{variant} {self.label}"
+            for name, variant in self._variants().items()
+        }
+
+    def symbols(self) -> dict[str, str]:
+        """Put the variant above the symbol."""
+        return {
+            name: self.symbol and rf"${self.symbol}^{{\mathrm{{{_SHORT.get(variant, variant)}}}}}$"
+            for name, variant in self._variants().items()
+        }
 
     def scores(self, value: Array) -> list[float]:
-        """Return the values at 0.5 and at the adaptive threshold, and the curve's mean and best."""
-        curve, half = value[: core.LEVELS].tolist(), [value[core.HALF]] if self.at_half else []
+        """Return the values at the single thresholds, and the curve's mean and best."""
+        curve = value[: core.LEVELS].tolist()
         best = min(curve) if self.lower_is_better else max(curve)
-        return [*half, value[core.ADAPTIVE], math.fsum(curve) / core.LEVELS, best]
+        return [*(value[_ROWS[p]] for p in self.points), math.fsum(curve) / core.LEVELS, best]
+
+    def curve(self, value: Array) -> Array | None:
+        """Leave out the single thresholds."""
+        return value[: core.LEVELS]
+
+    def typical(self, value: Array) -> float:
+        """Take the adaptive threshold."""
+        return float(value[core.ADAPTIVE])
+
+    def _variants(self) -> dict[str, str]:
+        variants = *self.points, "mean", "min" if self.lower_is_better else "max"
+        return {f"{self.name}_{variant}": variant for variant in variants}

@@ -9,4 +9,4 @@ def _score(pair: Pair) -> float:
     return weighted_f(pair.pixels, pair.truth, pair.histogram, beta_squared)
 
 
-WEIGHTED_F = Measure("weighted_f", "weighted F", _score)
+WEIGHTED_F = Measure("weighted_f", "weighted F", _score, symbol=r"F_\beta^w")

@@ -33,5 +33,7 @@ def foreground_content(results: ForegroundComparison) -> Content:
         if plots.foreground_panels(first)
     )
     protocol = {**first.protocol, "metrics": ", ".join(first.protocol["metrics"])}
+    if any(result.videos for result in results):
+        protocol |= {"average": first.average, "trim": "first {}, last {}".format(*first.trim)}
     tables = results.tables() if first.method else first.tables()
     return Content("Foreground maps", tables, protocol, figures, pictures())

@@ -1,0 +1,99 @@
+"""Reading a frame's mask, and deciding which objects the values in a video's masks stand for."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from regionkit._base.arrays import Array, as_buffer
+from regionkit._base.errors import InputError
+from regionkit._base.grey import MID_GREY, is_grey
+from regionkit.io.files import blaming
+from regionkit.io.grey_maps import grey_levels
+from regionkit.io.mask_type import Mask
+from regionkit.io.masks import read_mask
+
+Objects: TypeAlias = Literal["auto", "merged", "values"]
+WHITE = 255
+# Ids count from 1, so a grey file with a value from here to 254 probably holds shades.
+FIRST_SHADE = 64
+SETTLE = (
+    "Give --objects merged to score one object, or --objects values if every value but 0 is an "
+    "object of its own (objects)"
+)
+
+
+class Kind(IntEnum):
+    """What a mask holds. A video is of the highest kind among its frames."""
+
+    BINARY = 0  # one object, in white
+    IDS = 1  # objects by number; white is void, and counts as background
+    SHADES = 2  # a soft map
+
+
+class Stored(NamedTuple):
+    """A mask's values as bytes, and whether they are a colour palette's indices."""
+
+    pixels: Array
+    has_palette: bool
+
+    def kind(self, values: bytes) -> Kind:
+        """Tell what the mask would hold, if it were the only frame."""
+        highest = max(values.replace(b"\xff", b""), default=0)
+        if highest >= FIRST_SHADE and not self.has_palette:
+            return Kind.SHADES
+        return Kind.IDS if highest else Kind.BINARY
+
+
+def read_stored(path: str, objects: Objects) -> Stored:
+    """Read a palette's indices, or else grey levels."""
+    mask = read_mask(path)
+    if mask.palette is not None and mask.band_axis is None and not is_grey(mask.palette):
+        return Stored(as_buffer(mask.pixels), True)
+    with blaming(path):
+        if mask.is_lossy and objects != "merged":
+            raise InputError("is lossy, so its values are no ids: give --objects merged (objects)")
+        if not mask.is_lossy and _is_in_colour(mask):
+            if objects != "merged":
+                raise InputError(
+                    "is in colours, with no palette that numbers its objects: to score them as "
+                    "one, give --objects merged (objects)"
+                )
+            return Stored(_as_bytes(mask.bands_last()[..., :3].max(axis=-1) > 0), False)
+        # Ids of a few bits must not be scaled, as shades would be.
+        is_scaled = mask.bits == 1 or mask.palette is not None
+        levels, _ = grey_levels(mask if is_scaled else mask._replace(bits=None), "auto")
+        return Stored(_as_bytes(levels > MID_GREY if mask.is_lossy else levels), False)
+
+
+def object_values(values: Iterable[int], kind: Kind, objects: Objects) -> dict[int, bytes]:
+    """Return, by its id, the stored values of each object in a mask of some kind."""
+    if objects == "values":
+        return {value: bytes([value]) for value in values}
+    if kind == Kind.IDS:
+        values = [value for value in values if value != WHITE]
+        if objects == "auto":
+            return {value: bytes([value]) for value in values}
+    else:
+        values = [value for value in values if value > MID_GREY]
+    return {1: bytes(values)} if values else {}
+
+
+def _is_in_colour(mask: Mask) -> bool:
+    bands = mask.bands_last()
+    return mask.band_axis is not None and bands.shape[-1] >= 3 and not is_grey(bands)
+
+
+def _as_bytes(levels: Array) -> Array:
+    if levels.dtype == np.bool_:
+        return as_buffer(np.where(levels, np.uint8(WHITE), np.uint8(0)))
+    if levels.dtype == np.uint8:
+        return as_buffer(levels)
+    ids = np.where(levels == 65535, WHITE, levels) if levels.dtype == np.uint16 else levels
+    if not (ids.min() >= 0 and ids.max() <= WHITE and np.array_equal(ids, ids.astype(np.uint8))):
+        raise InputError(
+            f"must hold whole numbers from 0 to {WHITE}, but runs from {ids.min()} to {ids.max()}. "
+            "`regionkit foreground` scores soft maps"
+        )
+    return as_buffer(ids.astype(np.uint8))
