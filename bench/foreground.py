@@ -33,7 +33,7 @@ DATA = "SOD" if SOD else "generated"
 @cache
 def pairs(size):
     """Different images, so that the CPU cannot learn one's branches. SOD is resized to `size`."""
-    count = 2 if size == LARGE else 24
+    count = 2 if size > USUAL else 24
     if not SOD:
         scenes = (make_scene(size[1], size[0], seed) for seed in range(count))
         return [(scene.saliency, scene.foreground) for scene in scenes]

@@ -49,8 +49,9 @@ class Stored(NamedTuple):
 def read_stored(path: str, objects: Objects) -> Stored:
     """Read a palette's indices, or else grey levels."""
     mask = read_mask(path)
-    if mask.palette is not None and mask.band_axis is None and not is_grey(mask.palette):
-        return Stored(as_buffer(mask.pixels), True)
+    is_plain = mask.pixels.ndim == 2 and mask.pixels.dtype == np.uint8 and not mask.is_lossy
+    if is_plain and (mask.bits == 8 if mask.palette is None else _has_colours(mask.palette)):
+        return Stored(as_buffer(mask.pixels), mask.palette is not None)
     with blaming(path):
         if mask.is_lossy and objects != "merged":
             raise InputError("is lossy, so its values are no ids: give --objects merged (objects)")
@@ -78,6 +79,10 @@ def object_values(values: Iterable[int], kind: Kind, objects: Objects) -> dict[i
     else:
         values = [value for value in values if value > MID_GREY]
     return {1: bytes(values)} if values else {}
+
+
+def _has_colours(palette: Array) -> bool:
+    return not palette[:, 0].tobytes() == palette[:, 1].tobytes() == palette[:, 2].tobytes()
 
 
 def _is_in_colour(mask: Mask) -> bool:
