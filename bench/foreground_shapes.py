@@ -76,7 +76,7 @@ def bench_shapes():
 
 
 def bench_msiou_curve():
-    """The peer's time grows with the levels in a map, and is most of a minute for 256 at DIS's size."""
+    """The peer's time grows with a map's levels: at DIS's size, 256 take most of a minute."""
     yield case("MSIoU's curve", msiou_curve, USUAL, pairs(USUAL)[:1])
     pred, truth = pairs(DIS)[0]
     yield case("MSIoU's curve of 8 levels", msiou_curve, DIS, [(pred // 32 * 32, truth)])

@@ -170,5 +170,5 @@ def test_bad_input(pair, normalize, error):
 
 
 def test_a_measure_that_is_not_offered_says_which_are():
-    with pytest.raises(AttributeError, match="no 'MSIoU'; it offers MAE"):
-        _ = ours.MSIoU
+    with pytest.raises(AttributeError, match="no 'CamouflageContextMeasure'; it offers MAE"):
+        _ = ours.CamouflageContextMeasure

@@ -109,7 +109,7 @@ def test_other_ways_to_name_methods(tree):
 
 def test_a_truth_among_the_methods_is_not_one_of_them(root):
     found = rk.evaluate_foreground(root, root / "truth")
-    assert cells(found) == [("blurry", "truth"), ("sharp", "truth")]
+    assert cells(found) == [("blurry", "foreground"), ("sharp", "foreground")]
 
 
 def test_datasets_that_keep_truths_beside_photos(tree):

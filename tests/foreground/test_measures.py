@@ -20,12 +20,13 @@ def test_names_and_labels_are_distinct():
 def test_each_measure_reaches_the_folder_run_and_the_tables(samples, measure):
     root = samples / "foreground"
     found = rk.evaluate_foreground(
-        [root / "truth", root / "blurry"], root / "truth", metrics=measure.name
+        [root / "truth", root / "blurry"], root / "truth", metrics=list(measure.labels())
     )
     assert list(found[0].scores) == list(measure.labels())
     write_table(root / "table.md", found)
-    header, _, perfect, _ = (root / "table.md").read_text().splitlines()[2:6]
-    assert header == f"| Method | {' | '.join(measure.labels().values())} |"
+    header, _, perfect, _ = (root / "table.md").read_text("utf-8").splitlines()[2:6]
+    arrow = " ↓ | " if measure.lower_is_better else " ↑ | "
+    assert header == f"| Method | {arrow.join(measure.labels().values())}{arrow}".rstrip()
     assert perfect.split(" | ")[1].startswith("**")
 
 

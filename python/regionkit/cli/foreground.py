@@ -20,7 +20,9 @@ from regionkit.report.foreground_tables import write_per_image, write_table
 SEVERAL = Parameter(consume_multiple=True)
 Names: TypeAlias = Annotated[list[str] | None, SEVERAL]
 _OTHERS = ", ".join(measure.name for measure in MEASURES if measure.name not in USUAL)
-METRICS = Parameter(help=f"Any of {', '.join(USUAL)} (together: usual), {_OTHERS}; or all.")
+METRICS = Parameter(
+    help=f"Any of {', '.join(USUAL)} (together: usual), {_OTHERS}; or all; or what --columns takes."
+)
 COLUMNS = Parameter(
     help="The scores to show in the terminal and in .md and .tex files, such as s_measure e_max "
     f"mae, or a set: {', '.join(COLUMN_SETS)}. They are computed even if --metrics lacks them."

@@ -22,8 +22,8 @@ class ForegroundMeter(Meter):
         for those and "all" for every measure. A score such as "iou_max", or a set of columns such
         as "dis5k", stands for what it needs. `regionkit foreground --help` lists the names.
     stretch
-        Stretch each prediction that is not constant to run from 0 to 1. The `_half` scores
-        and the boundary metrics take it before the stretch.
+        Stretch each prediction that is not constant to run from 0 to 1. The `_half` scores,
+        "mba", "boundary_iou" and "hce" take it before the stretch.
     skip_empty
         Leave out images whose truth has no foreground. They are counted either way.
     e_divisor

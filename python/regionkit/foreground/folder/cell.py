@@ -1,7 +1,6 @@
 """Adding up a folder run: one method on one dataset, and then the methods against each other."""
 
 import dataclasses
-import os
 
 from regionkit._base.errors import InputError
 from regionkit._run.readings import Readings
@@ -42,7 +41,7 @@ class Cell:
         self.preds.add(pred, filter(None, [file.pred_found]))
         self.truths.add(truth, filter(None, [file.truth_found]))
         files = {"name": name, "pred": pred, "truth": truth}
-        if self.totals.add(file.scored, files, os.path.dirname(truth)):
+        if self.totals.add(file.scored, files, video_of(truth)):
             self.resized += file.was_resized
             if self.names is not None:
                 self.names.append(name)

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from regionkit._base.alpha import split_alpha
 from regionkit._base.arrays import Array, as_buffer
 from regionkit._base.errors import InputError
 from regionkit._base.grey import MID_GREY, is_grey
@@ -55,17 +56,15 @@ def read_stored(path: str, objects: Objects) -> Stored:
     with blaming(path):
         if mask.is_lossy and objects != "merged":
             raise InputError("is lossy, so its values are no ids: give --objects merged (objects)")
-        if not mask.is_lossy and _is_in_colour(mask):
-            if objects != "merged":
-                raise InputError(
-                    "is in colours, with no palette that numbers its objects: to score them as "
-                    "one, give --objects merged (objects)"
-                )
-            return Stored(_as_bytes(mask.bands_last()[..., :3].max(axis=-1) > 0), False)
-        # Ids of a few bits must not be scaled, as shades would be.
-        is_scaled = mask.bits == 1 or mask.palette is not None
-        levels, _ = grey_levels(mask if is_scaled else mask._replace(bits=None), "auto")
-        return Stored(_as_bytes(levels > MID_GREY if mask.is_lossy else levels), False)
+        if (colours := _colours(mask)) is None:
+            levels, _ = grey_levels(mask, "auto")
+            return Stored(_as_bytes(levels > MID_GREY if mask.is_lossy else levels), False)
+        if objects != "merged":
+            raise InputError(
+                "is in colours, with no palette that numbers its objects: to score them as one, "
+                "give --objects merged (objects)"
+            )
+        return Stored(_as_bytes(colours.max(axis=-1) > 0), False)
 
 
 def object_values(values: Iterable[int], kind: Kind, objects: Objects) -> dict[int, bytes]:
@@ -85,9 +84,12 @@ def _has_colours(palette: Array) -> bool:
     return not palette[:, 0].tobytes() == palette[:, 1].tobytes() == palette[:, 2].tobytes()
 
 
-def _is_in_colour(mask: Mask) -> bool:
-    bands = mask.bands_last()
-    return mask.band_axis is not None and bands.shape[-1] >= 3 and not is_grey(bands)
+def _colours(mask: Mask) -> Array | None:
+    """Return the channels of a mask that is painted in colours."""
+    if mask.band_axis is None or mask.is_lossy:
+        return None
+    bands = split_alpha(mask.bands_last())[0] if mask.has_alpha else mask.bands_last()
+    return bands if bands.shape[-1] == 3 and not is_grey(bands) else None
 
 
 def _as_bytes(levels: Array) -> Array:

@@ -59,8 +59,10 @@ class Video:
                     raise FileError(f"{path}: seems to hold shades of grey, not ids. {SETTLE}")
 
     def _refuse_unlike_ids(self, kinds: tuple[Kind, Kind]) -> None:
-        is_mixed = Kind.BINARY in kinds and {*self.true_ids, *self.pred_ids} - {1}
-        if (is_mixed and self.true_ids and self.pred_ids) or len(self.extra_ids) > MAX_EXTRA_IDS:
+        if not (self.true_ids and self.pred_ids):
+            return
+        is_mixed = Kind.BINARY in kinds and {*self.true_ids, *self.pred_ids} != {1}
+        if is_mixed or self.extra_ids == self.pred_ids or len(self.extra_ids) > MAX_EXTRA_IDS:
             true_ids, pred_ids = (
                 "one white object" if kind == Kind.BINARY else f"the ids {listing(ids, 5)}"
                 for kind, ids in zip(kinds, (self.true_ids, self.pred_ids), strict=True)
