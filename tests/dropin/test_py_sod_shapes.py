@@ -74,9 +74,21 @@ def test_input_that_breaks_the_peer():
     assert 0 < stepped(ours, "ContextMeasure", [(full, diagonal)]).scores[0] < 1
 
 
-def test_published_hce(real_data):
+def test_published_scores(real_data):
     root = real_data / "foreground"
-    known = json.loads((root / "more_scores.json").read_text())
-    pairs = ([read_grey_map(root / f"SOD/{side}/{n}.png") for side in ("DSS", "gt")] for n in known)
-    found = stepped(ours, "HumanCorrectionEffortMeasure", pairs).hces
-    assert found == [scores["hce"]["hce"] for scores in known.values()]
+    for name, known in json.loads((root / "more_scores.json").read_text()).items():
+        pair = [read_grey_map(root / f"SOD/{side}/{name}.png") for side in ("DSS", "gt")]
+        handler = ours.FmeasureHandler(True, True, with_binary=True)
+        measures = {
+            "hce": ours.HumanCorrectionEffortMeasure(),
+            "msiou_binary": ours.MSIoU(False, False, with_binary=True),
+            "msiou_curve": ours.MSIoU(True, True, with_binary=True),
+            "si_f": ours.SizeInvarianceFmeasureV2({"f": handler}),
+            "si_mae": ours.SizeInvarianceMAE(),
+            "context": ours.ContextMeasure(),
+        }
+        for key in measures.keys() & known:
+            measures[key].step(*pair)
+            found, expected = (r.get("f", r) for r in (measures[key].get_results(), known[key]))
+            for score, value in expected.items():
+                assert np.allclose(found[score], value, rtol=0, atol=1e-6), (name, key, score)

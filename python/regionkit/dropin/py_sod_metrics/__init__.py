@@ -1,6 +1,6 @@
 """PySODMetrics' measures: `from regionkit.dropin import py_sod_metrics`.
 
-As there, index 0 of a curve (except MSIoU's) is threshold 255, and `beta` is the square of F's beta.
+As there, `beta` is the square of F's beta, and index 0 of any curve but MSIoU's is threshold 255.
 """
 
 from regionkit.dropin.py_sod_metrics import (

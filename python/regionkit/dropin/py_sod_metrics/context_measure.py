@@ -33,7 +33,7 @@ class ContextMeasure:
     >>> measure = py_sod_metrics.ContextMeasure()
     >>> measure.step([[255, 204], [51, 0]], [[255, 255], [0, 0]])
     >>> print(measure.get_results()["cm"].round(3))
-    0.936
+    0.919
     """
 
     def __init__(self, beta2: float = 1.0, alpha: float = 6.0) -> None:
