@@ -171,7 +171,7 @@ class ForegroundResult(Result):
         }
         parts = [f"{what}: {count}" for what, count in unusual.items() if count]
         if any(self.trim):
-            parts.insert(0, "without each video's first {} and last {} frames".format(*self.trim))
+            parts.insert(0, "frames left out: first {}, last {}".format(*self.trim))
         if self.videos:
             parts.insert(0, f"videos (folders): {self.videos}; averaged over {self.average}")
         if self.narrow_range:

@@ -14,7 +14,7 @@ using Word = std::uint64_t;
 constexpr int N = 1, NE = 2, E = 4, SE = 8, S = 16, SW = 32, W = 64, NW = 128;
 
 // Whether a pass removes a pixel that has these neighbours.
-consteval bool removes(int pass, int ring) {
+constexpr bool removes(int pass, int ring) {
   const auto is_among = [&](std::initializer_list<int> rings) {
     for (const int other : rings) {
       if (ring == other) return true;
@@ -45,7 +45,8 @@ consteval bool removes(int pass, int ring) {
 template <int pass, int next = 0, int ring = 0>
 [[gnu::always_inline]] inline Word removes_each(const Word (&neighbours)[8]) {
   if constexpr (next == 8) {
-    return removes(pass, ring) ? ~Word{0} : 0;
+    constexpr Word all_or_none = removes(pass, ring) ? ~Word{0} : 0;
+    return all_or_none;
   } else {
     return (neighbours[next] & removes_each<pass, next + 1, ring | 1 << next>(neighbours)) |
            (~neighbours[next] & removes_each<pass, next + 1, ring>(neighbours));

@@ -7,24 +7,23 @@ from typing import NamedTuple, TypeAlias
 
 from regionkit._base.checks import listing, one_of
 from regionkit._base.errors import InputError
-from regionkit._run.pairing import FileSet, Pairing
-from regionkit._run.patterns import Namer, Patterns, namers
+from regionkit._run.pairing import Pairing
+from regionkit._run.patterns import Patterns, namers
 from regionkit.foreground.folder.truth_folders import (
     dataset_name,
     find_truths,
+    folder_named,
     inner_truths,
     subfolders,
     video_datasets,
 )
+from regionkit.foreground.folder.video_parts import pred_side, side, true_parts
 from regionkit.foreground.folder.videos import Trim, VideoRules, chosen_frames
 from regionkit.io.files import FileError, PathLike
-from regionkit.io.folders import without_suffix
 from regionkit.io.grey_maps import MAP_SUFFIXES
 
 # One folder, several, or folders by their method's name.
 Predictions: TypeAlias = PathLike | Iterable[PathLike] | Mapping[str, PathLike]
-# As in MoCA-Mask's `<video>/Pred`.
-PRED_FOLDER = "Pred"
 
 
 class PairedDataset(NamedTuple):
@@ -66,16 +65,10 @@ def find_datasets(
     datasets = []
     for name, root in truths.items():
         sides = {}
-        inner = inner_truths(root, truth_folder)
-        true_parts = {
-            v: os.path.basename(inner[v])
-            for v, path in subfolders(root).items()
-            if inner[v] != path
-        }
+        videos = true_parts(root, truth_folder)
         for method, home in methods.items():
-            if folder := _dataset_folder(home, name) or (None if tree else home):
-                folder = _only_part(folder)
-                sides[method] = _side(folder, pred_namers, _pred_parts(folder, inner, true_parts))
+            if folder := folder_named(home, name) or (None if tree else home):
+                sides[method] = pred_side(folder, pred_namers, videos)
             elif not allow_gaps:
                 raise FileError(
                     f"{home}: has no folder for the dataset {name}: choose the datasets with "
@@ -84,7 +77,7 @@ def find_datasets(
                     "are videos, give --average (average)"
                 )
         if sides:
-            true_side = _side(root, truth_namers, true_parts)
+            true_side = side(root, truth_namers, videos)
             pairing = Pairing(true_side, list(sides.values()), MAP_SUFFIXES, select=select)
             datasets.append(PairedDataset(name, list(sides), pairing))
     if unused := [name for name in methods if not any(name in d.methods for d in datasets)]:
@@ -94,37 +87,6 @@ def find_datasets(
 
 def _has_folder(root: str, name: str) -> bool:
     return name in map(os.path.basename, [root, *inner_truths(root, name).values()])
-
-
-def _only_part(root: str) -> str:
-    """Look inside a folder that holds nothing but `Pred`."""
-    return (len(subfolders(root)) == 1 and _dataset_folder(root, PRED_FOLDER)) or root
-
-
-def _pred_parts(root: str, videos: Iterable[str], true_parts: dict[str, str]) -> dict[str, str]:
-    """Find any folder of predictions in each video's: `Pred`, or one named as the truth's is."""
-    homes, parts = subfolders(root), {}
-    for video in homes.keys() & videos:
-        wanted = PRED_FOLDER, true_parts.get(video, PRED_FOLDER)
-        if found := next(filter(None, (_dataset_folder(homes[video], w) for w in wanted)), None):
-            parts[video] = os.path.basename(found)
-    return parts
-
-
-def _side(root: str, patterns: list[Namer], parts: dict[str, str]) -> FileSet:
-    """Name `<video>/<part>/<frame>` as `<video>/<frame>`, and leave out the video's other parts."""
-
-    def within_part(name_of: Namer, file: str) -> str:
-        video, _, rest = file.partition("/")
-        if video not in parts:
-            return name_of(file)
-        part, _, frame = rest.partition("/")
-        return name_of(f"{video}/{frame}") if part == parts[video] else ""
-
-    if not parts:
-        return FileSet.with_patterns(root, patterns)
-    inside = [partial(within_part, name_of) for name_of in patterns or [without_suffix]]
-    return FileSet(root, inside, bool(patterns))
 
 
 def _find_methods(
@@ -143,7 +105,7 @@ def _find_methods(
             inner = subfolders(root, beside_maps=is_tree).values()
             beside_truth = [path for path in inner if not os.path.samefile(path, truth)]
             holds_truth = len(beside_truth) < len(inner)
-            is_method = not holds_truth and any(_dataset_folder(root, name) for name in contents)
+            is_method = not holds_truth and any(folder_named(root, name) for name in contents)
             homes += [os.fspath(root)] if is_method or not inner else beside_truth
         found = list(zip(_distinct_names(homes, datasets), homes, strict=True))
     if not found:
@@ -163,12 +125,3 @@ def _distinct_names(folders: list[str], datasets: Iterable[str]) -> list[str]:
         if len(set(names)) == len(names):
             return names
     raise InputError(f"pred names a folder twice: {listing(folders)}")
-
-
-def _dataset_folder(home: PathLike, dataset: str) -> str | None:
-    """Find a method's folder for a dataset, in any letter case."""
-    first, _, rest = dataset.partition("/")
-    inner = subfolders(home, beside_maps=True)
-    alike = (path for name, path in inner.items() if name.casefold() == first.casefold())
-    found = inner.get(first) or next(alike, None)
-    return _dataset_folder(found, rest) if found and rest else found

@@ -83,3 +83,12 @@ def subfolders(root: PathLike, beside_maps: bool = False) -> dict[str, str]:
             elif not beside_maps and entry.name.lower().endswith(MAP_SUFFIXES):
                 return {}
     return dict(sorted(found.items()))
+
+
+def folder_named(root: PathLike, wanted: str) -> str | None:
+    """Find a folder such as `Easy` or `Easy/Unseen` in `root`, in any letter case."""
+    first, _, rest = wanted.partition("/")
+    inner = subfolders(root, beside_maps=True)
+    alike = (path for name, path in inner.items() if name.casefold() == first.casefold())
+    found = inner.get(first) or next(alike, None)
+    return folder_named(found, rest) if found and rest else found
