@@ -10,6 +10,7 @@ from bench.harness import Case
 from regionkit.dropin import py_sod_metrics as dropin
 
 DIS = (1536, 1024)
+vars(np).setdefault("trapz", np.trapezoid)  # PySODMetrics still calls it by its old name
 
 
 def hce(module):
