@@ -11,7 +11,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Development.Module OPTIONAL_COMPONENTS Interpreter)
 find_package(pybind11 3 CONFIG REQUIRED)
 
 # A fused multiply-add rounds differently, and results must be the same on every CPU.

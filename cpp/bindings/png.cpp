@@ -77,7 +77,8 @@ std::vector<PlainPng> read_plain(const std::vector<std::filesystem::path>& paths
   }
   for (auto& [chunks, scanlines] : pngs) {
     const std::size_t size = chunks.layout.height * (1 + chunks.layout.filtered_row_bytes());
-    scanlines = inflate(py::memoryview::from_memory(std::string_view(chunks.stream)), size);
+    const std::string padded = chunks.stream + std::string(64, 0);  // io/png.py says why
+    scanlines = inflate(py::memoryview::from_memory(std::string_view(padded)), size);
     if (scanlines.size() != size) return {};
   }
   return pngs;

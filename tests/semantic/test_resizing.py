@@ -113,7 +113,7 @@ def test_truth_may_be_one_hot_or_a_list_or_have_a_spare_axis():
     batch = np.stack([logits(rng, 4, 9, 12) for _ in range(2)])
     truth = bilinear(batch, (30, 41)).argmax(1)
     one_hot = np.moveaxis(np.eye(4, dtype=bool)[truth], -1, 1)
-    for form in truth, truth[:, None], one_hot:
+    for form in truth, truth[:, None], truth[..., None], one_hot:
         assert rk.mean_iou(batch, form, 4, class_axis=1, resize=True) == 1
     assert rk.mean_iou(np.moveaxis(batch, 1, -1), truth, 4, class_axis=-1, resize=True) == 1
     meter = rk.SemanticMeter(4, per_image=True)
@@ -127,6 +127,23 @@ def test_labels_are_resized_as_pillow_does(size, new_size):
     row = np.arange(size, dtype=np.int32)[None]
     theirs = Image.fromarray(row).resize((new_size, 1), Image.Resampling.NEAREST)
     np.testing.assert_array_equal(nearest(row, (1, new_size)), theirs)
+
+
+def test_probabilities_are_not_taken_for_logits():
+    truth = np.array([0, 0, 1, 1])
+    with pytest.raises(ValueError, match="looks like probabilities"):
+        rk.mean_iou([0.01, 0.2, 0.7, 0.99], truth, 2, threshold=0)
+    assert rk.mean_iou([0, 0, 0.2, 0.99], truth, 2, threshold=1e-9) == 1
+    assert rk.mean_iou([0.0, 0.0, 1.0, 1.0], truth, 2, threshold=0) == 1
+    assert rk.mean_iou([0.11, 0.12, 0.1, 0.13], truth, 2, threshold=0) == 0.25  # untrained
+
+
+@pytest.mark.parametrize("class_axis", [None, -1])
+def test_one_channel_may_come_last(class_axis):
+    scores = logits(np.random.default_rng(2), 3, 12, 18) - 2
+    truth = bilinear(scores, (40, 50)) > 0
+    options = {"class_axis": class_axis, "threshold": 0, "resize": True}
+    assert rk.mean_iou(scores[..., None], truth[..., None], 2, **options) == 1
 
 
 def test_small_labels():

@@ -25,6 +25,8 @@ _ADAM7 = (
     (1, 2, 0, 1),
 )
 _DEFLATE_BEST_RATIO = 1032
+# libdeflate slows down near the end of its input, where a few bytes of a mask hold many rows.
+_PADDING = bytes(64)
 
 
 # Height, width, channels and bits.
@@ -87,7 +89,7 @@ def _scanline_bytes(layout: _Layout) -> int:
 def _inflate(stream: bytes, size: int) -> Array:
     if size <= _DEFLATE_BEST_RATIO * len(stream):  # allocate only what the stream could fill
         try:
-            scanlines = deflate.zlib_decompress(stream, size)
+            scanlines = deflate.zlib_decompress(stream + _PADDING, size)
         except deflate.DeflateError:
             scanlines = _inflate_start(stream, size)
         if len(scanlines) == size:

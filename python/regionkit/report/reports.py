@@ -12,7 +12,7 @@ from PIL import Image
 
 from regionkit import __version__
 from regionkit._base.arrays import ArrayLike
-from regionkit._base.errors import InputTypeError
+from regionkit._base.errors import InputError, InputTypeError
 from regionkit._base.tables import Cell, Table
 from regionkit.consensus import Consensus
 from regionkit.foreground import ForegroundComparison, ForegroundResult
@@ -117,7 +117,12 @@ def _photo_finder(photos: PathLike | None, ignore_exif: bool) -> PhotoFinder:
     endings = ["", *words] if len(words) == 1 else [""]
 
     def photo_of(name: str) -> Image.Image | None:
-        for match in match_names([photo_name(name) + end for end in endings], folder).values():
+        try:
+            matches = match_names([photo_name(name) + end for end in endings], folder)
+        except InputError as error:  # the scores are worth more than this picture
+            warnings.warn(f"--photos: {error}, so no photo is shown for it", stacklevel=1)
+            return None
+        for match in matches.values():
             try:
                 return bands_picture(np.atleast_3d(read_photo(folder[match], not ignore_exif)))
             except StackError:

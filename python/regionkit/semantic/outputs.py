@@ -27,6 +27,9 @@ class Output(NamedTuple):
         """Return both sides as labels. Either may be labels already."""
         truth = as_labels(truth, "truth")
         pred = pred if is_on_device(pred) else as_array(pred, "pred")
+        if self.resize:
+            truth = _without_last_channel(truth)
+            pred = pred if self.class_axis is not None else _without_last_channel(pred)
         if self.threshold is not None:
             return self._thresholded(pred, truth, self.threshold, protocol)
         if self.class_axis is not None:
@@ -69,7 +72,7 @@ class Output(NamedTuple):
                 truth = truth.squeeze(self.class_axis)
             pred = pred.squeeze(self.class_axis)
         if 0 not in pred.shape:
-            _check_range(pred.min().item(), pred.max().item(), limit)
+            check_scale(pred, pred.min().item(), pred.max().item(), limit)
         if self.resize and pred.shape[-2:] != truth.shape[-2:]:
             return upsampled_above(pred, limit, truth.shape, self.align_corners), truth
         return pred > limit, truth
@@ -91,15 +94,28 @@ def check_two_classes(protocol: Protocol) -> None:
         raise InputError(f"a threshold makes two classes, but there are {protocol.num_classes}")
 
 
-def _check_range(low: float, high: float, threshold: float) -> None:
-    """Refuse logits with a threshold that may be meant for their sigmoid, or for themselves."""
+def check_scale(levels: ArrayLike, low: float, high: float, threshold: float) -> None:
+    """Refuse logits with a threshold for probabilities, and the reverse."""
     if low != low:
         raise InputError("pred holds NaN")
     if threshold and not (low >= -OVERSHOOT and high <= 1 + OVERSHOOT):
+        advice = FOR_LOGITS if low < 0 else f"For levels up to 255, divide by 255. {FOR_LOGITS}"
         raise InputError(
             f"pred runs from {low:g} to {high:g}, but the threshold {threshold:g} is for "
-            f"probabilities. {FOR_LOGITS}"
+            f"probabilities. {advice}"
         )
+    # An untrained model's logits may all lie between 0 and 1, but they do not fill that range.
+    fills_unit_range = 0 <= low < 0.25 and 0.75 < high <= 1
+    if not threshold and fills_unit_range and ((levels > 0) & (levels < 1)).any():
+        raise InputError(
+            "pred looks like probabilities, but a threshold of 0 is for logits: give 0.5, or 1e-9 "
+            "for all that is above zero"
+        )
+
+
+def _without_last_channel(side: ArrayLike) -> ArrayLike:
+    """Drop a last axis of length 1, which would otherwise be resized as if it were the width."""
+    return side[..., 0] if side.ndim > 2 and side.shape[-1] == 1 else side
 
 
 def _length(array: ArrayLike, axis: int) -> int | None:

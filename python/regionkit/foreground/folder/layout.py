@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from regionkit._base.checks import listing, one_of
 from regionkit._base.errors import InputError
+from regionkit._run.methods import distinct_names
 from regionkit._run.pairing import Pairing
 from regionkit._run.patterns import Patterns, namers
 from regionkit.foreground.folder.truth_folders import (
@@ -107,21 +108,15 @@ def _find_methods(
             holds_truth = len(beside_truth) < len(inner)
             is_method = not holds_truth and any(folder_named(root, name) for name in contents)
             homes += [os.fspath(root)] if is_method or not inner else beside_truth
-        found = list(zip(_distinct_names(homes, datasets), homes, strict=True))
+        found = list(zip(_method_names(homes, datasets) if homes else (), homes, strict=True))
     if not found:
         raise InputError("pred holds no folder of predictions")
     return dict(found)
 
 
-def _distinct_names(folders: list[str], datasets: Iterable[str]) -> list[str]:
+def _method_names(folders: list[str], datasets: Iterable[str]) -> list[str]:
     """Name each method by as few of the last parts of its path as tell all of them apart."""
-    paths = [os.path.abspath(folder).split(os.sep) for folder in folders]
+    above, names = zip(*(os.path.split(os.path.abspath(folder)) for folder in folders), strict=True)
     # In <method>/<dataset>, the method's name is the one above.
-    dataset_names = {name.casefold() for name in datasets}
-    if len({path[-1] for path in paths}) == 1 and paths[0][-1].casefold() in dataset_names:
-        paths = [path[:-1] for path in paths]
-    for parts in range(1, max(map(len, paths), default=1) + 1):
-        names = ["/".join(path[-parts:]) for path in paths]
-        if len(set(names)) == len(names):
-            return names
-    raise InputError(f"pred names a folder twice: {listing(folders)}")
+    is_dataset = len(set(names)) == 1 and names[0].casefold() in map(str.casefold, datasets)
+    return distinct_names(above if is_dataset else folders)
