@@ -11,11 +11,20 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-find_package(Python 3.11 REQUIRED COMPONENTS Development.Module OPTIONAL_COMPONENTS Interpreter)
+if(NOT CMAKE_CROSSCOMPILING)
+  set(interpreter Interpreter)
+endif()
+find_package(Python 3.11 REQUIRED COMPONENTS ${interpreter} Development.Module)
 find_package(pybind11 3 CONFIG REQUIRED)
 
 # A fused multiply-add rounds differently, and results must be the same on every CPU.
-add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wpedantic -Wshadow)
+set(options -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wpedantic -Wshadow)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "MSVC")
+  message(FATAL_ERROR "regionkit needs Clang: add \"C++ Clang tools for Windows\" in the Visual Studio Installer")
+elseif(MSVC)  # clang-cl takes Clang's own options behind a prefix
+  list(TRANSFORM options PREPEND "/clang:")
+endif()
+add_compile_options(${options})
 if(REGIONKIT_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -6,6 +6,8 @@ execute_process(
   OUTPUT_VARIABLE pythran_folder OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 find_path(XSIMD_INCLUDE_DIR xsimd/xsimd.hpp HINTS "${pythran_folder}" REQUIRED)
 
+set_property(SOURCE cpp/regionkit/simd/dispatch.cpp PROPERTY INCLUDE_DIRECTORIES "${XSIMD_INCLUDE_DIR}")
+
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS cpp/regionkit/*.kernel.cpp)
 
 function(add_simd_target name)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <stdexcept>
+#include <xsimd/config/xsimd_cpu_features_x86.hpp>
 
 namespace regionkit::simd {
 namespace {
@@ -14,13 +15,11 @@ std::atomic<Target> active{supported_targets().back()};
 std::vector<Target> supported_targets() {
   std::vector targets{Target::baseline};
 #ifdef __x86_64__
-  __builtin_cpu_init();
-  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-                    __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
-  const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
-                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
-                      __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512ifma") &&
-                      __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2");
+  const xsimd::x86_cpu_features cpu;
+  const bool avx2 = cpu.avx2() && cpu.bmi1() && cpu.bmi2() && cpu.popcnt();
+  // xsimd does not ask for VL, but every processor with VBMI2 has it.
+  const bool avx512 = cpu.avx512f() && cpu.avx512cd() && cpu.avx512dq() && cpu.avx512bw() &&
+                      cpu.avx512ifma() && cpu.avx512vbmi() && cpu.avx512vbmi2();
   if (avx2) targets.push_back(Target::avx2);
   if (avx2 && avx512) targets.push_back(Target::avx512);
 #endif
