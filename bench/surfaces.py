@@ -12,7 +12,7 @@ import regionkit as rk
 from bench.harness import Case, Rival, installed, real_data
 from regionkit._base.tables import Table
 from regionkit.dropin import medpy, monai
-from regionkit.io.volumes import aligned, read_volume
+from regionkit.io.volumes import read_volume
 
 ABDOMEN = real_data("volumes/abdomen")
 DATA = "abdomen" if ABDOMEN else "generated"
@@ -157,8 +157,10 @@ def bench_files():
     *arrays, spacing = volumes()
 
     def ours(paths):
-        pred, truth = map(read_volume, paths)
-        return our_hd95(aligned(pred, truth), truth.labels, truth.spacing)
+        folders = (path.parent for path in paths)
+        result = rk.evaluate_semantic(*folders, CLASSES, split=["48"], surface=True, workers=1)
+        str(result)
+        return result.hd95
 
     def load(path):
         return np.asarray(nibabel.load(path).dataobj)
@@ -173,7 +175,9 @@ def bench_files():
         peers = rivals(
             ("nibabel and MONAI", "monai", lambda: monai_hd95(*map(load, paths), spacing), agrees)
         )
-        yield Case("Two `.nii.gz` to 8 organs' distances", DATA, partial(ours, paths), peers)
+        yield Case(
+            "`evaluate_semantic`, two `.nii.gz` to the table", DATA, partial(ours, paths), peers
+        )
 
 
 def bench_drop_ins():

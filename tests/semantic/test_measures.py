@@ -40,8 +40,10 @@ def test_an_optional_measure_is_the_same_everywhere(name, samples, command):
         )
         assert command.json(*line, flag)[score.field] == result.to_dict()[score.field]
         assert command.json(*line)[score.field] is None
-        assert score.label in str(result)
-    assert f"Add {scores[0].label}." in command("semantic", "--help")
+        assert score.label in str(result) or getattr(result, score.field) is None
+    assert f"Add {OPTIONAL[name].summary}." in " ".join(
+        command("semantic", "--help").replace("│", "").split()
+    )
     with pytest.raises(ValueError, match=f"differ in {name}"):
         meters[0] + rk.SemanticMeter(5, ignore_index=5)
 

@@ -1,7 +1,8 @@
 """`regionkit semantic`."""
 
 import dataclasses
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,34 +13,31 @@ from regionkit._base.bootstrap import MAX_RESAMPLES, RESAMPLES
 from regionkit._base.checks import one_of, whole_number
 from regionkit._base.errors import InputError
 from regionkit._base.tables import Table
+from regionkit.cli.measures import MeasureFlags, measure_keywords
 from regionkit.cli.output import JsonFlag, check_tables, show
 from regionkit.cli.reading import AlphaOption, PredPattern, TruthPattern
 from regionkit.cli.reporting import PhotosPath, ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE, Running
-from regionkit.report.semantic_tables import write_semantic_table
+from regionkit.report.semantic_tables import write_case_table, write_semantic_table
 from regionkit.semantic import SemanticComparison, SemanticResult, compare_semantic
-from regionkit.semantic.bootstrap import miou_interval
+from regionkit.semantic.bootstrap import case_intervals, miou_interval
 from regionkit.semantic.folder import evaluate_semantic
 from regionkit.semantic.folder.coco_truth import is_coco
 from regionkit.semantic.formats.class_tables import CVAT_VOID, read_class_names, read_label_map
+from regionkit.semantic.formats.nnunet import DatasetLabels, is_dataset_json, read_dataset_json
 from regionkit.semantic.inputs import IgnoreIndex
-from regionkit.semantic.measures import OPTIONAL, SCORES
+from regionkit.semantic.measures import SCORES
 from regionkit.semantic.presets import DatasetName, IdKind
 from regionkit.semantic.scores import Absent
 
 SEVERAL = Parameter(consume_multiple=True)
 TABLE_STARTS = {
-    ".csv": rb"\W*method\W+dataset\W+images\W+miou\W",
+    ".csv": rb"\W*method\W+dataset\W+images\W+(?:miou|convention)\W",
     ".json": rb'{\s*(?:"results":\s*\[\s*{\s*"method":[^{]*)?"miou":',
     ".md": rb"###[^\n]*\s+\| Method \|",
     ".tex": rb"% [^\n]*Shares are in percent",
 }
-# A flag for each optional measure.
-_FLAGS = [
-    (name, Annotated[bool, Parameter(help=f"Add {measure.scores[0].label}.")], False)
-    for name, measure in OPTIONAL.items()
-]
-MeasureFlags: Any = dataclasses.make_dataclass("Flags", _FLAGS, namespace={"__module__": __name__})
+CASES_START = {".csv": rb"\W*method\W+case\W+class\W+status\W"}
 
 
 def semantic(
@@ -67,9 +65,11 @@ def semantic(
     class_axis: int | None = None,
     threshold: float | None = None,
     alpha: AlphaOption = "auto",
+    ignore_geometry: bool = False,
     measures: Annotated[MeasureFlags, Parameter(name="*")] = MeasureFlags(),  # noqa: B008
     no_instances: bool = False,
     per_image: bool = False,
+    per_case: Path | None = None,
     bootstrap: int | None = None,
     baseline: Path | None = None,
     seed: int = 0,
@@ -81,7 +81,7 @@ def semantic(
     as_json: JsonFlag = False,
     running: Running = ON_THIS_MACHINE,
 ) -> None:
-    """Score semantic masks: mIoU and its relatives.
+    """Score semantic masks and volumes: mIoU and its relatives, and surface distances.
 
     Parameters
     ----------
@@ -97,7 +97,8 @@ def semantic(
         File of 'R G B name' rows, or a table with a header, for colour masks. A class named Void
         or ignored is void.
     names
-        File with a class name on each line, perhaps with its id; or JSON, such as id2label.
+        File with a class name on each line, perhaps with its id; or JSON, such as id2label or
+        nnU-Net's dataset.json, which also gives its regions and its ignore label.
     split
         File with the name of an image to score on each line.
     ignore_index
@@ -128,14 +129,18 @@ def semantic(
     threshold
         For two classes in JPEG files, soft maps or one channel of scores: class 1 is above this
         share of white, such as 0.5, or this 8-bit level, such as 127. For logits, give 0.
+    ignore_geometry
+        Take volumes' voxels as stored, whatever their headers say of their place and direction.
     no_instances
         Skip Cityscapes' iIoU.
     per_image
         List every image's score.
+    per_case
+        With --surface, a .csv file for the scores of each case and class.
     bootstrap
-        Add a 95% interval for mIoU, from this many resamples of the images.
+        Add 95% intervals for mIoU and the case means, from this many resamples of the images.
     baseline
-        Folder of another model's predictions: add a paired interval for the difference in mIoU.
+        Folder of another model's predictions: add paired intervals for the differences in those.
     seed
         Seed for the resampling.
     out
@@ -144,16 +149,20 @@ def semantic(
         The scores in .md and .tex files, such as miou pixel_accuracy iou. The last is a column for
         each class.
     digits
-        Decimals in .md and .tex files, which are in percent.
+        Decimals in .md and .tex files, whose shares are in percent.
     """
     if not (dataset or colors or names or is_coco(truth)) and num_classes is None:
         raise InputError("give --dataset, --num-classes, --colors or --names")
     if no_void and ignore_index is not None:
         raise InputError("give --ignore-index or --no-void, not both")
     void: IgnoreIndex = "auto" if ignore_index is None and not no_void else ignore_index
-    class_names = read_class_names(names) if names else None
-    if class_names and void == "auto" and CVAT_VOID in class_names:
-        void = class_names.index(CVAT_VOID)
+    wanted = measure_keywords(measures, columns)
+    class_names, own_void, regions = _read_names(names) if names else DatasetLabels([])
+    void = own_void if void == "auto" else void
+    if regions and not wanted["surface"]:
+        warnings.warn(f"{names}: its regions are scored only with --surface", stacklevel=1)
+    elif regions and not wanted["regions"]:
+        wanted["regions"] = regions
     resamples = RESAMPLES if bootstrap is None else bootstrap
     whole_number(resamples, "--bootstrap", 1, MAX_RESAMPLES)
     wants_interval = bootstrap is not None or baseline is not None or (seed != 0 and len(pred) > 1)
@@ -161,10 +170,8 @@ def semantic(
     check_tables(out, None, digits, TABLE_STARTS)
     for name in columns:
         one_of(name, "each of --columns", [s.field for s in SCORES if s.per != "category"])
-    wanted = {
-        name: is_set or any(score.field in columns for score in OPTIONAL[name].scores)
-        for name, is_set in vars(measures).items()
-    }
+    if per_case:
+        _check_per_case(per_case, out, wanted["surface"])
 
     with running.start() as how:
         evaluate: Callable[..., Any] = partial(
@@ -173,11 +180,12 @@ def semantic(
             num_classes=num_classes,
             dataset=dataset,
             colors=colors,
-            class_names=class_names,
+            class_names=class_names or None,
             pred_pattern=pred_pattern,
             truth_pattern=truth_pattern,
             threshold=threshold,
             alpha=alpha,
+            ignore_geometry=ignore_geometry,
             split=split,
             ignore_index=void,
             exclude=[int(label) if label.isdecimal() else label for label in exclude],
@@ -191,9 +199,10 @@ def semantic(
             align_corners=align_corners,
             class_axis=class_axis,
             per_image=per_image or wants_interval,
+            **wanted,
             **how,
         )
-        models = evaluate(pred, instances=not no_instances, **wanted)
+        models = evaluate(pred, instances=not no_instances)
         other = evaluate([baseline], instances=False)[0] if baseline else None
 
     if wants_interval:
@@ -202,24 +211,43 @@ def semantic(
     result = models if len(models) > 1 else models[0]
     for path in out:
         write_semantic_table(path, result, columns=columns, digits=digits)
+    if per_case:
+        write_case_table(per_case, result)
     save_report(report, result, photos=photos)
     if per_image and not as_json:
         print(_image_table(models), end="\n\n")
     show(result, as_json)
 
 
+def _read_names(path: Path) -> DatasetLabels:
+    if is_dataset_json(path):
+        return read_dataset_json(path)
+    names = read_class_names(path)
+    return DatasetLabels(names, names.index(CVAT_VOID) if CVAT_VOID in names else "auto")
+
+
+def _check_per_case(path: Path, out: Sequence[Path], has_surface: bool) -> None:
+    if not has_surface:
+        raise InputError("--per-case has no effect without --surface")
+    if path.resolve() in map(Path.resolve, out):
+        raise InputError(f"{path}: is given to both --out and --per-case")
+    check_tables([path], None, 1, CASES_START)
+
+
 def _with_intervals(
     models: SemanticComparison, baseline: SemanticResult | None, resamples: int, seed: int
 ) -> SemanticComparison:
     interval = partial(miou_interval, resamples=resamples, seed=seed)
-    results = {
-        method: dataclasses.replace(
-            result,
-            interval=interval(result),
-            difference=interval(result, baseline) if baseline else None,
+    of_cases = partial(case_intervals, resamples=resamples, seed=seed)
+    results = {}
+    for method, result in zip(models.methods, models, strict=True):
+        if cases := result.cases:
+            differences = of_cases(result, baseline) if baseline else None
+            cases = dataclasses.replace(cases, intervals=of_cases(result), differences=differences)
+        difference = interval(result, baseline) if baseline else None
+        results[method] = dataclasses.replace(
+            result, interval=interval(result), difference=difference, cases=cases
         )
-        for method, result in zip(models.methods, models, strict=True)
-    }
     return compare_semantic(results, resamples=resamples, seed=seed)
 
 

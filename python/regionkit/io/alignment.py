@@ -11,6 +11,7 @@ from regionkit.io.geometry import SPACING_TOLERANCE, Geometry, spelt
 # How far, in voxels, two grids may be apart and still be one. Headers round their numbers, and a
 # qform's rotation is so coarse that it can move a far corner by a tenth of a voxel.
 MAX_OFFSET = 0.2
+REVERSE_AXES = "To reverse its axes, give --ignore-geometry (ignore_geometry=True)"
 _OVERRIDE = "If the voxels do correspond as stored, give --ignore-geometry (ignore_geometry=True)"
 
 
@@ -24,12 +25,23 @@ def align(
     """
     if own is None or other is None or ignore_geometry:
         return values
+    is_across_formats = (own.format == "TIFF") != (other.format == "TIFF")
+    if is_across_formats and own.shape == other.shape == own.shape[::-1]:
+        raise InputError(
+            f"is {own.format} and the truth {other.format}, which list their axes in opposite "
+            f"orders, and both orders fit. {_OVERRIDE}"
+        )
     if own.affine is not None and other.affine is not None and len(own.shape) == len(other.shape):
         return _by_affines(values, own, other, np.linalg.solve(other.affine, own.affine))
     if own.shape == other.shape and own.spacing and other.spacing:  # noqa: SIM102
         if not np.allclose(own.spacing, other.spacing, SPACING_TOLERANCE, 0):
             raise _mismatch(f"has a spacing of {spelt(own.spacing)} mm", spelt(other.spacing))
     return values
+
+
+def in_fitting_order(labels: Array, shape: tuple[int, ...], ignore_geometry: bool) -> Array:
+    """With `ignore_geometry`, reverse the order of the axes if only that gives `shape`."""
+    return labels.T if ignore_geometry and labels.shape != shape == labels.T.shape else labels
 
 
 def _by_affines(values: Array, own: Geometry, other: Geometry, to_other: Array) -> Array:

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from regionkit._base.arrays import Array
+from regionkit._base.errors import InputError
 
 VolumeFormat: TypeAlias = Literal["NIfTI", "NRRD", "TIFF"]
 
@@ -34,6 +35,13 @@ class Geometry(NamedTuple):
     affine: Array | None = None
     doubt: str = ""  # why the spacing that the file states cannot be used
     header: Any = None  # as the format's library gives it
+
+
+def stated_spacing(geometry: Geometry | None) -> tuple[float, ...] | None:
+    """Return a file's spacing, or None if it has none. One that is in doubt is an error."""
+    if geometry and geometry.doubt:
+        raise InputError(f"{geometry.doubt}: give --spacing (spacing)")
+    return geometry.spacing if geometry else None
 
 
 def millimetres(unit: str) -> float | None:

@@ -8,9 +8,9 @@ import numpy as np
 from regionkit._base.arrays import Array, ArrayLike, as_array
 from regionkit._base.errors import InputError
 from regionkit.io import nifti, nrrd, tiff_stacks
-from regionkit.io.alignment import align
+from regionkit.io.alignment import REVERSE_AXES, align, in_fitting_order
 from regionkit.io.files import FileError, PathLike, blaming, writing
-from regionkit.io.geometry import Geometry, spelt
+from regionkit.io.geometry import Geometry, spelt, stated_spacing
 from regionkit.io.masks import read_mask
 from regionkit.io.voxels import meant_values, smallest_type
 
@@ -53,9 +53,8 @@ class Volume(NamedTuple):
     @property
     def spacing(self) -> tuple[float, ...] | None:
         """Millimetres along each axis of `labels`, or None if the file does not say."""
-        if self.geometry and self.geometry.doubt:
-            raise FileError(f"{self.path}: {self.geometry.doubt}: give --spacing (spacing)")
-        return self.geometry.spacing if self.geometry else None
+        with blaming(self.path):
+            return stated_spacing(self.geometry)
 
 
 def read_volume(path: PathLike) -> Volume:
@@ -120,16 +119,13 @@ def aligned(pred: Volume, truth: Volume, ignore_geometry: bool = False) -> Array
     """
     with blaming(pred.path):
         labels = align(pred.labels, pred.geometry, truth.geometry, ignore_geometry)
-        if labels.shape == (shape := truth.labels.shape):
-            return labels
-        is_reversed = labels.T.shape == shape
-        if is_reversed and ignore_geometry:
-            return labels.T
-        advice = ". To reverse its axes, give --ignore-geometry (ignore_geometry=True)"
-        raise InputError(
-            f"has {spelt(labels.shape)} voxels, but the truth has {spelt(shape)}"
-            + advice * is_reversed
-        )
+        labels = in_fitting_order(labels, shape := truth.labels.shape, ignore_geometry)
+        if labels.shape != shape:
+            raise InputError(
+                f"has {spelt(labels.shape)} voxels, but the truth has {spelt(shape)}"
+                + f". {REVERSE_AXES}" * (labels.T.shape == shape)
+            )
+        return labels
 
 
 def write_volume(path: PathLike, values: ArrayLike, like: Volume) -> None:

@@ -4,10 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from regionkit._base.bootstrap import Interval
 from regionkit._base.checks import one_of
+from regionkit._base.errors import InputError
 from regionkit._base.tables import Cell, Table
 from regionkit.io.files import PathLike
-from regionkit.report.table_files import Ranked, write_scores
+from regionkit.io.geometry import spelt
+from regionkit.report.table_files import Ranked, write_csv, write_scores
 from regionkit.semantic import SemanticComparison, SemanticResult
 from regionkit.semantic.measures.measure import Score
 
@@ -25,7 +30,7 @@ def write_semantic_table(
     ----------
     path
         A `.csv` or `.json` file holds every score, from 0 to 1 and with every digit. A `.md` or
-        `.tex` file is in percent, and marks the best three in each column.
+        `.tex` file has shares in percent, and marks the best three in each column.
     result
         One model's scores, or several models'.
     columns
@@ -43,28 +48,72 @@ def write_semantic_table(
     >>> result = rk.evaluate_semantic("semantic/pred", "semantic/truth", num_classes=5)
     >>> write_semantic_table("table.tex", result, columns=["miou", "iou"])
     """
-    models = (
-        SemanticComparison((result,), (None,)) if isinstance(result, SemanticResult) else result
-    )
-    known = {score.field: score for per in ("dataset", "class") for score in models.computed(per)}
+    models = _as_models(result)
+    known = {score.field: score for score in models.computed("dataset", "class", "region")}
     chosen = [known[one_of(name, "each of columns", known)] for name in columns or ()]
-    chosen = chosen or [score for score in known.values() if score.is_headline]
+    chosen = chosen or models.headlines("dataset", "class", "region")
+    is_latex = Path(path).suffix.lower() == ".tex"  # its one tabular has one row for each model
 
     overall = [score for score in chosen if score.per == "dataset"]
     summary = _in_percent(models.summary(overall), [s.label for s in overall if s.is_share])
     tables = [summary]
     ranking = {score.label: _ranked(score) for score in overall}
     for score in chosen:
-        if score.per == "class":
+        if score.per != "dataset":
             table = models.by_class(score)
             tables.append(_in_percent(table, table.columns if score.is_share else ()))
             ranking[table.title] = _ranked(score)
-    tables.append(_in_percent(models.intervals(), ["Difference", "From", "To"]))
-    if Path(path).suffix.lower() != ".tex":  # its one tabular has one row for each model
+    compared = [score for score in models.compared() if score in chosen] or models.compared()
+    for score in compared[:1] if is_latex else compared:
+        table = models.intervals(score)
+        tables.append(_in_percent(table, table.columns if score.is_share else ()))
+    if not is_latex:
         tables.append(_in_percent(confusions := models.confusions(), confusions.columns))
     shown = [table for table in tables if table.rows and table.columns[1:]]
     shown[0] = replace(shown[0], note=f"Shares are in percent. {summary.note}")
     write_scores(path, result, _record(models), shown, ranking, digits)
+
+
+def write_case_table(path: PathLike, result: SemanticResult | SemanticComparison) -> None:
+    """Write a row for each model, case and class that either side has.
+
+    Parameters
+    ----------
+    path
+        A `.csv` file.
+    result
+        One model's scores or several models', made with `surface=True`.
+
+    Examples
+    --------
+    In the folder that `regionkit demo` writes:
+
+    >>> import regionkit as rk
+    >>> from regionkit.report.semantic_tables import write_case_table
+    >>> result = rk.evaluate_semantic("semantic/pred", "semantic/truth", 5, surface=True)
+    >>> write_case_table("cases.csv", result)
+    """
+    rows: list[list[Cell]] = []
+    for model in _as_models(result):
+        if (cases := model.cases) is None:
+            raise InputError("result has no scores for each case: score it with surface=True")
+        scores = {
+            label.lower(): getattr(cases, field).tolist() for field, label in cases.labels().items()
+        }
+        status = np.select([cases.missed, cases.extra], ["missed", "extra"], "found").tolist()
+        for case, label in np.argwhere(cases.dice >= 0).tolist():
+            where = model.method, cases.names[case], cases.class_names[label], status[case][label]
+            spacing = spelt(cases.spacing[case]) if cases.spacing else None
+            settings = cases.convention, cases.tolerance[label], spacing
+            rows.append([*where, *(own[case][label] for own in scores.values()), *settings])
+    columns = ["method", "case", "class", "status", *scores, "convention", "tolerance", "spacing"]
+    write_csv(path, Table("", columns, rows))
+
+
+def _as_models(result: SemanticResult | SemanticComparison) -> SemanticComparison:
+    if isinstance(result, SemanticComparison):
+        return result
+    return SemanticComparison((result,), (None,), (None,) if result.cases else ())
 
 
 def _ranked(score: Score) -> Ranked:
@@ -85,20 +134,23 @@ def _in_percent(table: Table, columns: Collection[str]) -> Table:
 
 def _record(models: SemanticComparison) -> Table:
     """Return every score in one wide table, under its field's name."""
-    records: list[dict[str, Cell]] = [
-        {
+    records: list[dict[str, Cell]] = []
+    for at, result in enumerate(models):
+        record: dict[str, Cell] = {
             "method": result.method,
             "dataset": result.dataset,
             "images": result.images,
+            **({"convention": result.convention} if result.cases else {}),
             **result.to_scalars(),
-            **{
-                f"against_best{end}": getattr(interval, field, None) for end, field in _ENDS.items()
-            },
-            **result.to_scalars(per_class=True),
+            **_interval_cells("against_best", models.against_best[at]),
         }
-        for result, interval in zip(models, models.against_best, strict=True)
-    ]
+        for score in models.compared() if models.cases_against_best else ():
+            interval = (models.cases_against_best[at] or {}).get(score.field)
+            record |= _interval_cells(f"{score.field}_against_best", interval)
+        records.append(record | result.to_scalars(per_class=True))
     return Table("", list(records[0]), [[row.get(key) for key in records[0]] for row in records])
 
 
-_ENDS = {"": "estimate", "_low": "low", "_high": "high"}
+def _interval_cells(name: str, interval: Interval | None) -> dict[str, Cell]:
+    ends = {"": "estimate", "_low": "low", "_high": "high"}
+    return {name + end: getattr(interval, field, None) for end, field in ends.items()}

@@ -1,30 +1,33 @@
 """The running counts that the functions, the meter and the folder run all add to."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from regionkit._base.arrays import Array, ArrayLike
-from regionkit._base.errors import InputError
 from regionkit._core import semantic as core
 from regionkit.semantic import black_and_white
+from regionkit.semantic.batches import each_image, split
 from regionkit.semantic.black_and_white import WHITE, WhiteSides
 from regionkit.semantic.cells import VOID_PRED, VOID_TRUTH, add_codes, copy_matrix, void_as_class_1
-from regionkit.semantic.class_axis import has_channels, refuse_extra_axis
-from regionkit.semantic.inputs import each_pair, label_pair
-from regionkit.semantic.masks import Masks, measure_masks
-from regionkit.semantic.measures.measure import Batch, Measure
+from regionkit.semantic.class_axis import refuse_extra_axis
+from regionkit.semantic.inputs import each_pair, is_list_of_images, label_pair
+from regionkit.semantic.masks import Masks
+from regionkit.semantic.measures.chosen import Chosen, MaskMeasures
+from regionkit.semantic.measures.measure import Batch
 from regionkit.semantic.numbering import label_shift, refuse_label_ids, shift_advice
 from regionkit.semantic.outputs import Output
 from regionkit.semantic.pairs import CountedImage, Pairs, count_pairs, values_in
 from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.result import SemanticResult
 from regionkit.semantic.scores import Areas
+from regionkit.semantic.surfaces.comparison import Spacing
 
 # Images are added up in batches, so that NumPy's cost for a call is shared among them.
 BATCH_IMAGES, BATCH_PAIRS = 64, 50_000
+NO_MEASURES = Chosen()
 
 
 class Accumulator:
@@ -33,16 +36,16 @@ class Accumulator:
     Whether 255 is white shows only at the end. The cells can be rearranged then, but the measures'
     totals cannot, so they are kept under each reading that is still possible.
 
-    An image is an array's last `image_axes` axes. `inspect` sees each batch before it is added.
+    `each_image` says what an image is. `inspect` sees each batch before it is added.
     """
 
     def __init__(
         self,
         protocol: Protocol,
         cells: Array,
-        measures: Sequence[type[Measure]] = (),
+        chosen: Chosen = NO_MEASURES,
         keep_images: bool = False,
-        image_axes: int = 2,
+        image_axes: int | None = None,
         inspect: Callable[[Sequence[CountedImage], Pairs], None] | None = None,
     ) -> None:
         self.protocol, self._image_axes, self._inspect = protocol, image_axes, inspect
@@ -52,26 +55,32 @@ class Accumulator:
         self._unproven = black_and_white.undecided_sides(protocol)
         self._waiting: list[CountedImage] = []
         self._waiting_pairs = 0
-        self._needs_pairs = any(measure.needs != "matrix" for measure in measures)
-        self._on_masks = [measure for measure in measures if measure.needs == "masks"]
+        self._needs_pairs = any(measure.needs != "matrix" for measure in chosen.measures)
+        self._chosen = chosen
+        self._on_masks = MaskMeasures(protocol, chosen) if self._needs_pairs else None
         self._measures = {
-            white: [measure(protocol.with_white(white), keep_images) for measure in measures]
-            for white in (black_and_white.possible_readings(self._unproven) if measures else ())
+            white: chosen.start(protocol.with_white(white), keep_images)
+            for white in (
+                black_and_white.possible_readings(self._unproven) if chosen.measures else ()
+            )
         }
 
-    def add_arrays(self, pred: ArrayLike, truth: ArrayLike, output: Output | None) -> None:
+    def add_arrays(
+        self, pred: ArrayLike, truth: ArrayLike, output: Output | None, spacing: Spacing = None
+    ) -> None:
         """Add two arrays, or two lists of images. On an error, nothing is added."""
         void, cells, (pred_table, truth_table) = self._void, self._cells, self._tables
         is_added = False
         if output is None and not self._needs_pairs:  # the core takes plain arrays as they are
             is_added = core.add_if_plain(pred, truth, void, cells, pred_table, truth_table)
         if not is_added:
+            is_list = self._needs_pairs and (is_list_of_images(pred) or is_list_of_images(truth))
             labels = [self._labels(*pair, output) for pair in each_pair(pred, truth)]
             pred, truth = labels[0] if len(labels) == 1 else map(list, zip(*labels, strict=True))
             if not self._needs_pairs:
                 is_added = core.add_confusion(pred, truth, void, cells, pred_table, truth_table)
             if not is_added:
-                self._add_as_pairs(labels)
+                self._add_as_pairs(labels, is_list, spacing)
         if is_added and self._unproven and not core.is_ordinary(cells):
             self.note_void(pred, truth)
 
@@ -174,34 +183,28 @@ class Accumulator:
             refuse_extra_axis(pred, truth, self.protocol.num_classes)
         return pred, truth
 
-    def _add_as_pairs(self, labels: list[tuple[Array, Array]]) -> None:
+    def _add_as_pairs(
+        self, labels: list[tuple[Array, Array]], is_list: bool, spacing: Spacing
+    ) -> None:
         """Count each image by itself. This also finds the error in arrays that the core refused."""
-        counted: list[CountedImage] = []
-        for pred, truth in labels:
-            if self._needs_pairs and self._image_axes == 2 and has_channels(truth.shape):
-                raise InputError(
-                    f"masks of shape {truth.shape} seem to have channels: for scores of each "
-                    "image, give one channel, or image_axes=3 for volumes"
-                )
-            if truth.ndim > self._image_axes and (self._needs_pairs or self._unproven):
-                counted += map(self._count, self._split(pred), self._split(truth))
-            else:
-                counted.append(self._count(pred, truth))
+        if self._needs_pairs:
+            spacing = self._chosen.spacing if spacing is None else spacing
+            how = is_list, self._image_axes, spacing, self._chosen.needs_spacing
+            counted = [self._count(*image) for image in each_image(labels, *how)]
+        else:
+            sides = [map(self._split, pair) for pair in labels]
+            images = (image for own in sides for image in zip(*own, strict=True))
+            counted = [self._count(*image) for image in (images if self._unproven else labels)]
         for image in counted:
             self.add_counted(image)
 
-    def _split(self, labels: Array) -> Iterable[Array]:
-        """Return the images of a batch. A last axis of length 1 is a channel."""
-        shape, axes = labels.shape, self._image_axes
-        if len(shape) <= axes:
-            return [labels]
-        return list(labels.reshape(-1, *(shape[:-1] if shape[-1] == 1 else shape)[-axes:]))
+    def _split(self, labels: Array) -> list[Array]:
+        return split(labels, self._image_axes or 2)
 
-    def _count(self, pred: Array, truth: Array) -> CountedImage:
+    def _count(self, pred: Array, truth: Array, spacing: Spacing = None) -> CountedImage:
         pairs = count_pairs(pred, truth)
         self.protocol.pred.check(pairs[:, 0], "pred")
         self.protocol.truth.check(pairs[:, 1], "truth")
         if not self._on_masks:
             return CountedImage(pairs, {})
-        masks = Masks(pred, truth, pairs, pairs)
-        return CountedImage(pairs, measure_masks(masks, self.protocol, self._on_masks))
+        return CountedImage(pairs, self._on_masks(Masks(pred, truth, pairs, pairs, spacing)))

@@ -1,4 +1,4 @@
-"""Confidence intervals for mIoU, from resampling the images."""
+"""Confidence intervals for mIoU and the case means, from resampling the images."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -9,8 +9,10 @@ from regionkit._base.arrays import Array
 from regionkit._base.bootstrap import RESAMPLES, Interval, bootstrap
 from regionkit._base.errors import InputError
 from regionkit.semantic.measures.per_image import ImageScore, joined_areas
+from regionkit.semantic.measures.surface import CASE_MEANS
 from regionkit.semantic.result import SemanticResult
-from regionkit.semantic.scores import class_mean, ratio
+from regionkit.semantic.scores import class_mean, mean, ratio
+from regionkit.semantic.surfaces.cases import CaseScores
 
 
 def miou_interval(
@@ -66,6 +68,46 @@ def miou_interval(
         resamples=resamples,
         seed=seed,
     )
+
+
+def case_intervals(
+    result: SemanticResult,
+    baseline: SemanticResult | None = None,
+    *,
+    resamples: int = RESAMPLES,
+    seed: int = 0,
+) -> dict[str, Interval]:
+    """Return, by field, a 95% interval for each of the case means, as `miou_interval` does."""
+    if result.cases is None or (baseline and baseline.cases is None):
+        raise InputError("there are no scores for each case: score with surface=True")
+    sides = [result.cases]
+    if baseline and baseline.cases:
+        _check_comparable(result, baseline)
+        sides.append(baseline.cases)
+        if len({_settings(cases) for cases in sides}) > 1:
+            raise InputError("baseline must have the same spacing and options for its distances")
+
+    def interval(score: str) -> Interval:
+        ours, *theirs = (cases.case_means(score) for cases in sides)
+        return bootstrap(
+            lambda draws: _drawn_mean(ours, draws) - sum(_drawn_mean(x, draws) for x in theirs),
+            len(ours),
+            mean(ours) - sum(map(mean, theirs)),
+            resamples=resamples,
+            seed=seed,
+        )
+
+    known = [x for x in result.cases.labels() if all(mean(s.case_means(x)) >= 0 for s in sides)]
+    return {CASE_MEANS[score].field: interval(score) for score in known}
+
+
+def _drawn_mean(scores: Array, draws: Array) -> float:
+    return mean(np.repeat(scores, draws))
+
+
+def _settings(cases: CaseScores) -> object:
+    tolerance = tuple(np.nan_to_num(cases.tolerance, nan=-1))
+    return cases.class_names, cases.convention, cases.percentile, tolerance, cases.spacing
 
 
 def _resampled_miou(result: SemanticResult) -> Callable[[Array], float]:

@@ -1,7 +1,6 @@
 """Several models' scores on one truth, and whether the best of them really leads."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,12 +11,16 @@ from regionkit._base.checks import listing
 from regionkit._base.errors import InputError
 from regionkit._base.results import Result, plain
 from regionkit._base.tables import Cell, Table
-from regionkit.semantic.bootstrap import miou_interval
-from regionkit.semantic.measures import SCORES
+from regionkit.semantic.bootstrap import case_intervals, miou_interval
+from regionkit.semantic.measures import SCORES, needing
+from regionkit.semantic.measures.matrix import IoU
 from regionkit.semantic.measures.measure import Score
+from regionkit.semantic.measures.surface import CASE_MEANS
 from regionkit.semantic.result import SemanticResult
 
 CONFUSIONS_OF_EACH = 3
+MIOU = IoU.scores[0]
+POOLED = {score for measure in needing("matrix") for score in measure.scores}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -30,6 +33,9 @@ class SemanticComparison(Result):
         In the order given. Each has its model's name as `method`. Iterating gives the same.
     against_best : tuple of Interval or None
         Each model's mIoU less the best one's, with its paired interval; None for the best itself.
+    cases_against_best : tuple of dict or None
+        With `surface=True`, the same for each case mean, by its field. Here the best model is the
+        one with the highest `mean_case_dice`.
 
     Examples
     --------
@@ -44,6 +50,7 @@ class SemanticComparison(Result):
 
     results: tuple[SemanticResult, ...]
     against_best: tuple[Interval | None, ...]
+    cases_against_best: tuple[dict[str, Interval] | None, ...] = ()
 
     @property
     def methods(self) -> list[str]:
@@ -67,14 +74,15 @@ class SemanticComparison(Result):
         Returns
         -------
         dict
-            Under `results`, each model's `to_dict()` with its `method` and `against_best`.
+            Under `results`, each model's `to_dict()` with its `method` and its intervals.
         """
-        return {
-            "results": [
-                {"method": result.method, **result.to_dict(), "against_best": plain(interval)}
-                for result, interval in zip(self.results, self.against_best, strict=True)
-            ]
-        }
+        results = [
+            {"method": result.method, **result.to_dict(), "against_best": plain(interval)}
+            for result, interval in zip(self.results, self.against_best, strict=True)
+        ]
+        for result, intervals in zip(results, self.cases_against_best, strict=False):
+            result["cases_against_best"] = plain(intervals)
+        return {"results": results}
 
     def tables(self) -> list[Table]:
         """Lay the scores out as `print` shows them.
@@ -84,26 +92,26 @@ class SemanticComparison(Result):
         list of Table
             The classes, the commonest confusions, the intervals and, last, the summary.
         """
-        tables = [_turned(self.by_class(score)) for score in self.headlines("class")]
+        tables = [_turned(self.by_class(score)) for score in self.headlines("class", "region")]
+        tables += [self.confusions(), *map(self.intervals, self.compared())]
         scores = [result.summary() for result in self.results]
         rows: list[list[Cell]] = [[x, *(own.get(x) for own in scores)] for x in scores[0]]
         summary = replace(self.summary(()), columns=["Score", *self.methods], rows=rows)
-        return [
-            table for table in (*tables, self.confusions(), self.intervals(), summary) if table.rows
-        ]
+        return [table for table in (*tables, summary) if table.rows]
 
     def without_images(self) -> "SemanticComparison":
         """Return the comparison with no `per_image` counts, which only its intervals needed."""
         return replace(self, results=tuple(replace(r, per_image=None) for r in self.results))
 
-    def computed(self, per: str) -> list[Score]:
+    def computed(self, *per: str) -> list[Score]:
         """Return the scores, of the dataset or of each class, that all the models have."""
-        scores = (score for score in SCORES if score.per == per)
+        scores = (score for score in SCORES if score.per in per)
         return [s for s in scores if all(getattr(r, s.field) is not None for r in self.results)]
 
-    def headlines(self, per: str) -> list[Score]:
-        """Return those of them that a paper's table shows."""
-        return [score for score in self.computed(per) if score.is_headline]
+    def headlines(self, *per: str) -> list[Score]:
+        """Return those of them that a paper's table shows. One of cases has no pooled scores."""
+        left_out = POOLED if all(result.cases for result in self.results) else ()
+        return [s for s in self.computed(*per) if s.is_headline and s not in left_out]
 
     def summary(self, scores: Sequence[Score]) -> Table:
         """Return a row of these scores for each model, with a note on how they were found."""
@@ -115,20 +123,27 @@ class SemanticComparison(Result):
         """Return a row for each model, with a column for each class that any has a score for."""
         values = np.array([getattr(result, score.field) for result in self.results])
         shown = np.flatnonzero(~np.isnan(values).all(0))
-        names = self.results[0].distinct_names()
+        names = self.results[0].distinct_names(score.per)
         rows = [[m, *row] for m, row in zip(self.methods, values[:, shown].tolist(), strict=True)]
         return Table(f"{score.label} by class", ["Method", *(names[c] for c in shown)], rows)
 
-    def intervals(self) -> Table:
+    def intervals(self, score: Score = MIOU) -> Table:
         """Return a row for each model but the best, with its interval against that one."""
-        found = list(zip(self.methods, self.against_best, strict=True))
-        rows: list[list[Cell]] = [[m, x.estimate, x.low, x.high] for m, x in found if x]
-        best = next(method for method, interval in found if interval is None)
-        note = (
-            f"mIoU less that of {best}, with its paired 95% interval. If that includes 0, the lead "
-            "could be chance."
-        )
-        return Table("Against the best", ["Method", "Difference", "From", "To"], rows, note)
+        against: Sequence[Any] = self.against_best if score == MIOU else self.cases_against_best
+        best = self.methods[[own is None for own in against].index(True)]
+        found = (own if score == MIOU else (own or {}).get(score.field) for own in against)
+        named = zip(self.methods, found, strict=True)
+        rows: list[list[Cell]] = [[m, x.estimate, x.low, x.high] for m, x in named if x]
+        title = "Against the best" if score == MIOU else f"{score.label} against the best"
+        note = f"{score.label} less that of {best}, with its paired 95% interval."
+        if score == self.compared()[0]:
+            note += " If that includes 0, the lead could be chance."
+        return Table(title, ["Method", "Difference", "From", "To"], rows, note)
+
+    def compared(self) -> list[Score]:
+        """Return the scores whose intervals the tables show."""
+        means = [score for score in self.headlines("dataset") if score in CASE_MEANS.values()]
+        return means if self.cases_against_best else [MIOU]
 
     def confusions(self) -> Table:
         """Return each model's commonest confusions."""
@@ -175,12 +190,17 @@ def compare_semantic(
     named = tuple(replace(result, method=str(name)) for name, result in results.items())
     if not named:
         raise InputError("results holds no model")
-    best = max(named, key=lambda result: -1 if math.isnan(result.miou) else result.miou)
-    intervals = (
-        None if result is best else miou_interval(result, best, resamples=resamples, seed=seed)
-        for result in named
-    )
-    return SemanticComparison(named, tuple(intervals))
+
+    def against_best(field: str, interval: Callable[..., Any]) -> tuple[Any, ...]:
+        best = max(named, key=lambda result: np.nan_to_num(getattr(result, field), nan=-1))
+        return tuple(
+            None if result is best else interval(result, best, resamples=resamples, seed=seed)
+            for result in named
+        )
+
+    has_cases = all(result.cases for result in named)
+    of_cases = against_best("mean_case_dice", case_intervals) if has_cases else ()
+    return SemanticComparison(named, against_best("miou", miou_interval), of_cases)
 
 
 def _turned(table: Table) -> Table:

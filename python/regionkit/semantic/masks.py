@@ -1,16 +1,13 @@
 """Whole masks as classes, for the measures and pictures that need to know where pixels are."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from regionkit._base.arrays import Array
+from regionkit._base.arrays import Array, ArrayLike
 from regionkit._core import semantic as core
-from regionkit.semantic import black_and_white
 from regionkit.semantic.cells import Side
 from regionkit.semantic.inputs import label_buffer
-from regionkit.semantic.measures.measure import Measure
 from regionkit.semantic.protocol import Protocol
 
 
@@ -21,6 +18,7 @@ class Masks(NamedTuple):
     truth: Array
     stored: Array  # their `count_pairs`
     values: Array  # the same rows, with colours as `Encoding` knows them
+    spacing: ArrayLike = None  # a voxel's size, if that is known
 
 
 def as_classes(masks: Masks, protocol: Protocol) -> tuple[Array, Array]:
@@ -33,18 +31,3 @@ def as_classes(masks: Masks, protocol: Protocol) -> tuple[Array, Array]:
         return core.relabel(label_buffer(masks[column]), occurring, codes.astype(np.uint16))
 
     return relabelled(0, "pred"), relabelled(1, "truth")
-
-
-def measure_masks(
-    masks: Masks, protocol: Protocol, measures: Sequence[type[Measure]]
-) -> dict[black_and_white.WhiteSides, dict[str, Any]]:
-    """Return each measure's `of_masks` by its name, under each possible reading of 255.
-
-    Readings that make no difference to this image are measured once.
-    """
-    white, distinct = black_and_white.white_in_image(masks.values, protocol), {}
-    for sides in black_and_white.possible_readings(white):
-        classes = as_classes(masks, protocol.with_white(sides))
-        distinct[sides] = {m.name: m.of_masks(*classes, protocol.num_classes) for m in measures}
-    readings = black_and_white.possible_readings(black_and_white.undecided_sides(protocol))
-    return {sides: distinct[tuple(s for s in sides if s in white)] for sides in readings}

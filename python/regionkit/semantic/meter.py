@@ -12,12 +12,14 @@ from regionkit.semantic.accumulator import Accumulator
 from regionkit.semantic.cells import VOID_TRUTH, empty_cells
 from regionkit.semantic.encoding import LabelMap
 from regionkit.semantic.inputs import IgnoreIndex
-from regionkit.semantic.measures import OPTIONAL, asked_for, needing
+from regionkit.semantic.measures import OPTIONAL
+from regionkit.semantic.measures.chosen import OWNERS, asked_for, no_effect
 from regionkit.semantic.outputs import output_of
 from regionkit.semantic.presets import DatasetName, IdKind
 from regionkit.semantic.protocol import ClassNames, make_protocol
 from regionkit.semantic.result import SemanticResult
 from regionkit.semantic.scores import Absent
+from regionkit.semantic.surfaces.comparison import Spacing
 
 
 class SemanticMeter(Meter):
@@ -46,9 +48,14 @@ class SemanticMeter(Meter):
         Keep each image's counts, for mIoU-I, mIoU-C, the worst images and `miou_interval`.
     image_axes
         For `per_image` and `measures`, how many of the last axes make one image: 3 for volumes. A
-        further last axis of length 1 is a channel.
+        further last axis of length 1 is a channel. By default each volume in a list is one image,
+        and else an image has as many axes as `spacing` has numbers, or 2. `surface` refuses an
+        array that could be either a volume or a batch.
     **measures
-        Optional measures to add, by name: `boundary=True` for Boundary IoU.
+        Optional measures to add, by name, and their options. `boundary=True` adds Boundary IoU.
+        `surface=True` adds each case's Dice and surface distances, and takes `spacing`,
+        `convention`, `tolerance`, `percentile`, `regions` and `include_background` as
+        `surface_distances` does.
 
     Examples
     --------
@@ -75,22 +82,22 @@ class SemanticMeter(Meter):
         truth_ids: IdKind | None = None,
         reduce_zero_label: bool = False,
         per_image: bool = False,
-        image_axes: int = 2,
-        **measures: bool,
+        image_axes: int | None = None,
+        **measures: Any,
     ) -> None:
-        usual = needing("matrix", "pairs") if per_image else needing("matrix")
-        self._measures = usual + asked_for(measures)
+        chosen = asked_for(measures).adding("matrix")
+        self._chosen = chosen.adding("pairs") if per_image else chosen
         protocol = make_protocol(num_classes, ignore_index, dataset, class_names, exclude, absent)
         protocol = protocol.with_ids("pred", pred_ids, pred_map)
         self._protocol = protocol.with_truth(truth_ids, truth_map, reduce_zero_label)
         self._per_image = bool(per_image)
-        self._image_axes = whole_number(image_axes, "image_axes", 1)
+        self._image_axes = None if image_axes is None else whole_number(image_axes, "image_axes", 1)
         self._lock = threading.RLock()
         self.reset()
 
     def reset(self) -> None:
         """Forget everything that was added."""
-        options = self._measures, self._per_image, self._image_axes
+        options = self._chosen, self._per_image, self._image_axes
         cells = empty_cells(self._protocol.num_classes)
         with self._lock:
             self._counts = Accumulator(self._protocol, cells, *options)
@@ -104,6 +111,7 @@ class SemanticMeter(Meter):
         resize: bool = False,
         align_corners: bool = False,
         threshold: float | None = None,
+        spacing: Spacing = None,
     ) -> None:
         """Add a batch. On an error, nothing is added.
 
@@ -118,10 +126,15 @@ class SemanticMeter(Meter):
             `interpolate` with this `align_corners`, and labels by nearest neighbour.
         threshold
             `pred` is one channel; class 1 is above this: 0.5 for probabilities, or 0 for logits.
+        spacing
+            For `surface`, in place of the meter's: a voxel's size along each axis of one case, or a
+            row of such sizes for each case.
         """
+        if spacing is not None and not self._chosen.needs_spacing:
+            raise no_effect("spacing")
         output = output_of(class_axis, resize, align_corners, threshold)
         with self._lock:
-            self._counts.add_arrays(pred, truth, output)
+            self._counts.add_arrays(pred, truth, output, spacing)
 
     def result(self) -> SemanticResult:
         """Score all that has been added so far.
@@ -155,8 +168,11 @@ class SemanticMeter(Meter):
     def _options(self) -> dict[str, object]:
         options = self._protocol._asdict()
         options["ignore_index"] = options.pop("void"), options.pop("is_void_chosen")
-        chosen = {name: measure in self._measures for name, measure in OPTIONAL.items()}
-        return options | {"per_image": self._per_image, **chosen, "image_axes": self._image_axes}
+        chosen = {name: measure in self._chosen.measures for name, measure in OPTIONAL.items()}
+        options |= dict.fromkeys(OWNERS)  # a meter that lacks a measure has the same keys
+        for measure in self._chosen.start(self._protocol):
+            options |= measure.settings()
+        return {**chosen, **options, "per_image": self._per_image, "image_axes": self._image_axes}
 
     def _include(self, other: Self) -> None:
         with other._lock:

@@ -13,6 +13,8 @@ from regionkit.semantic.inputs import label_buffer
 
 def count_pairs(pred: Array, truth: Array) -> Array:
     """Return an int64 row of (pred, truth, pixels) for each pair of values in two label arrays."""
+    if truth.ndim > 2 and np.isfortran(truth):  # as NIfTI lies in memory; this spares two copies
+        pred, truth = pred.T, truth.T
     rows = core.count_pairs(label_buffer(pred), label_buffer(truth))
     for column, labels in enumerate((pred, truth)):
         if labels.dtype == np.uint64 and rows[:, column].min() < 0:
@@ -48,7 +50,7 @@ class CountedImage(NamedTuple):
     """All that the measures get from one image. Colours are values as `Encoding` knows them."""
 
     pairs: Array  # `count_pairs` of the prediction and the truth
-    measured: Mapping[Any, Mapping[str, Any]]  # as `measure_masks` gives it
+    measured: Mapping[Any, Mapping[str, Any]]  # as `MaskMeasures` gives it
     files: ImageFiles = ImageFiles()
     instance_pairs: Array = np.empty((0, 3), np.int64)  # of the prediction and the instance ids
 

@@ -1,7 +1,6 @@
 """The scores of a semantic evaluation, and how they are shown."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,17 +9,20 @@ import numpy as np
 from regionkit._base.arrays import Array
 from regionkit._base.bootstrap import Interval
 from regionkit._base.results import Result
-from regionkit._base.tables import Cell, Table
+from regionkit._base.tables import Table
 from regionkit.semantic.cells import MAX_DENSE_CLASSES, Side
 from regionkit.semantic.measures import SCORES
 from regionkit.semantic.measures.per_image import ImageScore
 from regionkit.semantic.numbering import shift_advice
-from regionkit.semantic.scores import ABSENT_RULES, Absent
+from regionkit.semantic.pairs import ImageFiles
+from regionkit.semantic.result_tables import result_tables, summary_scores
+from regionkit.semantic.scores import ABSENT_RULES, Absent, distinct
+from regionkit.semantic.surfaces.cases import CaseScores
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class SemanticResult(Result):
-    """Scores from 0 to 1. One that is undefined is NaN, and one that was not computed is None.
+    """Scores from 0 to 1, and distances. One that is undefined is NaN, and one not computed None.
 
     Attributes
     ----------
@@ -56,6 +58,12 @@ class SemanticResult(Result):
         With `per_image=True`, every image.
     mean_boundary_iou, boundary_iou
         With `boundary=True`, Boundary IoU: its mean, and each class's.
+    mean_case_dice, mean_hd95, mean_assd, mean_nsd, mean_hd, mean_hd_percentile : float or None
+        With `surface=True`, means over each case's classes and then over the cases.
+    case_dice, hd95, assd, nsd, hd, hd_percentile : ndarray or None
+        Their means over the cases, for each class or region. The last needs a `percentile`.
+    convention, cases
+        Whose definitions the distances follow, and a `CaseScores` with every case's scores.
     category_names, category_miou, category_iou
         Cityscapes' categories, their mean IoU, and the IoU of each.
     iiou, category_iiou, iiou_by_class, iiou_by_category
@@ -125,6 +133,21 @@ class SemanticResult(Result):
     mean_boundary_iou: float | None = None
     boundary_iou: Array | None = None
 
+    mean_case_dice: float | None = None
+    mean_hd95: float | None = None
+    mean_assd: float | None = None
+    mean_nsd: float | None = None
+    mean_hd: float | None = None
+    mean_hd_percentile: float | None = None
+    case_dice: Array | None = None
+    hd95: Array | None = None
+    assd: Array | None = None
+    nsd: Array | None = None
+    hd: Array | None = None
+    hd_percentile: Array | None = None
+    convention: str | None = None
+    cases: CaseScores | None = None
+
     category_names: tuple[str, ...] = ()
     category_miou: float | None = None
     category_iou: Array | None = None
@@ -143,12 +166,13 @@ class SemanticResult(Result):
     difference: Interval | None = None
     method: str | None = field(default=None, compare=False)
     palette: list[tuple[int, int, int]] | None = field(default=None, compare=False)
-    read_masks: Callable[[ImageScore], tuple[Array, Array]] | None = field(
+    read_masks: Callable[[ImageScore | ImageFiles], tuple[Array, Array]] | None = field(
         default=None, repr=False, compare=False
     )
 
     def __repr__(self) -> str:
         shown = "miou", "pixel_accuracy", "mean_accuracy", "mean_dice"
+        shown = ("mean_case_dice", "mean_hd95", "mean_assd", "mean_nsd") if self.cases else shown
         return f"SemanticResult({', '.join(f'{x}={getattr(self, x):.5f}' for x in shown)})"
 
     def to_dict(self) -> dict[str, Any]:
@@ -188,15 +212,16 @@ class SemanticResult(Result):
             if score.per == "dataset":
                 scalars[prefix + score.field] = float(value)
             elif per_class:
-                names = self.distinct_names() if score.per == "class" else self.category_names
+                names = self.distinct_names(score.per)
                 keys = (f"{prefix}{score.field}/{name}" for name in names)
                 scalars |= dict(zip(keys, value.tolist(), strict=True))
         return scalars
 
-    def distinct_names(self) -> list[str]:
-        """Return the classes' names. Those that share one also get their numbers."""
-        times = Counter(self.class_names)
-        return [f"{x} ({at})" if times[x] > 1 else x for at, x in enumerate(self.class_names)]
+    def distinct_names(self, per: str = "class") -> Sequence[str]:
+        """Name the classes, categories or regions. Those that share a name also get numbers."""
+        if per == "region" and self.cases:
+            return self.cases.class_names
+        return self.category_names if per == "category" else distinct(self.class_names)
 
     def confusions(self, count: int = 5) -> Table:
         """Return the `count` pairs of a true and a wrong class that cover the most pixels."""
@@ -218,42 +243,11 @@ class SemanticResult(Result):
         list of Table
             The classes, the categories, the confusions, the worst images and, last, the summary.
         """
-        worst: list[list[Cell]] = [[image.name, image.miou] for image in self.worst[:5]]
-        tables = [
-            self._class_table(),
-            _named_rows("Categories", "Category", self.category_names, self._scores("category")),
-            self.confusions(),
-            Table("Worst images", ["Image", "mIoU"], worst),
-            self._summary_table(),
-        ]
-        return [table for table in tables if table.rows]
-
-    def _scores(self, per: str) -> dict[str, Any]:
-        """Return, by label, the scores of the dataset, of each class or of each category."""
-        return {score.label: getattr(self, score.field) for score in SCORES if score.per == per}
-
-    def _class_table(self) -> Table:
-        columns = self._scores("class") | {"Pixels": self.true_pixels}
-        table = _named_rows("Classes", "Class", self.class_names, columns)
-        rows = [row for row, iou in zip(table.rows, self.iou, strict=True) if iou >= 0]
-        absent = len(self.class_names) - len(rows)
-        note = f"Not shown, being absent or void: {absent} of {len(self.class_names)} classes."
-        return Table(table.title, table.columns, rows, note if absent else "")
-
-    def _summary_table(self) -> Table:
-        rows: list[list[Cell]] = [[*item] for item in (self.summary() | self.counts()).items()]
-        return Table(self.dataset or "Summary", ["Score", "Value"], rows, " ".join(self.notes()))
+        return result_tables(self)
 
     def summary(self) -> dict[str, float]:
         """Return, by label, the scores of the whole dataset and their intervals."""
-        scores = {
-            "mIoU": self.miou,
-            **_interval_rows("mIoU", self.interval),
-            "mIoU less the baseline's": self.difference.estimate if self.difference else None,
-            **_interval_rows("Difference", self.difference),
-            **self._scores("dataset"),  # mIoU keeps its place, above its intervals
-        }
-        return {label: score for label, score in scores.items() if score is not None}
+        return summary_scores(self)
 
     def counts(self) -> dict[str, int]:
         """Return, by label, the counts of pixels and files that a reader should know of."""
@@ -261,6 +255,7 @@ class SemanticResult(Result):
             "Pixels predicted as void": int(self.void_predictions.sum()),
             "Void pixels in the truth": self.void_pixels,
             "Images": self.images,
+            **(self.cases.counts() if self.cases else {}),
             "Predictions resized": self.resized,
             "Files read from alpha": self.read_from_alpha,
             "Files thresholded": self.thresholded,
@@ -273,6 +268,8 @@ class SemanticResult(Result):
         notes = [f"In the means, {ABSENT_RULES[self.absent]}."]
         if self.excluded:
             notes.append(f"Left out: {', '.join(self.class_names[c] for c in self.excluded)}.")
+        if self.cases:
+            notes += self.cases.notes()
         if self.pred_ids:
             notes.append(f"Predictions were read as {self.pred_ids} ids.")
         if self.black_and_white:
@@ -282,17 +279,3 @@ class SemanticResult(Result):
         if self.label_shift:
             notes.append(shift_advice(self.label_shift))
         return notes
-
-
-def _named_rows(
-    title: str, heading: str, names: tuple[str, ...], columns: dict[str, Array | None]
-) -> Table:
-    shown = {name: column.tolist() for name, column in columns.items() if column is not None}
-    return Table(title, [heading, *shown], list(zip(names, *shown.values(), strict=True)))
-
-
-def _interval_rows(name: str, interval: Interval | None) -> dict[str, float]:
-    if interval is None:
-        return {}
-    label = f"{name}, {100 * interval.confidence:g}% interval"
-    return {f"{label} from": interval.low, f"{label} to": interval.high}

@@ -1,6 +1,7 @@
 """From pixel counts to scores."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -45,6 +46,12 @@ def mean(scores: Array) -> float:
 def exact_mean(scores: Sequence[float]) -> float:
     """Average scores with a sum that does not depend on their order; NaN if there are none."""
     return math.fsum(scores) / len(scores) if scores else math.nan
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """Return the classes' names. Those that share one also get their numbers."""
+    times = Counter(names)
+    return [f"{name} ({at})" if times[name] > 1 else name for at, name in enumerate(names)]
 
 
 def class_mean(scores: Array, true_pixels: Array, averaged: Array, absent: Absent) -> float:

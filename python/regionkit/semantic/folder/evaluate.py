@@ -15,9 +15,8 @@ from regionkit._run.methods import distinct_names
 from regionkit._run.patterns import Patterns
 from regionkit._run.runner import Progress, run
 from regionkit.io.files import PathLike
-from regionkit.semantic.cells import SIDES
 from regionkit.semantic.comparison import SemanticComparison, compare_semantic
-from regionkit.semantic.encoding import COLOUR, LabelMap
+from regionkit.semantic.encoding import LabelMap
 from regionkit.semantic.folder import thresholds
 from regionkit.semantic.folder.coco_truth import CocoTruth, is_coco
 from regionkit.semantic.folder.ids import detect_pred_ids, refuse_train_id_truth
@@ -26,18 +25,17 @@ from regionkit.semantic.folder.layout import Images
 from regionkit.semantic.folder.mismatches import refuse_mismatches
 from regionkit.semantic.folder.reading import MaskReader
 from regionkit.semantic.folder.tally import Tally
-from regionkit.semantic.formats.class_tables import ColourTable, read_colour_table
+from regionkit.semantic.formats.class_tables import read_colour_table
 from regionkit.semantic.inputs import IgnoreIndex
-from regionkit.semantic.measures import asked_for, needing
+from regionkit.semantic.measures.chosen import Chosen, asked_for
 from regionkit.semantic.measures.per_image import ImageScore
 from regionkit.semantic.outputs import Output, output_of
 from regionkit.semantic.pairs import ImageFiles
 from regionkit.semantic.presets import ID_KINDS, PRESETS, WITH_OWN_IDS, DatasetName, IdKind
-from regionkit.semantic.protocol import ClassNames, Protocol, make_protocol
+from regionkit.semantic.protocol import ClassNames, make_protocol
 from regionkit.semantic.result import SemanticResult
 from regionkit.semantic.scores import Absent
 
-NOT_IN_TABLE = "the colour table has no such row"
 Folders: TypeAlias = list[Any] | tuple[PathLike, ...] | Mapping[str, PathLike]
 
 
@@ -73,12 +71,13 @@ def evaluate_semantic(
     class_axis: int | None = None,
     threshold: float | None = None,
     alpha: AlphaRule = "auto",
+    ignore_geometry: bool = False,
     per_image: bool = False,
     instances: bool = True,
     workers: int | None = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
-    **measures: bool,
+    **measures: Any,
 ) -> SemanticResult | SemanticComparison:
     """Score the masks under `pred` against those of the same name under `truth`.
 
@@ -112,6 +111,9 @@ def evaluate_semantic(
         share of white, such as 0.5, or this 8-bit level, such as 127. For logits, give 0.
     alpha
         "mask" always takes a file's alpha for its mask, and "ignore" never does.
+    ignore_geometry
+        Take volumes' voxels as stored. By default a prediction is turned to match its truth's
+        header, and refused if it lies on another grid.
     per_image
         Keep every image's score and counts, as `miou_interval` needs.
     instances
@@ -123,7 +125,8 @@ def evaluate_semantic(
     progress
         Called with the number of images that are done, and the number of all.
     **measures
-        Optional measures to add, by name: `boundary=True` for Boundary IoU.
+        Optional measures to add, and their options, as for `SemanticMeter`: `boundary=True` or
+        `surface=True`. By default the `spacing` is that in each truth's header.
 
     Returns
     -------
@@ -164,7 +167,8 @@ def evaluate_semantic(
     protocol = protocol.with_truth(truth_ids, truth_map, reduce_zero_label)
     output = output_of(class_axis, resize, align_corners, None) or Output()
     share = None if threshold is None else thresholds.share_of_white(threshold)
-    reader = MaskReader(protocol, table, output, share, one_of(alpha, "alpha", ALPHA_RULES))
+    alpha = one_of(alpha, "alpha", ALPHA_RULES)
+    reader = MaskReader(protocol, table, output, share, alpha, bool(ignore_geometry))
     has_own_ids = dataset in WITH_OWN_IDS
     ids_matter = has_own_ids and pred_map is None and class_axis is None and share is None
     if pred_ids is None and pred_map is None and preset and not has_own_ids:
@@ -173,11 +177,11 @@ def evaluate_semantic(
         _detect_ids(reader, images, model) if ids_matter and pred_ids is None else pred_ids
         for model in range(len(folders))
     ]
-    job = CountImage([_for_model(reader, ids, pred_map) for ids in all_ids], on_masks)
+    job = CountImage([reader.for_model(ids, pred_map) for ids in all_ids], on_masks)
 
-    chosen = needing("matrix", "pairs") + on_masks
+    chosen = on_masks.adding("matrix", "pairs")
     if instances and preset and preset.instance_files and images.find_instances(preset):
-        chosen += needing("instances")
+        chosen = chosen.adding("instances")
     tallies = [
         Tally(own, ids if ids_matter else None, chosen, per_image or len(folders) > 1)
         for own, ids in zip(job.readers, all_ids, strict=True)
@@ -220,30 +224,16 @@ def _named_folders(pred: PathLike | Folders) -> dict[str, PathLike]:
 
 
 def _detect_ids(reader: MaskReader, images: Images, model: int) -> IdKind:
-    sample = refuse_mismatches(map(CountImage([reader]), ([files[model]] for files in images)))
+    count = CountImage([reader], Chosen())
+    sample = refuse_mismatches(count([files[model]]) for files in images)
     return detect_pred_ids((image for [(image, _, _)] in sample), reader.protocol)
 
 
-def _for_model(reader: MaskReader, ids: IdKind | None, pred_map: LabelMap | None) -> MaskReader:
-    """Return the reader that knows all the values of one model's files, and of the truth."""
-    protocol = reader.protocol.with_ids("pred", ids, pred_map)
-    if reader.colours:
-        protocol = _with_colours(protocol, reader.colours)
-    if reader.threshold is not None:
-        protocol = thresholds.with_foreground(protocol)
-    return replace(reader, protocol=protocol)
-
-
-def _with_colours(protocol: Protocol, table: ColourTable) -> Protocol:
-    colours = {COLOUR + colour: label for colour, label in table.classes.items()}
-    truth, pred = (protocol.encoding_of(side).extended(colours, NOT_IN_TABLE) for side in SIDES)
-    return protocol._replace(pred=pred, truth=truth)
-
-
 def _read_again(
-    read: Callable[[ImageFiles], tuple[Array, Array]], coco: CocoTruth | None, image: ImageScore
+    read: Callable[[ImageFiles], tuple[Array, Array]],
+    coco: CocoTruth | None,
+    image: ImageScore | ImageFiles,
 ) -> tuple[Array, Array]:
-    truth = str(image.truth_path)
-    return read(
-        ImageFiles("", str(image.pred_path), truth, "", coco.drawing(truth) if coco else None)
-    )
+    if isinstance(image, ImageScore):
+        image = ImageFiles(image.name, str(image.pred_path), str(image.truth_path))
+    return read(image._replace(draw_truth=coco.drawing(image.truth) if coco else None))

@@ -1,13 +1,13 @@
 """The work done on each image of a semantic folder run: read its masks and count their pairs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from regionkit._base.arrays import Array
 from regionkit._base.errors import InputError
 from regionkit._core.png import PlainPng
 from regionkit.io.files import blaming
+from regionkit.io.geometry import stated_spacing
 from regionkit.io.mask_type import Mask
 from regionkit.io.masks import read_mask
 from regionkit.semantic.black_and_white import WhiteSides, white_in_image
@@ -17,9 +17,9 @@ from regionkit.semantic.folder.palettes import refuse_renumbered
 from regionkit.semantic.folder.plain_pngs import read_plain_pngs, without_pixels
 from regionkit.semantic.folder.reading import Labels, MaskReader
 from regionkit.semantic.inputs import whole_labels
-from regionkit.semantic.masks import Masks, as_classes, measure_masks
+from regionkit.semantic.masks import Masks, as_classes
+from regionkit.semantic.measures.chosen import Chosen, MaskMeasures
 from regionkit.semantic.measures.instance_iou import check_instance_ids
-from regionkit.semantic.measures.measure import Measure
 from regionkit.semantic.pairs import CountedImage, ImageFiles, count_pairs
 from regionkit.semantic.protocol import Protocol
 
@@ -35,17 +35,20 @@ class ShapeMismatch(NamedTuple):
     true_shape: tuple[int, ...]
 
 
-@dataclass(frozen=True)
 class CountImage:
-    """Counts one image's files. Only the few values that occur are looked up, never each pixel."""
+    """Counts one image's files. Only the few values that occur are looked up, never each pixel.
 
-    readers: Sequence[MaskReader]  # one for each model
-    measures: Sequence[type[Measure]] = ()  # those that need whole masks
+    There is a reader for each model. The `chosen` measures are those that need whole masks.
+    """
+
+    def __init__(self, readers: Sequence[MaskReader], chosen: Chosen) -> None:
+        self.readers, self._chosen = readers, chosen
+        self._measures = [MaskMeasures(reader.protocol, chosen) for reader in readers]
 
     def __call__(self, image: Sequence[ImageFiles]) -> list[CountedFiles | ShapeMismatch]:
         """Count each model's prediction against the truth, which is read once."""
         files = image[0]
-        if not (self.measures or files.draw_truth) and self.readers[0].threshold is None:
+        if not (self._chosen.measures or files.draw_truth) and self.readers[0].threshold is None:
             try:
                 if counted := self._count_plain_pngs(image):
                     return counted
@@ -53,8 +56,7 @@ class CountImage:
                 pass  # the general way reads other files, and says what is wrong with bad ones
         truth = self._read_truth(files)
         instances = _read_instances(files.instances) if files.instances else None
-        models = zip(self.readers, image, strict=True)
-        return [self._count(reader, own, truth, instances) for reader, own in models]
+        return [self._count(model, own, truth, instances) for model, own in enumerate(image)]
 
     def read_masks(self, model: int, white: WhiteSides, files: ImageFiles) -> tuple[Array, Array]:
         """Read a scored image's prediction and truth again, as `as_classes` gives them."""
@@ -70,18 +72,22 @@ class CountImage:
         return read_truth(files.truth, self.readers[0].protocol.dataset)
 
     def _count(
-        self, reader: MaskReader, files: ImageFiles, true_mask: Mask, instances: Array | None
+        self, model: int, files: ImageFiles, true_mask: Mask, instances: Array | None
     ) -> CountedFiles | ShapeMismatch:
+        reader = self.readers[model]
         pred, truth = reader.read_pair(files, true_mask)
         shapes = pred.mask.pixels.shape, truth.mask.pixels.shape
         if shapes[0] != shapes[1]:
             return ShapeMismatch(files.pred, *shapes)
         masks = _as_masks(reader, pred, truth, _count_pairs(reader, pred, truth))
         image = CountedImage(masks.values, {}, files)
-        if self.measures:
+        if measure := self._measures[model]:
             check_values(image, reader.protocol)
             with blaming(files.truth):
-                measured = measure_masks(masks, reader.protocol, self.measures)
+                spacing = self._chosen.spacing
+                if spacing is None and self._chosen.needs_spacing:
+                    spacing = stated_spacing(true_mask.geometry)
+                measured = measure(masks._replace(spacing=spacing))
             image = image._replace(measured=measured)
         if instances is not None:
             with blaming(files.instances):
@@ -133,9 +139,15 @@ def _count_pairs(reader: MaskReader, pred: Labels, truth: Labels) -> Array:
     pixels = pred.mask.pixels, truth.mask.pixels
     with blaming(pred.path):
         is_volume = pixels[1].ndim > 2 and "V" not in (side.dtype.kind for side in pixels)
-        if is_volume and reader.output.class_axis is None:
+        if is_volume and reader.output.class_axis is None and not _has_no_channels(truth.mask):
             refuse_extra_axis(*pixels, reader.protocol.num_classes)
         return count_pairs(*pixels)
+
+
+def _has_no_channels(mask: Mask) -> bool:
+    """Tell whether the header says that every axis is in space. A TIFF's pages may be anything."""
+    grid = mask.geometry
+    return grid is not None and grid.format != "TIFF" and grid.shape == mask.pixels.shape
 
 
 def _as_masks(reader: MaskReader, pred: Labels, truth: Labels, stored: Array) -> Masks:

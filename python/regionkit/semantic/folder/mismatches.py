@@ -5,6 +5,7 @@ from itertools import chain, islice
 from typing import cast
 
 from regionkit._base.checks import listing
+from regionkit.io.alignment import REVERSE_AXES
 from regionkit.io.files import FileError
 from regionkit.semantic.folder.job import CountedFiles, ShapeMismatch
 
@@ -27,6 +28,8 @@ def _error(mismatches: list[ShapeMismatch]) -> FileError:
     _, shape, true_shape = mismatches[0]
     if len(shape) != len(true_shape):
         advice = "For logits or one-hot masks, give --class-axis (class_axis)"
+    elif shape == true_shape[::-1] and len(shape) > 2:
+        advice = REVERSE_AXES
     elif shape == true_shape[::-1]:
         advice = "One side is transposed; EXIF tags are not applied to semantic masks"
     else:

@@ -49,7 +49,7 @@ def refuse_renumbered(pred: Mask, truth: Mask, masks: Masks, protocol: Protocol)
     Image editors and PNG optimisers keep a mask's colours, and number them afresh in a palette of
     just those that occur.
     """
-    _, _, stored, values = masks
+    stored, values = masks.stored, masks.values
     sides = [(pred, stored[:, 0]), (truth, stored[:, 1])]
     if not (trimmed := [side for side in sides if _is_trimmed(*side)]):
         return

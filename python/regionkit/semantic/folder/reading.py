@@ -1,36 +1,44 @@
 """What the values in a mask's file mean: labels, colours, a cut-out, scores or soft levels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from regionkit._base.alpha import AlphaRule
 from regionkit._base.arrays import Array, as_buffer
 from regionkit._base.errors import InputError
+from regionkit.io.alignment import align, in_fitting_order
 from regionkit.io.files import blaming
 from regionkit.io.grey_maps import grey_levels
 from regionkit.io.mask_type import Mask
 from regionkit.io.masks import read_mask
-from regionkit.semantic.cells import Side
+from regionkit.semantic.cells import SIDES, Side
 from regionkit.semantic.class_axis import hot_entries
-from regionkit.semantic.encoding import COLOUR
+from regionkit.semantic.encoding import COLOUR, LabelMap
 from regionkit.semantic.folder.channels import one_band, squeezed
 from regionkit.semantic.folder.palettes import GREY, colours_of, greys_or_colours
-from regionkit.semantic.folder.thresholds import FOREGROUND, holds_labels, thresholded
+from regionkit.semantic.folder.thresholds import (
+    FOREGROUND,
+    holds_labels,
+    thresholded,
+    with_foreground,
+)
 from regionkit.semantic.formats.class_tables import ColourTable
 from regionkit.semantic.inputs import label_buffer, whole_labels
 from regionkit.semantic.outputs import Output
 from regionkit.semantic.pairs import ImageFiles
+from regionkit.semantic.presets import IdKind
 from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.resizing import Shape, nearest
 
 NO_DATA_BELOW = np.float64(-1e30)
+NOT_IN_TABLE = "the colour table has no such row"
 
 
 class Labels(NamedTuple):
-    """A file's labels, as a buffer in which a colour is one item."""
+    """A file's labels, in which a colour is one item. A volume keeps its order in memory."""
 
     path: str
     mask: Mask
@@ -46,10 +54,26 @@ class MaskReader:
     output: Output = Output()  # noqa: RUF009
     threshold: float | None = None  # a share of white, for both sides
     alpha: AlphaRule = "auto"
+    ignore_geometry: bool = False
+
+    def for_model(self, ids: IdKind | None, pred_map: LabelMap | None) -> Self:
+        """Return the reader that knows all the values of one model's files, and of the truth."""
+        protocol = self.protocol.with_ids("pred", ids, pred_map)
+        if self.colours:
+            colours = {COLOUR + colour: label for colour, label in self.colours.classes.items()}
+            truth, pred = (protocol.encoding_of(s).extended(colours, NOT_IN_TABLE) for s in SIDES)
+            protocol = protocol._replace(pred=pred, truth=truth)
+        if self.threshold is not None:
+            protocol = with_foreground(protocol)
+        return replace(self, protocol=protocol)
 
     def read_pair(self, files: ImageFiles, truth: Mask) -> tuple[Labels, Labels]:
         """Read a prediction, and return it and its truth as labels."""
         pred = read_mask(files.pred)
+        if pred.geometry:
+            with blaming(files.pred):
+                turned = align(pred.pixels, pred.geometry, truth.geometry, self.ignore_geometry)
+            pred = pred._replace(pixels=turned)
         # A picture of one band holds labels, as a baseline's may beside another model's logits.
         is_one_band = pred.bits and pred.pixels.ndim == truth.pixels.ndim == 2
         is_one_channel = self.threshold is not None and pred.pixels.squeeze().ndim <= 2
@@ -60,7 +84,9 @@ class MaskReader:
         else:
             labels, true_labels = self._without_class_axis(files, pred, truth)
         pixels, shape = labels.mask.pixels, true_labels.mask.pixels.shape
-        if self.output.resize and pixels.ndim == len(shape) and pixels.shape != shape:
+        if (turned := in_fitting_order(pixels, shape, self.ignore_geometry)) is not pixels:
+            labels = labels._replace(mask=labels.mask._replace(pixels=turned))
+        elif self.output.resize and pixels.ndim == len(shape) and pixels.shape != shape:
             resized = labels.mask._replace(pixels=nearest(pixels, shape))
             labels = Labels(labels.path, resized, (*labels.ways, "resized"))
         return labels, true_labels
@@ -128,7 +154,7 @@ class MaskReader:
             if mask.pixels.dtype.kind != "V":
                 advice = "; for logits give --class-axis, for one channel --threshold"
                 labels = whole_labels(self._without_no_data(mask.pixels), "a mask", advice)
-                mask = mask._replace(pixels=label_buffer(labels))
+                mask = mask._replace(pixels=labels if labels.ndim > 2 else label_buffer(labels))
             return Labels(path, mask, ways)
 
     def _without_no_data(self, pixels: Array) -> Array:

@@ -13,7 +13,7 @@ from regionkit.semantic.folder import thresholds
 from regionkit.semantic.folder.ids import refuse_other_ids
 from regionkit.semantic.folder.job import CountedFiles, check_values
 from regionkit.semantic.folder.reading import MaskReader
-from regionkit.semantic.measures.measure import Measure
+from regionkit.semantic.measures.chosen import Chosen
 from regionkit.semantic.pairs import CountedImage, Pairs
 from regionkit.semantic.presets import IdKind
 from regionkit.semantic.result import SemanticResult
@@ -26,14 +26,14 @@ class Tally:
         self,
         reader: MaskReader,
         pred_ids: IdKind | None,
-        measures: Sequence[type[Measure]],
+        chosen: Chosen,
         per_image: bool,
     ) -> None:
         self.true_values: set[int] = set()
         self._reader, self._pred_ids = reader, pred_ids
         self._readings = {side: Readings() for side in SIDES}
         cells = empty_cells(reader.protocol.num_classes)
-        self.counts = Accumulator(reader.protocol, cells, measures, per_image, inspect=self._check)
+        self.counts = Accumulator(reader.protocol, cells, chosen, per_image, inspect=self._check)
 
     def add(self, counted: CountedFiles) -> None:
         """Add the next image."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from regionkit._base.arrays import Array
 from regionkit.semantic.boundary import boundary_counts
+from regionkit.semantic.masks import Masks, as_classes
 from regionkit.semantic.measures.measure import Batch, Measure, Score
 from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.scores import Areas, ratio
@@ -16,18 +17,20 @@ class BoundaryIoU(Measure):
 
     name = "boundary"
     needs = "masks"
+    summary = "Boundary IoU"
     scores = (
         Score("mean_boundary_iou", "Boundary IoU"),
         Score("boundary_iou", "Boundary IoU", "class"),
     )
 
     def __init__(self, protocol: Protocol, keep_images: bool) -> None:
+        self.protocol = protocol
         self._counts = np.zeros((2, protocol.num_classes), np.int64)
 
-    @staticmethod
-    def of_masks(pred: Array, truth: Array, num_classes: int) -> Array:
+    def of_masks(self, masks: Masks) -> Array:
         """Count each class's intersection and union of bands."""
-        return boundary_counts(pred, truth, num_classes, ignore_index=num_classes)
+        count = self.protocol.num_classes
+        return boundary_counts(*as_classes(masks, self.protocol), count, ignore_index=count)
 
     def add(self, batch: Batch) -> None:
         """Add the images' counts."""

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeAlias
 
-from regionkit._base.arrays import Array
 from regionkit.semantic.black_and_white import WhiteSides
+from regionkit.semantic.masks import Masks
 from regionkit.semantic.pairs import CountedImage, Pairs
 from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.scores import Areas
@@ -19,10 +19,19 @@ class Score(NamedTuple):
 
     field: str
     label: str
-    per: Literal["dataset", "class", "category"] = "dataset"
+    # Regions are those of `SemanticResult.cases`: the classes, unless the user joined some.
+    per: Literal["dataset", "class", "category", "region"] = "dataset"
     is_higher_better: bool = True
     is_headline: bool = True  # a paper's table shows it
     is_share: bool = True  # from 0 to 1, and so shown there in percent
+
+
+class Option(NamedTuple):
+    """A keyword of the meter and the folder run, and a flag of the command, for one measure."""
+
+    name: str
+    type: Any
+    help: str  # for the command
 
 
 class Batch(NamedTuple):
@@ -37,19 +46,25 @@ class Batch(NamedTuple):
 class Measure:
     """The running totals of some scores. One that needs only the matrix defines only `fields`.
 
-    With `keep_images`, the user has asked for each image's own scores too.
+    With `keep_images`, the user has asked for each image's own scores too. Those of its
+    `options` that the user gave are further keywords.
     """
 
     name: ClassVar[str]  # if it needs masks: the keyword and the flag that ask for it
     needs: ClassVar[Needs] = "matrix"
     scores: ClassVar[tuple[Score, ...]]
+    summary: ClassVar[str]  # if it needs masks: what its flag adds
+    options: ClassVar[tuple[Option, ...]] = ()
 
     def __init__(self, protocol: Protocol, keep_images: bool) -> None:
         self.protocol = protocol
 
-    @staticmethod
-    def of_masks(pred: Array, truth: Array, num_classes: int) -> Any:
-        """Measure one image's uint16 classes, with `num_classes` for void. Runs on any worker."""
+    def settings(self) -> dict[str, object]:
+        """Return the options that must be equal for a merge."""
+        return {}
+
+    def of_masks(self, masks: Masks) -> Any:
+        """Measure one image. This runs on any worker, so it leaves the totals alone."""
 
     def add(self, batch: Batch) -> None:
         """Add the next images. What `of_masks` gave is in `image.measured[batch.white][name]`."""

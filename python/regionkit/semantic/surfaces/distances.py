@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-import numpy as np
-
 from regionkit._base.arrays import Array, ArrayLike
 from regionkit._base.errors import InputError
-from regionkit.semantic.black_and_white import WHITE
+from regionkit.semantic.black_and_white import WHITE, white_sides
+from regionkit.semantic.cells import add_codes, empty_cells
 from regionkit.semantic.class_axis import refuse_extra_axis
-from regionkit.semantic.confusion import confusion_matrix
-from regionkit.semantic.inputs import IgnoreIndex, classes_and_void, label_pair, whole_labels
-from regionkit.semantic.protocol import make_protocol
+from regionkit.semantic.inputs import IgnoreIndex, classes_and_void, label_pair
+from regionkit.semantic.pairs import Pairs, count_pairs
+from regionkit.semantic.protocol import Protocol, make_protocol
 from regionkit.semantic.surfaces.comparison import Convention, Spacing
 from regionkit.semantic.surfaces.regions import Regions
 from regionkit.semantic.surfaces.result import SurfaceDistances
@@ -84,11 +83,11 @@ def surface_distances(
     if truth.ndim == 3 and spacing is None:
         _refuse_channels(pred, truth, count)
     result = scorer(pred, truth, spacing)
-    # A mask of 0 and 255 looks like one with no class. The matrix knows when to refuse it.
+    # A mask of 0 and 255 looks like one with no class.
     overlaps = zip(scorer.classes, result.dice.tolist(), strict=True)
     is_blank = not any(dice > 0 and 0 not in classes for classes, dice in overlaps)
     if is_blank and ignore_index == "auto" and WHITE in (pred.max(), truth.max()):
-        confusion_matrix(pred.ravel(), truth.ravel(), count)
+        _refuse_white(pred, truth, scorer.protocol)
     return result
 
 
@@ -111,9 +110,14 @@ _cached_scorer: Callable[..., SurfaceScorer] = lru_cache(maxsize=16, typed=True)
 def _one_case(value: ArrayLike, name: str) -> ArrayLike:
     if isinstance(value, list | tuple) and value and getattr(value[0], "ndim", 0) > 1:
         raise InputError(f"{name} is a list: give one case at a time, or stack a volume's slices")
-    if isinstance(value, np.ndarray) and value.dtype.kind == "f" and value.flags.f_contiguous:
-        return whole_labels(value.T, name).T  # as nibabel gives them; this spares two transposes
     return value
+
+
+def _refuse_white(pred: Array, truth: Array, protocol: Protocol) -> None:
+    cells = empty_cells(protocol.num_classes)
+    codes = protocol.decode(Pairs.stack([count_pairs(pred, truth)]))
+    add_codes(cells, codes.pred, codes.truth, codes.pixels)
+    white_sides(cells, protocol, (), is_one_call=True)
 
 
 def _refuse_channels(pred: Array, truth: Array, num_classes: int) -> None:

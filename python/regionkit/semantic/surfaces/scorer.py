@@ -44,6 +44,8 @@ class SurfaceScorer:
             left_out = {void} if include_background else {void, 0}
             self.names = protocol.names
             self.classes = [() if label in left_out else (label,) for label in range(count)]
+        elif include_background:
+            raise InputError("give regions or include_background, not both: a region may list 0")
         else:
             named = checked_regions(regions, count)
             self.names, self.classes = tuple(named), list(named.values())
