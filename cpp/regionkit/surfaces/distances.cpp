@@ -76,6 +76,7 @@ Distances DistanceFinder::measure(const Surface& from, const Surface& to, const 
   Extent targets;
   targets.add(to.strips);
 
+  percentiles.expect(from.size);
   double sum = 0, within = 0, beyond = 0, max = 0;
   const auto add = [&](double distance, double weight) {
     sum += distance * weight;

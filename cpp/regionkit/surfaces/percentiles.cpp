@@ -14,6 +14,12 @@ constexpr double rounding = 1e-13;
 Percentiles::Percentiles(double total, double lowest)
     : total_(total), needed_((1 - lowest + 2 * rounding) * total) {}
 
+// Room that is never used costs nothing, but each block that a vector outgrows stays resident.
+void Percentiles::expect(std::size_t count) {
+  const double kept = std::min(1.0, 2 * needed_ / total_);
+  samples_.reserve(samples_.size() + static_cast<std::size_t>(kept * count));
+}
+
 double Percentiles::interpolated(double share) {
   const double rank = share * (total_ - 1), below = std::floor(rank);
   const double low = with_above(total_ - 1 - below);

@@ -11,6 +11,9 @@ class Percentiles {
   // `total` is the weight that will be added, and `lowest` the lowest share that will be asked for.
   Percentiles(double total, double lowest);
 
+  // Makes room for what will be kept of this many more distances.
+  void expect(std::size_t count);
+
   void add(double distance, double weight) {
     if (distance <= floor_) return;
     samples_.push_back({distance, weight});

@@ -65,7 +65,7 @@ std::optional<std::vector<Region>> find_regions(const Labels& pred, const Labels
                                                 Index shape, std::size_t first, std::size_t end,
                                                 Pacer& pacer) {
   std::vector<Region> regions(end - first);
-  const std::size_t most_strips = (1 << 16) + shape[0] * shape[1] * shape[2] / 24;
+  const std::size_t most_strips = (1 << 16) + shape[0] * shape[1] * shape[2] / 48;
   std::size_t strip_count = 0;
   const auto add = [&](Strips Region::* side, std::int64_t region, Index place,
                        std::uint64_t bits) {

@@ -65,6 +65,7 @@ void find_border_voxels(const Strips& voxels, const BitGrid& inside, const GridL
 void find_border_corners(const Strips& voxels, const BitGrid& inside, const GridLayout& layout,
                          const PatchAreas& areas, Surface& surface) {
   surface.grid.start(layout);
+  surface.strips.reserve(voxels.size() + voxels.size() / 4);
   const auto visit = [&](Index place) {
     const std::ptrdiff_t index = layout.index(place);
     if (surface.grid[index]) return;
@@ -82,6 +83,8 @@ void find_border_corners(const Strips& voxels, const BitGrid& inside, const Grid
       }
     }
   }
+  // With room to spare, the next region of a noisy prediction needs no second block.
+  if (surface.size > surface.patches.capacity()) surface.patches.reserve(2 * surface.size);
   surface.patches.resize(surface.size);
   std::uint8_t* next = surface.patches.data();
   std::array<std::size_t, 256> counts{};
