@@ -13,7 +13,7 @@ from regionkit.semantic.batches import each_image, split
 from regionkit.semantic.black_and_white import WHITE, WhiteSides
 from regionkit.semantic.cells import VOID_PRED, VOID_TRUTH, add_codes, copy_matrix, void_as_class_1
 from regionkit.semantic.class_axis import refuse_extra_axis
-from regionkit.semantic.inputs import each_pair, is_list_of_images, label_pair
+from regionkit.semantic.inputs import each_pair, label_pair
 from regionkit.semantic.masks import Masks
 from regionkit.semantic.measures.chosen import Chosen, MaskMeasures
 from regionkit.semantic.measures.measure import Batch
@@ -56,8 +56,8 @@ class Accumulator:
         self._waiting: list[CountedImage] = []
         self._waiting_pairs = 0
         self._needs_pairs = any(measure.needs != "matrix" for measure in chosen.measures)
-        self._chosen = chosen
-        self._on_masks = MaskMeasures(protocol, chosen) if self._needs_pairs else None
+        self._spacing, self._needs_spacing = chosen.spacing, chosen.needs_spacing
+        self._on_masks = MaskMeasures(protocol, chosen) if chosen.needs_masks else None
         self._measures = {
             white: chosen.start(protocol.with_white(white), keep_images)
             for white in (
@@ -74,7 +74,7 @@ class Accumulator:
         if output is None and not self._needs_pairs:  # the core takes plain arrays as they are
             is_added = core.add_if_plain(pred, truth, void, cells, pred_table, truth_table)
         if not is_added:
-            is_list = self._needs_pairs and (is_list_of_images(pred) or is_list_of_images(truth))
+            is_list = isinstance(pred, (list, tuple)) or isinstance(truth, (list, tuple))
             labels = [self._labels(*pair, output) for pair in each_pair(pred, truth)]
             pred, truth = labels[0] if len(labels) == 1 else map(list, zip(*labels, strict=True))
             if not self._needs_pairs:
@@ -188,8 +188,8 @@ class Accumulator:
     ) -> None:
         """Count each image by itself. This also finds the error in arrays that the core refused."""
         if self._needs_pairs:
-            spacing = self._chosen.spacing if spacing is None else spacing
-            how = is_list, self._image_axes, spacing, self._chosen.needs_spacing
+            spacing = self._spacing if spacing is None else spacing
+            how = is_list, self._image_axes, spacing, self._needs_spacing
             counted = [self._count(*image) for image in each_image(labels, *how)]
         else:
             sides = [map(self._split, pair) for pair in labels]

@@ -30,6 +30,9 @@ def each_image(
         raise InputError(f"spacing has {spaced_axes} numbers, but image_axes is {image_axes}")
     images: list[tuple[Array, Array]] = []
     for pred, truth in pairs:
+        if truth.ndim == 2 and image_axes != 1:
+            images.append((pred, truth))
+            continue
         axes, long_axes = image_axes or spaced_axes, sum(length > 1 for length in truth.shape)
         if axes in (None, 2) and has_channels(truth.shape):
             raise InputError(

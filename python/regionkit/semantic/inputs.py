@@ -32,7 +32,7 @@ def classes_and_void(num_classes: object, ignore_index: IgnoreIndex) -> tuple[in
 
 def each_pair(pred: ArrayLike, truth: ArrayLike) -> Iterable[tuple[ArrayLike, ArrayLike]]:
     """Return two arrays as one pair, or two lists of images, whose sizes may vary, as many."""
-    if not (is_list_of_images(pred) or is_list_of_images(truth)):
+    if not (_is_list_of_images(pred) or _is_list_of_images(truth)):
         return ((pred, truth),)
     if np.isscalar(pred) or np.isscalar(truth):
         raise InputError("one of pred and truth is a list of images, but the other is one number")
@@ -95,8 +95,7 @@ def label_buffer(labels: Array) -> Array:
     return as_buffer(labels).view(bool) if labels.dtype.kind == "b" else as_buffer(labels)
 
 
-def is_list_of_images(value: ArrayLike) -> bool:
-    """Tell a list of images from a nested list that is one image."""
+def _is_list_of_images(value: ArrayLike) -> bool:
     if not (isinstance(value, (list, tuple)) and value):
         return False
     if isinstance(first := value[0], list | tuple):  # a row of one image, or a whole image

@@ -81,13 +81,13 @@ class CountImage:
             return ShapeMismatch(files.pred, *shapes)
         masks = _as_masks(reader, pred, truth, _count_pairs(reader, pred, truth))
         image = CountedImage(masks.values, {}, files)
-        if measure := self._measures[model]:
+        if self._chosen.measures:
             check_values(image, reader.protocol)
             with blaming(files.truth):
                 spacing = self._chosen.spacing
                 if spacing is None and self._chosen.needs_spacing:
                     spacing = stated_spacing(true_mask.geometry)
-                measured = measure(masks._replace(spacing=spacing))
+                measured = self._measures[model](masks._replace(spacing=spacing))
             image = image._replace(measured=measured)
         if instances is not None:
             with blaming(files.instances):

@@ -25,6 +25,11 @@ class Chosen(NamedTuple):
     spacing: Spacing = None
 
     @property
+    def needs_masks(self) -> bool:
+        """Whether any of them goes over whole masks."""
+        return any(measure.needs == "masks" for measure in self.measures)
+
+    @property
     def needs_spacing(self) -> bool:
         """Whether any of them measures lengths."""
         return any(SPACING in measure.options for measure in self.measures)
@@ -61,16 +66,13 @@ def no_effect(option: str) -> InputError:
 
 
 class MaskMeasures:
-    """Measures an image under each possible reading of 255. With no measures, it is false."""
+    """Measures an image under each possible reading of 255."""
 
     def __init__(self, protocol: Protocol, chosen: Chosen) -> None:
         on_masks = Chosen({m: own for m, own in chosen.measures.items() if m.needs == "masks"})
         readings = black_and_white.possible_readings(black_and_white.undecided_sides(protocol))
         self._protocol = protocol
         self._measures = {white: on_masks.start(protocol.with_white(white)) for white in readings}
-
-    def __bool__(self) -> bool:
-        return bool(self._measures[()])
 
     def __call__(self, masks: Masks) -> dict[WhiteSides, dict[str, Any]]:
         """Return each `of_masks` by name. Readings that make no difference are measured once."""
