@@ -24,7 +24,8 @@ OTHERS = {
     "reference.consensus": ["aggregate_boxes"],
     "reference.crowd": ["aggregate_crowd"],
     "report.foreground_tables": ["write_per_image", "write_table"],
-    "report.semantic_tables": ["write_semantic_table"],
+    "report.semantic_tables": ["write_case_table", "write_semantic_table"],
+    "semantic.formats.nnunet": ["read_dataset_json"],
 }
 
 

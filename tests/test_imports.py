@@ -20,10 +20,10 @@ LAYERS = {
     "io": BASE,
     "io.crowd": {*FILES, "consensus"},
     "_run": FILES,
-    "semantic": {*BASE, "semantic.measures", "semantic.presets"},
+    "semantic": {*BASE, "semantic.measures", "semantic.presets", "semantic.surfaces"},
     "semantic.presets": {"semantic"},
     "semantic.surfaces": {*BASE, "semantic", "semantic.presets"},
-    "semantic.measures": {*BASE, "semantic"},
+    "semantic.measures": {*BASE, "semantic", "semantic.surfaces"},
     "semantic.formats": {*FILES, "semantic"},
     "semantic.folder": {
         *RUNS,

@@ -2,10 +2,10 @@ import signal
 import subprocess
 import sys
 
+import deflate
 import pytest
 
 import regionkit as rk
-from regionkit.io import png
 from regionkit.io.files import FileError
 
 SEMANTIC = "semantic", "--pred", "semantic/pred", "--truth", "semantic/truth", "--num-classes"
@@ -21,7 +21,7 @@ def test_a_bug_is_not_blamed_on_the_file(command, monkeypatch, kind):
     def fail(*_):
         raise kind("our mistake")
 
-    monkeypatch.setattr(png, "_read_rows", fail)
+    monkeypatch.setattr(deflate, "zlib_decompress", fail)
     with pytest.raises(kind) as raised:
         rk.evaluate_semantic("semantic/pred", "semantic/truth", 5)
     assert not isinstance(raised.value, FileError)

@@ -83,6 +83,16 @@ def test_table_files(command):
     assert "| Method | Boundary IoU ↑ |" in Path("t.md").read_text("utf-8")
 
 
+def test_files_hold_the_intervals_that_were_asked_for(command):
+    more = "--baseline", "worse", "--bootstrap", 50, "--out", "t.csv", "t.md", "t.tex"
+    result = command.json(*LINE[:-1], *more)
+    [row] = csv.DictReader(Path("t.csv").read_text().splitlines())
+    for field, column in ("interval", "miou_interval"), ("difference", "miou_against_baseline"):
+        assert float(row[f"{column}_low"]) == result[field]["low"]
+        for name in "t.md", "t.tex":
+            assert f" {100 * result[field]['low']:.2f} " in Path(name).read_text("utf-8")
+
+
 def test_a_file_of_another_kind_or_an_unknown_column_is_refused(command):
     Path("notes.md").write_text("mine")
     assert "choose another name" in command.error(*LINE, "--out", "notes.md")
@@ -118,5 +128,7 @@ def test_reduce_zero_label(command):
     meter = rk.SemanticMeter(2, reduce_zero_label=True)
     meter.update([0, 0, 1, 1, 0], [0, 1, 2, 2, 255])
     assert meter.result().confusion.tolist() == [[1, 0], [0, 2]]
+    with pytest.raises(ValueError, match="before the shift or after"):
+        rk.SemanticMeter(2, reduce_zero_label=True, ignore_index=0)
     with pytest.raises(ValueError, match="no truth_ids or truth_map"):
         rk.SemanticMeter(2, reduce_zero_label=True, truth_map={3: 1})

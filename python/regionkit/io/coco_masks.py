@@ -7,6 +7,7 @@ import numpy as np
 
 from regionkit._base.arrays import Array
 from regionkit._base.errors import InputError
+from regionkit._base.lazy import needs_extra
 from regionkit.io.documents import expecting
 
 # pycocotools walks along every outline, so a stray point far away would take all the memory.
@@ -30,10 +31,8 @@ def draw_labels(height: int, width: int, objects: Sequence[tuple[int, Any]]) -> 
 def _run_lengths(shape: Any, height: int, width: int) -> Array:
     """Return the lengths of the runs that lie outside and inside a segmentation, in turn."""
     if isinstance(shape, list):
-        try:
+        with needs_extra("coco", "Filling polygons"):
             from pycocotools import mask
-        except ImportError as error:
-            raise ImportError("polygons need pycocotools: install regionkit[coco]") from error
         if not (polygons := [points for points in map(_checked_polygon, shape) if len(points) > 4]):
             return np.array([height * width])
         shape = mask.merge(mask.frPyObjects(polygons, height, width))

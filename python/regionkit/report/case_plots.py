@@ -7,7 +7,7 @@ import numpy as np
 from regionkit._base.checks import one_of
 from regionkit._base.errors import InputError
 from regionkit.report.canvas import LINE_COLOURS
-from regionkit.report.plots import _hex, _label, new_figure
+from regionkit.report.plots import as_hex, axis_label, new_figure
 from regionkit.semantic import SemanticComparison, SemanticResult
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def plot_cases(result: SemanticResult | SemanticComparison, score: str = "dice")
     axes: Any = figure.subplots()
     height, handles = 0.8 / len(models), []
     for at, own in enumerate(values if len(shown) else ()):
-        colour = _hex(LINE_COLOURS[at % len(LINE_COLOURS)])
+        colour = as_hex(LINE_COLOURS[at % len(LINE_COLOURS)])
         drawn = axes.boxplot(
             [scores[scores >= 0] for scores in own.T[shown]],
             positions=np.arange(len(shown)) - 0.4 + (at + 0.5) * height,
@@ -63,7 +63,7 @@ def plot_cases(result: SemanticResult | SemanticComparison, score: str = "dice")
             flierprops={"markersize": 3, "markeredgecolor": colour},
         )
         handles.append(drawn["boxes"][0])
-    axes.set_yticks(range(len(shown)), [_label(models[0].class_names[c]) for c in shown])
+    axes.set_yticks(range(len(shown)), [axis_label(models[0].class_names[c]) for c in shown])
     axes.invert_yaxis()
     if heading.endswith("↓"):  # one missed organ would flatten all the other boxes
         axes.set_xscale("symlog", linthresh=1)
@@ -72,6 +72,6 @@ def plot_cases(result: SemanticResult | SemanticComparison, score: str = "dice")
     caveat = f", of the first {len(shown)} classes" * (len(shown) < len(occurring))
     axes.set(title=f"Each case's {models[0].labels()[score]}{caveat}", xlabel=heading)
     if len(handles) > 1:
-        names = [f" {_label(own.method or '')}" for own in results]
+        names = [f" {axis_label(own.method or '')}" for own in results]
         figure.legend(handles, names, loc="outside right upper", fontsize=9)
     return figure

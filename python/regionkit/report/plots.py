@@ -92,7 +92,7 @@ def plot_class_iou(result: SemanticResult) -> "Figure":
     columns = np.array_split(ranked, max(1, -(-len(ranked) // BARS_IN_A_COLUMN)))
     figure = new_figure(2.5 + 3 * len(columns), 1.3 + 0.19 * len(columns[0]))
     for axes, classes in zip(_row_of_axes(figure, len(columns)), columns, strict=True):
-        bars = axes.barh(range(len(classes)), result.iou[classes], color=_hex(BLUE))
+        bars = axes.barh(range(len(classes)), result.iou[classes], color=as_hex(BLUE))
         axes.bar_label(bars, fmt="%.2f", fontsize=8, padding=2)
         names = [axis_label(result.class_names[c]) for c in classes]
         axes.set_yticks(range(len(classes)), names, fontsize=9)
@@ -214,7 +214,7 @@ def plot_support(result: Consensus) -> "Figure":
     axes.hist(
         [result.support[np.isfinite(result.support)], result.dropped.support],
         bins=np.linspace(0, 1, 11).tolist(),
-        color=[_hex(BLUE), _hex(ORANGE)],
+        color=[as_hex(BLUE), as_hex(ORANGE)],
         label=["kept", "dropped"],
     )
     axes.set(title="Groups by support", xlabel="Share of viewers who drew it", ylabel="Groups")
@@ -248,12 +248,13 @@ def _shown_classes(result: SemanticResult) -> tuple[Array, str]:
     return largest[pixels[largest] > 0], caveat
 
 
-def _hex(colour: Colour) -> str:
+def as_hex(colour: Colour) -> str:
+    """Spell a colour as matplotlib takes it."""
     return f"#{bytes(colour).hex()}"
 
 
 def _line_styles() -> Iterable[dict[str, Any]]:
-    for dashes, colour in cycle(product(["-", "--", ":", "-."], map(_hex, LINE_COLOURS))):
+    for dashes, colour in cycle(product(["-", "--", ":", "-."], map(as_hex, LINE_COLOURS))):
         yield {"color": colour, "linestyle": dashes, "linewidth": 1.3}
 
 

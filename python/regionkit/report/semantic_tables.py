@@ -1,6 +1,6 @@
 """Semantic scores, as the files that go into a paper or a spreadsheet."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from regionkit.io.geometry import spelt
 from regionkit.report.table_files import Ranked, write_csv, write_scores
 from regionkit.semantic import SemanticComparison, SemanticResult
 from regionkit.semantic.measures.measure import Score
+from regionkit.semantic.result_tables import own_intervals
 
 
 def write_semantic_table(
@@ -65,8 +66,8 @@ def write_semantic_table(
             ranking[table.title] = _ranked(score)
     compared = [score for score in models.compared() if score in chosen] or models.compared()
     for score in compared[:1] if is_latex else compared:
-        table = models.intervals(score)
-        tables.append(_in_percent(table, table.columns if score.is_share else ()))
+        for table in models.intervals(score), *_asked_intervals(models, score):
+            tables.append(_in_percent(table, table.columns if score.is_share else ()))
     if not is_latex:
         tables.append(_in_percent(confusions := models.confusions(), confusions.columns))
     shown = [table for table in tables if table.rows and table.columns[1:]]
@@ -110,6 +111,17 @@ def write_case_table(path: PathLike, result: SemanticResult | SemanticComparison
     write_csv(path, Table("", columns, rows))
 
 
+def _asked_intervals(models: SemanticComparison, score: Score) -> Iterator[Table]:
+    """Yield the tables of `--bootstrap` and `--baseline`. They have no rows without those."""
+    kinds = (score.label, "with its 95% interval"), ("Difference", "less the baseline's")
+    for (column, title), found in zip(
+        kinds, zip(*map(own_intervals, models), strict=True), strict=True
+    ):
+        named = zip(models.methods, (own.get(score.field) for own in found), strict=True)
+        rows: list[list[Cell]] = [[m, x.estimate, x.low, x.high] for m, x in named if x]
+        yield Table(f"{score.label} {title}", ["Method", column, "From", "To"], rows)
+
+
 def _as_models(result: SemanticResult | SemanticComparison) -> SemanticComparison:
     if isinstance(result, SemanticComparison):
         return result
@@ -147,6 +159,11 @@ def _record(models: SemanticComparison) -> Table:
         for score in models.compared() if models.cases_against_best else ():
             interval = (models.cases_against_best[at] or {}).get(score.field)
             record |= _interval_cells(f"{score.field}_against_best", interval)
+        for kind, found in zip(
+            ("interval", "against_baseline"), own_intervals(result), strict=True
+        ):
+            for field, interval in found.items():
+                record |= _interval_cells(f"{field}_{kind}", interval) if interval else {}
         records.append(record | result.to_scalars(per_class=True))
     return Table("", list(records[0]), [[row.get(key) for key in records[0]] for row in records])
 

@@ -35,9 +35,14 @@ class Encoding:
     def __post_init__(self) -> None:
         self._values = np.array(values := sorted(self.table), np.int64)
         self._codes = np.array([self.table[value] for value in values], np.int64)
+        self._of_bytes = self._search(np.arange(256))
 
     def look_up(self, values: Array) -> Array:
         """Return each value's code, or `INVALID`."""
+        are_bytes = values.dtype == np.int64 and not np.bitwise_or.reduce(values, None) >> 8
+        return self._of_bytes[values] if are_bytes else self._search(values)
+
+    def _search(self, values: Array) -> Array:
         at = self._values[:-1].searchsorted(values)
         return np.where(self._values[at] == values, self._codes[at], INVALID)
 

@@ -88,6 +88,11 @@ class Protocol(NamedTuple):
         if reduce_zero:
             if ids is not None or label_map is not None:
                 raise InputError("reduce_zero_label is a map: give no truth_ids or truth_map")
+            if self.void is not None and 0 <= self.void <= self.num_classes:
+                raise InputError(
+                    f"reduce_zero_label makes 0 void already, and ignore_index {self.void} could "
+                    "be a value before the shift or after it: leave it out, or give truth_map"
+                )
             label_map = {0: None} | {label + 1: label for label in range(self.num_classes)}
         return self.with_ids("truth", ids, label_map)
 

@@ -29,11 +29,17 @@ def result_tables(result: "SemanticResult") -> list[Table]:
     return [table for table in tables if table.rows]
 
 
-def summary_scores(result: "SemanticResult") -> dict[str, float]:
-    """Return, by label, the scores of the whole dataset, each above its intervals."""
+def own_intervals(result: "SemanticResult") -> tuple[dict[str, Interval | None], ...]:
+    """Return, by field, the intervals of the scores, and those of their lead over the baseline."""
     cases = result.cases
     intervals = {"miou": result.interval, **((cases and cases.intervals) or {})}
     differences = {"miou": result.difference, **((cases and cases.differences) or {})}
+    return intervals, differences
+
+
+def summary_scores(result: "SemanticResult") -> dict[str, float]:
+    """Return, by label, the scores of the whole dataset, each above its intervals."""
+    cases, (intervals, differences) = result.cases, own_intervals(result)
     rows: dict[str, float] = {}
     for score in SCORES:
         if score.per != "dataset" or (value := getattr(result, score.field)) is None:

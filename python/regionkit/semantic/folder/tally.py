@@ -63,8 +63,8 @@ class Tally:
         protocol = self._reader.protocol
         if self._pred_ids:
             refuse_other_ids(batch, pairs, protocol, self._pred_ids)
-        truth, pred = np.unique(pairs.truth), np.unique(pairs.pred)
-        if INVALID in protocol.truth.look_up(truth) or INVALID in protocol.pred.look_up(pred):
+        truth = np.unique(pairs.truth)
+        if INVALID in protocol.truth.look_up(truth) or INVALID in protocol.pred.look_up(pairs.pred):
             for image in batch:
                 check_values(image, protocol)
         self.true_values.update(truth.tolist())

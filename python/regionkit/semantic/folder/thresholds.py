@@ -12,7 +12,7 @@ from regionkit.semantic.black_and_white import WHITE
 from regionkit.semantic.cells import Side
 from regionkit.semantic.encoding import COLOUR, Encoding
 from regionkit.semantic.inputs import label_buffer
-from regionkit.semantic.outputs import FOR_LOGITS, OVERSHOOT, check_two_classes
+from regionkit.semantic.outputs import FOR_LOGITS, OVERSHOOT, check_scale, check_two_classes
 from regionkit.semantic.pairs import values_in
 from regionkit.semantic.protocol import Protocol
 from regionkit.semantic.resizing import Shape, upsampled_above
@@ -53,8 +53,8 @@ def thresholded(
 ) -> tuple[Mask, tuple[str, ...]]:
     """Return where levels, resized to any `shape`, are above a share of white, and their ways."""
     low, high = levels.min(), levels.max()
-    are_logits = not share and low == low  # any number but NaN can be compared with 0
-    if levels.dtype.kind == "f" and (are_logits or (low >= -OVERSHOOT and high <= 1 + OVERSHOOT)):
+    if levels.dtype.kind == "f" and (not share or (low >= -OVERSHOOT and high <= 1 + OVERSHOOT)):
+        check_scale(levels, low, high, share)
         white = 1
     else:
         white = 65535 if levels.dtype == np.uint16 and high != 255 else 255
