@@ -40,6 +40,8 @@ LAYERS = {
     "proposals.formats": {*FILES, "proposals"},
     "proposals.folder": {*RUNS, "proposals", "proposals.formats"},
     "consensus": BASE,
+    "consensus.masks": BASE,
+    "consensus.folder": {*RUNS, "consensus.masks"},
     "datasets": FILES,
     "reference": set(),
     "report": {

@@ -91,6 +91,7 @@ void bind_foreground(py::module_ module);
 void bind_proposals(py::module_ module);
 void bind_recall(py::module_ module);
 void bind_consensus(py::module_ module);
+void bind_masks(py::module_ module);
 void bind_tables(py::module_ module);
 
 }  // namespace regionkit::bindings

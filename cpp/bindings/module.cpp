@@ -30,5 +30,6 @@ PYBIND11_MODULE(_core, module) {
   bind_proposals(module.def_submodule("proposals"));
   bind_recall(module.def_submodule("recall"));
   bind_consensus(module.def_submodule("consensus"));
+  bind_masks(module.def_submodule("masks"));
   bind_tables(module.def_submodule("tables"));
 }

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from regionkit._base.lazy import lazy_exports
 from regionkit.consensus import BoxAgreement, Consensus, aggregate_boxes, box_agreement
+from regionkit.consensus.masks import MaskConsensus, aggregate_masks
 from regionkit.foreground import ForegroundComparison, ForegroundMeter, ForegroundResult, e_measure
 from regionkit.proposals import (
     MergeTree,
@@ -27,6 +28,7 @@ from regionkit.semantic.surfaces import SurfaceDistances, surface_distances
 
 # What reads files needs Pillow, so it is imported on first use.
 if TYPE_CHECKING:
+    from regionkit.consensus.folder import merge_masks
     from regionkit.foreground.folder import evaluate_foreground
     from regionkit.foreground.video import VideoResult, evaluate_video
     from regionkit.proposals.folder import (
@@ -43,6 +45,7 @@ else:
         globals(),
         VideoResult="regionkit.foreground.video",
         evaluate_video="regionkit.foreground.video",
+        merge_masks="regionkit.consensus.folder",
         FailedPhotosError="regionkit.proposals.folder",
         evaluate_foreground="regionkit.foreground.folder",
         evaluate_proposals="regionkit.proposals.folder",
@@ -62,6 +65,7 @@ __all__ = [
     "ForegroundComparison",
     "ForegroundMeter",
     "ForegroundResult",
+    "MaskConsensus",
     "MergeTree",
     "Proposals",
     "RecallResult",
@@ -72,6 +76,7 @@ __all__ = [
     "SurfaceDistances",
     "VideoResult",
     "aggregate_boxes",
+    "aggregate_masks",
     "box_agreement",
     "compare_semantic",
     "confusion_matrix",
@@ -83,6 +88,7 @@ __all__ = [
     "export_proposals",
     "felzenszwalb",
     "mean_iou",
+    "merge_masks",
     "miou_interval",
     "proposal_recall",
     "propose_regions",

@@ -1,6 +1,7 @@
 from . import arrays as arrays
 from . import consensus as consensus
 from . import foreground as foreground
+from . import masks as masks
 from . import one_hot as one_hot
 from . import png as png
 from . import proposals as proposals

@@ -27,6 +27,7 @@ COMMANDS = {
     "propose": "Propose object boxes for photos.",
     "recall": "Score proposals against annotated objects.",
     "consensus": "Merge people's or detectors' boxes, and measure agreement.",
+    "masks": "Merge several people's masks into one set.",
 }
 
 

@@ -11,6 +11,7 @@ from regionkit.io import nifti, nrrd, tiff_stacks
 from regionkit.io.alignment import REVERSE_AXES, align, in_fitting_order
 from regionkit.io.files import FileError, PathLike, blaming, writing
 from regionkit.io.geometry import Geometry, spelt, stated_spacing
+from regionkit.io.mask_type import Mask
 from regionkit.io.masks import read_mask
 from regionkit.io.voxels import meant_values, smallest_type
 
@@ -79,7 +80,11 @@ def read_volume(path: PathLike) -> Volume:
     >>> read_volume("a.tif").spacing
     (3.0, 1.0, 1.0)
     """
-    mask = read_mask(path)
+    return as_volume(read_mask(path), path)
+
+
+def as_volume(mask: Mask, path: PathLike) -> Volume:
+    """Refuse the mask that was read from `path` unless it has one whole label for each voxel."""
     with blaming(path):
         labels, geometry = mask.pixels, mask.geometry
         if mask.is_lossy:

@@ -1,0 +1,148 @@
+#include "regionkit/masks/kernels/votes.hpp"
+
+#include <bit>
+#include <cstring>
+
+#include "regionkit/simd/vectors.hpp"
+
+namespace regionkit::simd {
+namespace {
+
+using masks::block;
+using masks::Stack;
+using Bytes = xsimd::batch<std::uint8_t>;
+constexpr std::size_t lanes = Bytes::size, parts = block / lanes;
+
+std::uint64_t equal_bits(const std::uint8_t* bytes, std::uint8_t value) {
+  std::uint64_t bits = 0;
+  for (std::size_t i = 0; i < block; i += lanes) {
+    bits |= (Bytes::load_unaligned(bytes + i) == Bytes(value)).mask() << i;
+  }
+  return bits;
+}
+
+// Reading a few masks side by side keeps more loads from memory under way.
+template <std::size_t people>
+void add_changes(const std::uint8_t* const* masks, std::size_t start, std::size_t from,
+                 std::size_t to, std::uint8_t* __restrict differs) {
+  const std::uint8_t* rows[people];
+  for (std::size_t p = 0; p < people; ++p) rows[p] = masks[p] + start;
+  for (; from + block <= to; from += block) {
+    for (const std::uint8_t* row : rows) fetch_ahead(row + from, masks::tile);
+    for (std::size_t i = from; i < from + block; i += lanes) {
+      Bytes any = Bytes::load_unaligned(differs + i);
+      for (const std::uint8_t* row : rows) {
+        any |= Bytes::load_unaligned(row + i) ^ Bytes::load_unaligned(row + i - 1);
+      }
+      any.store_unaligned(differs + i);
+    }
+  }
+  for (; from < to; ++from) {
+    for (const std::uint8_t* row : rows) differs[from] |= row[from] ^ *(row + from - 1);
+  }
+}
+
+void find_changes(const Stack& stack, std::size_t start, std::size_t pixels,
+                  std::uint64_t* changes) {
+  alignas(block) std::uint8_t differs[masks::tile] = {};
+  const std::size_t from = differs[0] = start == 0;
+  constexpr decltype(&add_changes<1>) add[] = {add_changes<1>, add_changes<2>, add_changes<3>,
+                                               add_changes<4>};
+  for (std::size_t p = 0; p < stack.people; p += 4) {
+    add[stack.people - p < 4 ? stack.people - p - 1 : 3](stack.masks + p, start, from, pixels,
+                                                         differs);
+  }
+  for (std::size_t i = 0; i < pixels; i += block) changes[i / block] = ~equal_bits(differs + i, 0);
+}
+
+// Finds who gave `label` to each pixel of a block, as bits for each person and as a count.
+template <class Count>
+void find_votes(const Stack& stack, std::size_t start, std::uint8_t label,
+                std::uint64_t* __restrict bits, Count* __restrict votes) {
+  const Bytes wanted(label), ceiling(stack.ceiling);
+  const std::uint8_t* const* masks = stack.masks;
+  std::memset(votes, 0, block * sizeof(Count));
+  for (std::size_t p = 0; p < stack.people;) {
+    const std::size_t end = p + 255 < stack.people ? p + 255 : stack.people;  // a byte holds these
+    Bytes sums[parts];
+    for (Bytes& sum : sums) sum = Bytes(0);
+    for (; p < end; ++p) {
+      std::uint64_t found = 0;
+      for (std::size_t i = 0; i < parts; ++i) {
+        const auto same =
+            min(Bytes::load_unaligned(masks[p] + start + i * lanes), ceiling) == wanted;
+        sums[i] = xsimd::incr_if(sums[i], same);
+        found |= same.mask() << i * lanes;
+      }
+      bits[p] = found;
+    }
+    std::uint8_t bytes[block];
+    for (std::size_t i = 0; i < parts; ++i) sums[i].store_unaligned(bytes + i * lanes);
+    for (std::size_t i = 0; i < block; ++i) votes[i] += bytes[i];
+  }
+}
+
+template <class Count>
+void count_votes(const Stack& stack, VoteBlock at, VoteTally& tally, std::uint8_t* winners,
+                 Count* dissent) {
+  const std::size_t people = stack.people;
+  std::uint8_t labels[masks::byte_values], best[block], is_tied[block] = {};
+  Count most[block] = {}, judged[block] = {}, votes[block];
+  std::memset(best, tally.void_label, block);
+  std::size_t label_count = 0;
+  const std::uint64_t* void_bits = nullptr;
+
+  // Each turn takes the first vote that no label so far accounts for.
+  std::size_t person = 0;
+  for (std::uint64_t left = at.counted; left && label_count < masks::byte_values;) {
+    const std::uint8_t stored = stack.masks[person][at.start + std::countr_zero(left)];
+    const std::uint8_t label = stored < stack.ceiling ? stored : stack.ceiling;
+    std::uint64_t* bits = tally.bits + label_count * people;
+    labels[label_count++] = label;
+    find_votes(stack, at.start, label, bits, votes);
+    if (label == tally.void_label) {
+      void_bits = bits;
+    } else {
+      for (std::size_t i = 0; i < block; ++i) {
+        const bool is_level = (votes[i] == most[i]) & (votes[i] > 0), leads = votes[i] > most[i];
+        best[i] = leads | (is_level & (label < best[i])) ? label : best[i];
+        is_tied[i] = is_level | (is_tied[i] & !leads);
+        most[i] = leads ? votes[i] : most[i];
+        judged[i] += votes[i];
+      }
+    }
+    Count lowest = judged[0];
+    for (std::size_t i = 0; i < block; ++i) lowest = judged[i] < lowest ? judged[i] : lowest;
+    if (lowest == people) break;
+    for (left &= ~bits[person]; !left && ++person < people;) {
+      left = at.counted;
+      for (std::size_t k = 0; k < label_count; ++k) left &= ~tally.bits[k * people + person];
+    }
+  }
+
+  for (std::size_t i = 0; i < block; ++i) judged[i] -= most[i];
+  std::memcpy(dissent, judged, sizeof judged);
+  std::memcpy(winners, best, block);
+  tally.tied += at.copies * std::popcount(equal_bits(is_tied, 1) & at.counted);
+  for (std::size_t k = 0; k < label_count; ++k) {
+    const std::uint64_t won = equal_bits(best, labels[k]) & at.counted;
+    const std::uint64_t* bits = tally.bits + k * people;
+    PersonCounts* counts = tally.counts + labels[k] * people;
+    tally.merged[labels[k]] += at.copies * std::popcount(won);
+    for (std::size_t p = 0; p < people; ++p) {
+      const std::uint64_t drawn = bits[p] & at.counted;
+      counts[p].drawn += at.copies * std::popcount(drawn);
+      counts[p].agreed += at.copies * std::popcount(drawn & won);
+    }
+    for (std::size_t p = 0; void_bits && p < people; ++p) {
+      counts[p].unseen += at.copies * std::popcount(void_bits[p] & won);
+    }
+  }
+}
+
+}  // namespace
+
+REGIONKIT_PROVIDE(VoteKernels,
+                  {find_changes, count_votes<std::uint8_t>, count_votes<std::uint16_t>})
+
+}  // namespace regionkit::simd
