@@ -1,5 +1,8 @@
 #include <pybind11/stl.h>
 
+#include <algorithm>
+#include <limits>
+
 #include "bindings/bindings.hpp"
 #include "bindings/signals.hpp"
 #include "regionkit/masks/majority.hpp"
@@ -31,27 +34,33 @@ auto on_stack(const std::vector<Bytes>& arrays, bool are_bools, const Bytes& mer
   return without_gil([&] { return merge(stack, pacer); });
 }
 
-py::tuple to_tuple(Scores scores, py::ssize_t people) {
-  const py::ssize_t labels = std::ssize(scores.labels);
-  return py::make_tuple(to_array<std::uint8_t>(std::move(scores.labels), {labels}),
-                        to_array<double>(std::move(scores.overlaps), {labels, people, 3}),
-                        scores.tied);
+// The labels, the pixels that each person drew of each, the scores, their means, and the ties.
+py::tuple scored(Overlaps overlaps, py::ssize_t people, int void_label, int background) {
+  Scores scores = score_people(overlaps, void_label, background);
+  const py::ssize_t labels = std::ssize(overlaps.labels);
+  const py::ssize_t classes = std::ssize(scores.by_label) / (3 * people);
+  Array<double> drawn({labels, people});
+  std::ranges::transform(overlaps.counted, drawn.mutable_data(), &Overlap::drawn);
+  return py::make_tuple(to_array<std::uint8_t>(std::move(overlaps.labels), {labels}), drawn,
+                        to_array<double>(std::move(scores.by_label), {3, people, classes}),
+                        to_array<double>(std::move(scores.means), {3, people}), overlaps.tied);
 }
 
 template <class Count>
 py::tuple by_majority(const std::vector<Bytes>& arrays, bool are_bools, int void_label,
-                      Bytes merged, Array<Count> dissent) {
+                      int background, Bytes merged, Array<Count> dissent) {
   std::uint8_t* winners = merged.mutable_data();
   Count* against = dissent.mutable_data();
   const auto merge = [&](const Stack& stack, Pacer& pacer) {
     return majority(stack, void_label, winners, against, pacer);
   };
-  return to_tuple(on_stack(arrays, are_bools, merged, dissent, merge), std::ssize(arrays));
+  return scored(on_stack(arrays, are_bools, merged, dissent, merge), std::ssize(arrays), void_label,
+                background);
 }
 
 template <class Count>
-py::tuple by_staple(const std::vector<Bytes>& arrays, bool are_bools, int void_label, Bytes merged,
-                    Array<Count> dissent) {
+py::tuple by_staple(const std::vector<Bytes>& arrays, bool are_bools, int void_label,
+                    int background, Bytes merged, Array<Count> dissent) {
   std::uint8_t* winners = merged.mutable_data();
   Count* against = dissent.mutable_data();
   std::vector<Run> runs;
@@ -64,12 +73,12 @@ py::tuple by_staple(const std::vector<Bytes>& arrays, bool are_bools, int void_l
         runs = std::move(patterns.runs);
         return estimate;
       });
-  const py::ssize_t people = std::ssize(arrays), labels = std::ssize(found.scores.labels);
+  const py::ssize_t people = std::ssize(arrays), labels = std::ssize(found.overlaps.labels);
   const py::ssize_t patterns = std::ssize(found.winners), run_count = std::ssize(runs);
-  return py::make_tuple(to_tuple(std::move(found.scores), people),
-                        to_array<double>(std::move(found.expected), {people, labels, labels}),
+  return py::make_tuple(scored(std::move(found.overlaps), people, void_label, background),
+                        to_array<double>(std::move(found.rates), {people, labels, labels}),
                         to_array<double>(std::move(found.posteriors), {patterns, labels}),
-                        to_array<std::int64_t>(std::move(runs), {run_count, 2}), found.iterations);
+                        to_array<std::int64_t>(std::move(runs), {run_count, 2}));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "regionkit/base/buffer.hpp"
 #include "regionkit/masks/kernels/votes.hpp"
@@ -56,15 +57,15 @@ class Ballot {
     std::copy_n(against_, rest, dissent_ + start);
   }
 
-  Scores scores() const {
-    Scores found{{}, {}, tally_.tied};
+  Overlaps overlaps() const {
+    Overlaps found{{}, {}, {}, tally_.tied};
     for (int label = 0; label <= stack_.ceiling; ++label) {
       const simd::PersonCounts* first = &counts_[label * stack_.people];
       const simd::PersonCounts* last = first + stack_.people;
       if (std::none_of(first, last, [](const auto& one) { return one.drawn > 0; })) continue;
       found.labels.push_back(static_cast<std::uint8_t>(label));
       for (const auto* one = first; one != last; ++one) {
-        found.overlaps.push_back(
+        found.counted.push_back(
             {double(one->drawn), double(totals_[label] - one->unseen), double(one->agreed)});
       }
     }
@@ -87,8 +88,8 @@ class Ballot {
 }  // namespace
 
 template <class Count>
-Scores majority(const Stack& stack, int void_label, std::uint8_t* merged, Count* dissent,
-                Pacer& pacer) {
+Overlaps majority(const Stack& stack, int void_label, std::uint8_t* merged, Count* dissent,
+                  Pacer& pacer) {
   const auto find_changes = simd::kernels<simd::VoteKernels>().find_changes;
   Ballot<Count> ballot(stack, void_label, merged, dissent);
   const std::size_t end = stack.pixels / block * block;
@@ -96,21 +97,20 @@ Scores majority(const Stack& stack, int void_label, std::uint8_t* merged, Count*
   for (std::size_t start = 0; start < end; start += tile) {
     const std::size_t pixels = std::min(tile, end - start);
     std::uint64_t changes[tile / block];
-    find_changes(stack, start, pixels, changes);
-    for (std::size_t i = 0; i < pixels; i += block) {
-      if (!changes[i / block]) continue;
-      ballot.count_even_stretch(done, start + i);
-      ballot.count_block(start + i);
-      done = start + i + block;
+    for (auto busy = find_changes(stack, start, pixels, changes); busy; busy &= busy - 1) {
+      const std::size_t at = start + std::countr_zero(busy) * block;
+      ballot.count_even_stretch(done, at);
+      ballot.count_block(at);
+      done = at + block;
     }
     pacer.did(stack.people * pixels / 16);
   }
   ballot.count_even_stretch(done, end);
   if (end < stack.pixels) ballot.count_rest(end);
-  return ballot.scores();
+  return ballot.overlaps();
 }
 
-template Scores majority(const Stack&, int, std::uint8_t*, std::uint8_t*, Pacer&);
-template Scores majority(const Stack&, int, std::uint8_t*, std::uint16_t*, Pacer&);
+template Overlaps majority(const Stack&, int, std::uint8_t*, std::uint8_t*, Pacer&);
+template Overlaps majority(const Stack&, int, std::uint8_t*, std::uint16_t*, Pacer&);
 
 }  // namespace regionkit::masks

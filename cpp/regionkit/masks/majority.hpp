@@ -11,7 +11,7 @@ namespace regionkit::masks {
 // `dissent` counts the votes against each pixel's label, and a Count must hold the number of
 // people. Both maps start as zeros, so that the pages of a volume's background are never touched.
 template <class Count>
-Scores majority(const Stack& stack, int void_label, std::uint8_t* merged, Count* dissent,
-                Pacer& pacer);
+Overlaps majority(const Stack& stack, int void_label, std::uint8_t* merged, Count* dissent,
+                  Pacer& pacer);
 
 }  // namespace regionkit::masks

@@ -105,11 +105,10 @@ Patterns find_patterns(const Stack& stack, Pacer& pacer) {
   for (std::size_t start = 0; start < stack.pixels; start += tile) {
     const std::size_t pixels = std::min(tile, stack.pixels - start);
     std::uint64_t changes[tile / block];
-    find_changes(stack, start, pixels, changes);
-    if (start == 0) changes[0] &= ~std::uint64_t{1};  // no run ends there
-    for (std::size_t i = 0; i < pixels; i += block) {
-      for (std::uint64_t bits = changes[i / block]; bits; bits &= bits - 1) {
-        end_run(start + i + std::countr_zero(bits));
+    for (auto busy = find_changes(stack, start, pixels, changes); busy; busy &= busy - 1) {
+      const std::size_t at = std::countr_zero(busy);
+      for (std::uint64_t bits = changes[at]; bits; bits &= bits - 1) {
+        if (const std::size_t end = start + at * block + std::countr_zero(bits)) end_run(end);
       }
     }
     pacer.did(stack.people * pixels / 16);

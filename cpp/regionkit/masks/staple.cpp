@@ -10,7 +10,7 @@
 namespace regionkit::masks {
 namespace {
 
-constexpr int max_iterations = 10000;
+constexpr int max_rounds = 10000;
 constexpr double binary_tolerance = 1e-7, multi_label_tolerance = 1e-5;
 // Rounding depends on the order of the people, and must not settle a tie.
 constexpr double tie_tolerance = 1e-9;
@@ -24,24 +24,27 @@ class Estimator {
     const auto& all = teams.labels();
     void_ = std::find(all.begin(), all.end(), void_label) - all.begin();
     is_binary_ = labels() - (void_ < labels()) <= 2;
-    found_.scores.labels = all;
+    found_.overlaps.labels = all;
     found_.posteriors.resize(patterns.size() * labels());
   }
 
   Staple run() && {
     PersonTable rates = start();
     const double tolerance = is_binary_ ? binary_tolerance : multi_label_tolerance;
-    for (double change = 1; change >= tolerance && found_.iterations < max_iterations;) {
-      found_.expected = expect(rates);
-      const PersonTable before = std::exchange(rates, rates_of(found_.expected));
+    PersonTable expected;
+    double change = 1;
+    for (int round = 0; change >= tolerance && round < max_rounds; ++round) {
+      expected = expect(rates);
+      const PersonTable before = std::exchange(rates, rates_of(expected));
       change = 0;
       for (std::size_t i = 0; i < rates.size(); ++i) {
         change = std::max(change, std::abs(rates[i] - before[i]));
       }
-      ++found_.iterations;
     }
     expect(rates);
-    choose();
+    found_.overlaps.counted = overlaps_of(choose());
+    found_.overlaps.expected = overlaps_of(expected);
+    found_.rates = std::move(rates);
     return std::move(found_);
   }
 
@@ -53,9 +56,15 @@ class Estimator {
     return (person * labels() + vote) * labels() + truth;
   }
 
-  void normalise(Row& row) const {
-    const double sum = std::accumulate(row.begin(), row.begin() + labels(), 0.0);
+  double total(const Row& row) const {
+    return std::accumulate(row.begin(), row.begin() + labels(), 0.0);
+  }
+
+  // Returns false, and changes nothing, for a row of zeros.
+  bool normalise(Row& row) const {
+    const double sum = total(row);
     for (std::size_t k = 0; sum > 0 && k < labels(); ++k) row[k] /= sum;
+    return sum > 0;
   }
 
   // Shares each pattern's pixels among the true labels as `weigh` says, and adds them up by vote.
@@ -84,8 +93,7 @@ class Estimator {
     }
   }
 
-  // Sets the prior, and returns the first rates. Two labels start from their shares of each pixel's
-  // votes, and more from the majority.
+  // Sets the prior, and returns the first rates.
   PersonTable start() {
     PersonTable one_vote(people_ * labels() * labels());
     for (std::size_t p = 0; p < people_; ++p) {
@@ -95,14 +103,38 @@ class Estimator {
     PersonTable counts = count([&](std::size_t pattern, const std::uint8_t* codes, Row& shares) {
       count_votes(codes, shares);
       for (std::size_t k = 0; k < labels(); ++k) prior_[k] += shares[k] * patterns_.pixels[pattern];
-      if (!is_binary_) {
-        const double most = *std::max_element(shares.begin(), shares.begin() + labels());
-        for (std::size_t k = 0; k < labels(); ++k) shares[k] = shares[k] == most && most > 0;
-      }
       normalise(shares);
     });
     normalise(prior_);
-    if (is_binary_) return rates_of(counts);
+    return is_binary_ ? rates_of(std::move(counts)) : rates_from_majority();
+  }
+
+  // Marks the labels with the most votes, and tells whether three people or more are tied.
+  bool find_leaders(const std::uint8_t* codes, Row& leads) const {
+    count_votes(codes, leads);
+    const double judged = total(leads);
+    const double most = *std::max_element(leads.begin(), leads.begin() + labels());
+    for (std::size_t k = 0; k < labels(); ++k) leads[k] = leads[k] == most && most > 0;
+    return judged > 2 && total(leads) > 1;
+  }
+
+  // Where its vote is tied, ITK counts a person's label v as v + 1, on a true 0. The rounds can
+  // settle elsewhere from another start, so we do the same. Only a tie of two people is shared
+  // among its labels: there, that count would turn a dispute over two classes into background.
+  PersonTable rates_from_majority() {
+    PersonTable counts = count([&](std::size_t, const std::uint8_t* codes, Row& shares) {
+      if (find_leaders(codes, shares)) std::fill_n(shares.begin(), labels(), 0);
+      normalise(shares);
+    });
+    const PersonTable ties = count([&](std::size_t, const std::uint8_t* codes, Row& shares) {
+      const bool is_tied = find_leaders(codes, shares);
+      std::fill_n(shares.begin(), labels(), is_tied);
+    });
+    const auto& all = teams_.labels();
+    for (std::size_t k = 1; k < labels() && all[0] == 0 && void_ != 0; ++k) {
+      if (all[k] != all[k - 1] + 1 || k - 1 == void_) continue;
+      for (std::size_t p = 0; p < people_; ++p) counts[cell(p, k, 0)] += ties[cell(p, k - 1, 0)];
+    }
 
     // ITK's first rates add up to 1 over the true labels, and not over the votes.
     for (std::size_t at = 0; at < people_ * labels(); ++at) {
@@ -141,28 +173,36 @@ class Estimator {
         for (std::size_t k = 0; k < labels(); ++k) posterior[k] *= factors[k];
         if (team % 8 == 7) normalise(posterior);  // or a large crowd's product would underflow
       }
-      normalise(posterior);
+      if (!normalise(posterior)) {  // the rates rule out every label, so only the votes are left
+        count_votes(codes, posterior);
+        normalise(posterior);
+      }
       std::copy_n(posterior.begin(), labels(), &found_.posteriors[pattern * labels()]);
     });
   }
 
-  void choose() {
+  // Sets the winners, and returns the counts against them.
+  PersonTable choose() {
     Row votes{};
-    const PersonTable counts = count([&](std::size_t pattern, const std::uint8_t* codes, Row& won) {
+    return count([&](std::size_t pattern, const std::uint8_t* codes, Row& won) {
       count_votes(codes, votes);
-      const double judged = std::accumulate(votes.begin(), votes.begin() + labels(), 0.0);
+      const double judged = total(votes);
       double* first = &found_.posteriors[pattern * labels()];
       double* last = first + labels();
       const double least = *std::max_element(first, last) * (1 - tie_tolerance);
       const auto is_best = [&](double posterior) { return posterior >= least; };
       const std::size_t winner = judged ? std::find_if(first, last, is_best) - first : void_;
       if (judged && std::count_if(first, last, is_best) > 1) {
-        found_.scores.tied += static_cast<std::int64_t>(patterns_.pixels[pattern]);
+        found_.overlaps.tied += static_cast<std::int64_t>(patterns_.pixels[pattern]);
       }
       found_.winners.push_back(teams_.labels()[winner]);
       found_.dissent.push_back(static_cast<std::uint16_t>(judged - votes[winner]));
       for (std::size_t k = 0; k < labels(); ++k) won[k] = k == winner;
     });
+  }
+
+  std::vector<Overlap> overlaps_of(const PersonTable& counts) const {
+    std::vector<Overlap> overlaps;
     for (std::size_t label = 0; label < labels(); ++label) {
       for (std::size_t p = 0; p < people_; ++p) {
         Overlap overlap{0, 0, counts[cell(p, label, label)]};
@@ -170,9 +210,10 @@ class Estimator {
           overlap.drawn += counts[cell(p, label, k)];
           overlap.merged += k == void_ ? 0 : counts[cell(p, k, label)];
         }
-        found_.scores.overlaps.push_back(overlap);
+        overlaps.push_back(overlap);
       }
     }
+    return overlaps;
   }
 
   const Patterns& patterns_;

@@ -10,12 +10,11 @@
 namespace regionkit::masks {
 
 struct Staple {
-  Scores scores;
-  std::vector<double> expected;        // pixels, by (person, label given, true label)
+  Overlaps overlaps;
+  std::vector<double> rates;           // (people, label given, true label)
   std::vector<double> posteriors;      // (patterns, labels)
   std::vector<std::uint8_t> winners;   // of each pattern; of equally likely labels, the lowest
   std::vector<std::uint16_t> dissent;  // the votes against each winner
-  int iterations = 0;
 };
 
 Staple staple(const Patterns& patterns, int void_label, Pacer& pacer);

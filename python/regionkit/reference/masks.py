@@ -29,13 +29,18 @@ def staple(masks: Array, void: int | None = None) -> tuple[Array, Array]:
 
     def posterior(rates: Array) -> Array:
         factors = said @ rates.transpose(0, 2, 1) + ~said.any(axis=2, keepdims=True)
-        return _shares(prior * factors.prod(axis=0))
+        likely = prior * factors.prod(axis=0)
+        return _shares(np.where(likely.any(axis=1, keepdims=True), likely, votes))
 
     if len(labels) <= 2:
         rates, tolerance = _shares(counts(_shares(votes))), 1e-7
     else:
         leads = (votes == votes.max(axis=1, keepdims=True)) & (votes > 0)
-        rates, tolerance = _shares(counts(_shares(leads)), axis=1), 1e-5
+        is_tied = ((leads.sum(axis=1) > 1) & (votes.sum(axis=1) > 2))[:, None]
+        first = counts(_shares(leads) * ~is_tied)
+        # In a tie, ITK counts a vote for v as one for v + 1, on a true 0.
+        first += (labels == 0)[:, None] * (counts(is_tied) @ (labels[:, None] + 1.0 == labels))
+        rates, tolerance = _shares(first, axis=1), 1e-5
     for _ in range(10_000):
         before, rates = rates, _shares(counts(posterior(rates)))
         if np.abs(rates - before).max() < tolerance:

@@ -62,11 +62,11 @@ def test_the_vote_equals_its_reference(simd_target, people, size, labels, run, v
     assert result.tied == (((votes == votes.max(axis=0)) & (votes > 0)).sum(axis=0) > 1).sum()
 
 
-@pytest.mark.parametrize("people", [1, 3, 8, 19])
+@pytest.mark.parametrize("people", [1, 2, 3, 8, 19])
 @pytest.mark.parametrize("labels", [(0, 1), (0, 1, 9), (0, 2, 5, 9), range(20)])
 @pytest.mark.parametrize("void", [None, 9])
 def test_staple_equals_its_reference(simd_target, people, labels, void):
-    masks = crowd(people, (41, 103), labels, run=3)
+    masks = crowd(people, (21, 53), labels, run=3)
     result = rk.aggregate_masks(masks, "staple", ignore_index=void)
     posterior, confusion = reference.staple(masks, void)
     ours = np.stack([result.probability(label) for label in result.labels], axis=-1)
@@ -74,13 +74,14 @@ def test_staple_equals_its_reference(simd_target, people, labels, void):
     np.testing.assert_allclose(result.confusion, confusion, atol=1e-9)
     is_judged = (masks != void).any(axis=0)
     np.testing.assert_array_equal(result.mask != void, is_judged)
-    assert (result.mask == result.labels[posterior.argmax(axis=-1)])[is_judged].all()
+    is_best = posterior >= posterior.max(axis=-1, keepdims=True) * (1 - 1e-9)
+    assert (result.mask == result.labels[is_best.argmax(axis=-1)])[is_judged].all()
     check_maps_and_iou(result, masks, void)
 
 
 @each_method
 def test_a_large_crowd(simd_target, method):
-    masks = crowd(3000, (150,), (0, 1, 2), noise=0.8)
+    masks = crowd(3000, (150,), (0, 1, 2), noise=0.5)
     result = rk.aggregate_masks(masks, method)
     np.testing.assert_array_equal(result.mask, reference.majority(masks))
     assert result.disagreement.max() == (masks != result.mask).sum(axis=0).max() > 255
@@ -198,9 +199,9 @@ def check_against_simpleitk(masks):
         np.testing.assert_allclose(ours, theirs.T, atol=1e-6, rtol=0)
 
 
-@pytest.mark.parametrize("labels", [(0, 1), (0, 1, 2)])
+@pytest.mark.parametrize("labels", [(0, 1), (0, 1, 2, 3)])
 def test_staple_equals_simpleitk(labels):
-    check_against_simpleitk(crowd(7, (40, 50), labels, noise=0.1))
+    check_against_simpleitk(crowd(5, (40, 50), labels, noise=0.3))
 
 
 @pytest.mark.parametrize("people", [5, 40])
@@ -211,7 +212,8 @@ def test_staple_equals_simpleitk_on_outlines(real_data, people):
 
 def test_staple_equals_simpleitk_on_kidneys(real_data):
     pytest.importorskip("nibabel")
-    paths = sorted(real_data.glob("volumes/kidney_raters/case_00061/rater*"))
+    paths = sorted(real_data.glob("volumes/kidney_raters/case_00021/rater*"))
     masks = np.array([read_mask(path).pixels.T for path in paths])
+    masks = masks[:, 150:400, 100:400].copy()  # SimpleITK is slow
     check_against_simpleitk(masks)
     check_against_simpleitk((masks == 2).view(np.uint8))

@@ -33,10 +33,10 @@ using CountVotes = void (*)(const masks::Stack&, VoteBlock, VoteTally&, std::uin
                             Count* dissent);
 
 struct VoteKernels {
-  // For up to a tile from `start`, sets a bit for each pixel at which some mask differs from the
-  // pixel before. The first pixel of the image has none before it, and its bit is set.
-  void (*find_changes)(const masks::Stack&, std::size_t start, std::size_t pixels,
-                       std::uint64_t* changes);
+  // Returns a bit for each block of a tile in which some mask differs from the pixel before, and
+  // sets a bit for each such pixel. The image's first pixel counts as one.
+  std::uint64_t (*find_changes)(const masks::Stack&, std::size_t start, std::size_t pixels,
+                                std::uint64_t* changes);
   CountVotes<std::uint8_t> count_few;  // up to 255 people
   CountVotes<std::uint16_t> count_many;
 };

@@ -23,36 +23,57 @@ std::uint64_t equal_bits(const std::uint8_t* bytes, std::uint8_t value) {
 
 // Reading a few masks side by side keeps more loads from memory under way.
 template <std::size_t people>
-void add_changes(const std::uint8_t* const* masks, std::size_t start, std::size_t from,
-                 std::size_t to, std::uint8_t* __restrict differs) {
+void add_changes(const std::uint8_t* const* masks, std::size_t start, std::size_t first,
+                 std::size_t last, std::uint64_t* __restrict changes) {
   const std::uint8_t* rows[people];
   for (std::size_t p = 0; p < people; ++p) rows[p] = masks[p] + start;
-  for (; from + block <= to; from += block) {
-    for (const std::uint8_t* row : rows) fetch_ahead(row + from, masks::tile);
-    for (std::size_t i = from; i < from + block; i += lanes) {
-      Bytes any = Bytes::load_unaligned(differs + i);
+  for (std::size_t b = first; b < last; ++b) {
+    std::uint64_t same = 0;
+    for (std::size_t i = 0; i < block; i += lanes) {
+      Bytes any(0);
       for (const std::uint8_t* row : rows) {
-        any |= Bytes::load_unaligned(row + i) ^ Bytes::load_unaligned(row + i - 1);
+        const std::uint8_t* at = row + b * block + i;
+        if (i == 0) fetch_ahead(at, 1024);
+        any |= Bytes::load_unaligned(at) ^ Bytes::load_unaligned(at - 1);
       }
-      any.store_unaligned(differs + i);
+      same |= (any == Bytes(0)).mask() << i;
     }
-  }
-  for (; from < to; ++from) {
-    for (const std::uint8_t* row : rows) differs[from] |= row[from] ^ *(row + from - 1);
+    changes[b] |= ~same;
   }
 }
 
-void find_changes(const Stack& stack, std::size_t start, std::size_t pixels,
-                  std::uint64_t* changes) {
-  alignas(block) std::uint8_t differs[masks::tile] = {};
-  const std::size_t from = differs[0] = start == 0;
-  constexpr decltype(&add_changes<1>) add[] = {add_changes<1>, add_changes<2>, add_changes<3>,
-                                               add_changes<4>};
-  for (std::size_t p = 0; p < stack.people; p += 4) {
-    add[stack.people - p < 4 ? stack.people - p - 1 : 3](stack.masks + p, start, from, pixels,
-                                                         differs);
+// For the image's first and last blocks, around which nothing may be read.
+std::uint64_t changes_one_by_one(const Stack& stack, std::size_t start, std::size_t end) {
+  std::uint64_t changes = start == 0;
+  for (std::size_t p = 0; p < stack.people; ++p) {
+    for (std::size_t i = start ? start : 1; i < end; ++i) {
+      changes |= std::uint64_t{stack.masks[p][i] != stack.masks[p][i - 1]} << (i - start);
+    }
   }
-  for (std::size_t i = 0; i < pixels; i += block) changes[i / block] = ~equal_bits(differs + i, 0);
+  return changes;
+}
+
+std::uint64_t find_changes(const Stack& stack, std::size_t start, std::size_t pixels,
+                           std::uint64_t* changes) {
+  constexpr std::size_t blocks = masks::tile / block, together = 5;
+  constexpr decltype(&add_changes<1>) add[together] = {
+      add_changes<1>, add_changes<2>, add_changes<3>, add_changes<4>, add_changes<5>};
+  const std::size_t first = start == 0, last = pixels / block;
+  std::memset(changes, 0, blocks * sizeof *changes);
+  for (std::size_t p = 0; p < stack.people; p += together) {
+    const std::size_t left = stack.people - p;
+    add[(left < together ? left : together) - 1](stack.masks + p, start, first, last, changes);
+  }
+  if (first && last) changes[0] = changes_one_by_one(stack, 0, block);
+  if (pixels % block)
+    changes[last] = changes_one_by_one(stack, start + last * block, start + pixels);
+
+  using Words = xsimd::batch<std::uint64_t>;
+  std::uint64_t even = 0;
+  for (std::size_t b = 0; b < blocks; b += Words::size) {
+    even |= (Words::load_unaligned(changes + b) == Words(0)).mask() << b;
+  }
+  return ~even;
 }
 
 // Finds who gave `label` to each pixel of a block, as bits for each person and as a count.

@@ -11,7 +11,6 @@ from regionkit._base.tables import Cell, Table
 from regionkit._base.worst import WORST_KEPT
 from regionkit.consensus.folder.job import Part
 from regionkit.consensus.folder.layout import Image
-from regionkit.consensus.masks.merging import ratio
 from regionkit.consensus.masks.result import people_table
 
 
@@ -117,7 +116,8 @@ def summary(
     def means(values: Array, groups: Array, count: int) -> Array:
         is_known = ~np.isnan(values)
         sums = np.bincount(groups[is_known], values[is_known], count)
-        return ratio(sums, np.bincount(groups[is_known], minlength=count))
+        known = np.bincount(groups[is_known], minlength=count)
+        return np.asarray(sums / np.where(known, known, np.nan))
 
     iou, sensitivity, specificity = (means(values, who, len(people)) for values in scores)
     return MergedMasks(

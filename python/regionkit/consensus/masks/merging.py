@@ -1,4 +1,4 @@
-"""Running either method on a stack, and scoring the people from its counts."""
+"""Running either method on a stack."""
 
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -31,31 +31,22 @@ def merge(stack: Stack, people: tuple[str, ...], method: Method, void: int | Non
     shape, void_code = stack.codes[0].shape, stack.code_of(void)
     winners = np.zeros(shape, np.uint8)
     dissent = np.zeros(shape, np.min_scalar_type(len(people)))
-    arguments = stack.codes, stack.dtype.kind == "b", void_code, winners, dissent
+    arguments = stack.codes, stack.dtype.kind == "b", void_code, stack.code_of(0), winners, dissent
+    confusion = posteriors = None
     if method == "majority":
-        codes, overlaps, tied = core.majority(*arguments)
+        codes, drawn, scores, means, tied = core.majority(*arguments)
     else:
-        (codes, overlaps, tied), expected, posteriors, runs, iterations = core.staple(*arguments)
-
-    labels = stack.labels_of(codes)
-    classes = np.flatnonzero(codes.astype(int) != void_code)
-    drawn, merged, agreed = overlaps[classes].T
-    iou = ratio(agreed, drawn + merged - agreed)
-    confusion = estimate = None
-    if method == "staple":  # its rates are against the probabilities, not against the mask
-        expected = expected[:, classes[:, None], classes]
-        drawn, merged, agreed = expected.sum(2), expected.sum(1), expected.diagonal(0, 1, 2)
-        confusion = ratio(expected, merged[:, None]).transpose(0, 2, 1)
-        estimate = Posteriors(posteriors, classes, runs, stack.is_transposed, iterations)
-    others = merged.sum(1, keepdims=True) - merged
-    scores = np.array([iou, ratio(agreed, merged), 1 - ratio(drawn - agreed, others)])
-    means = _mean_of_known(scores[..., labels[classes] != 0])
+        (codes, drawn, scores, means, tied), rates, by_pattern, runs = core.staple(*arguments)
+    labels, is_class = stack.labels_of(codes), codes != void_code
+    if method == "staple":
+        confusion = rates[:, is_class][..., is_class].transpose(0, 2, 1)
+        posteriors = Posteriors(by_pattern, np.flatnonzero(is_class), runs, stack.is_transposed)
     result = MaskConsensus(
         method=method,
         mask=stack.upright(stack.labels_of(winners)),
         disagreement=stack.upright(dissent),
         people=people,
-        labels=labels[classes],
+        labels=labels[is_class],
         iou=means[0],
         sensitivity=means[1],
         specificity=means[2],
@@ -65,17 +56,6 @@ def merge(stack: Stack, people: tuple[str, ...], method: Method, void: int | Non
         confusion=confusion,
         tied=tied,
         ignore_index=void,
-        _posteriors=estimate,
+        _posteriors=posteriors,
     )
-    return Merged(result, labels, overlaps[..., 0])
-
-
-def _mean_of_known(values: Array) -> Array:
-    """Average over the last axis, without NaN. NumPy's own warns where nothing is left."""
-    is_known = ~np.isnan(values)
-    return ratio(values.sum(-1, where=is_known), is_known.sum(-1))
-
-
-def ratio(part: Array, whole: Array) -> Array:
-    """Divide, with NaN where the whole is 0."""
-    return np.asarray(part / np.where(whole > 0, whole, np.nan))
+    return Merged(result, labels, drawn)

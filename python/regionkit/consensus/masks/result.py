@@ -22,7 +22,6 @@ class Posteriors(NamedTuple):
     classes: Array  # the columns that are not void
     runs: Array  # a pattern and a number of pixels in each row
     is_transposed: bool
-    iterations: int
 
 
 @dataclasses.dataclass(frozen=True, repr=False, eq=False)
@@ -55,7 +54,7 @@ class MaskConsensus(Result):
         The same three, of shape (people, labels).
     confusion
         STAPLE's estimate of how often each person gives each label, by (person, true label, label
-        given). None for a majority vote.
+        given); zeros for a label that is nowhere true. None for a majority vote.
     tied
         The number of pixels at which the lowest label won a tie.
     ignore_index
