@@ -5,6 +5,7 @@
 
 #include "bindings/bindings.hpp"
 #include "bindings/signals.hpp"
+#include "regionkit/masks/kernels/narrow.hpp"
 #include "regionkit/masks/majority.hpp"
 #include "regionkit/masks/staple.hpp"
 
@@ -81,9 +82,23 @@ py::tuple by_staple(const std::vector<Bytes>& arrays, bool are_bools, int void_l
                         to_array<std::int64_t>(std::move(runs), {run_count, 2}));
 }
 
+bool narrow(const py::array& labels, Bytes bytes) {
+  const auto width = static_cast<unsigned>(labels.itemsize());
+  const bool are_floats = labels.dtype().kind() == 'f';
+  require(is_buffer(labels) && labels.size() == bytes.size(), "labels is a buffer like bytes");
+  require(width >= (are_floats ? 4u : 2u) && width <= 8, "labels have a width with a kernel");
+  const auto& kernels = simd::kernels<simd::NarrowKernels>();
+  const auto kernel = are_floats ? kernels.floats[width / 8] : kernels.integers[width / 4];
+  const void* items = labels.data();
+  std::uint8_t* out = bytes.mutable_data();
+  const auto count = static_cast<std::size_t>(bytes.size());
+  return without_gil_if_long(count, [&] { return kernel(items, count, out); });
+}
+
 }  // namespace
 
 void bind_masks(py::module_ module) {
+  module.def("narrow", &narrow);
   module.def("majority", &by_majority<std::uint8_t>).def("majority", &by_majority<std::uint16_t>);
   module.def("staple", &by_staple<std::uint8_t>).def("staple", &by_staple<std::uint16_t>);
 }

@@ -231,8 +231,16 @@ class Estimator {
 
 Staple staple(const Patterns& patterns, int void_label, Pacer& pacer) {
   const Teams teams(patterns);
-  if (teams.labels().size() == 2) return Estimator<2>(patterns, teams, void_label, pacer).run();
-  return Estimator<0>(patterns, teams, void_label, pacer).run();
+  switch (teams.labels().size()) {
+    case 2:
+      return Estimator<2>(patterns, teams, void_label, pacer).run();
+    case 3:
+      return Estimator<3>(patterns, teams, void_label, pacer).run();
+    case 4:
+      return Estimator<4>(patterns, teams, void_label, pacer).run();
+    default:
+      return Estimator<0>(patterns, teams, void_label, pacer).run();
+  }
 }
 
 }  // namespace regionkit::masks

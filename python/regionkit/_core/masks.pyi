@@ -5,6 +5,7 @@ from regionkit._base.arrays import Array
 
 _Scored: TypeAlias = tuple[Array, Array, Array, Array, int]
 
+def narrow(labels: Array, bytes: Array, /) -> bool: ...
 def majority(
     masks: Sequence[Array],
     are_bools: bool,

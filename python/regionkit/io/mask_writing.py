@@ -70,6 +70,8 @@ def _png(mask: Mask) -> bytes:
 
 def _depth(mask: Mask, most: int) -> int:
     """Return the mask's own depth, or the next one that holds its values."""
+    if mask.bits == 8 and mask.pixels.dtype == np.uint8:
+        return 8
     needed = max(int(mask.pixels.max()).bit_length(), min(mask.bits or 8, most))
     if mask.pixels.min() < 0 or needed > (most if mask.palette is None else 8):
         raise InputError("cannot hold the labels that other people's files have")

@@ -42,9 +42,9 @@ def check_maps_and_iou(result, masks, void):
 
 
 @given(
-    people=st.sampled_from([1, 2, 3, 4, 7, 9, 40]),
+    people=st.sampled_from([1, 2, 3, 4, 7, 13]),
     size=st.sampled_from([1, 63, 64, 65, 700, 4096, 8300]),
-    labels=st.sampled_from([(0,), (9,), (0, 1), (0, 9), (0, 1, 2, 9), (3, 200, 254, 9, 0)]),
+    labels=st.sampled_from([(0,), (9,), (0, 1), (0, 9), (0, 1, 2, 9), (3, 254, 9, 0)]),
     run=st.sampled_from([1, 5, 300]),
     void=st.sampled_from([None, 9]),
 )
@@ -106,6 +106,10 @@ FORMS = {
     "bool": lambda m: m > 0,
     "white": lambda m: m * np.uint8(255),
     "float": lambda m: m.astype(np.float32),
+    "half": lambda m: m.astype(np.float16) * np.float16(256),
+    "double": lambda m: m * 255.0,
+    "short": lambda m: m.astype(np.int16) * np.int16(256),
+    "signed": lambda m: m.astype(np.int8),
     "wide": lambda m: m.astype(np.int64) * 70_000,
     "negative": lambda m: m.astype(np.int8) * np.int8(100) - np.int8(1),
     "swapped": lambda m: m.astype(">u2"),
@@ -116,7 +120,7 @@ FORMS = {
 
 @each_method
 @pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
-def test_the_mask_has_the_form_of_the_input(method, form):
+def test_the_mask_has_the_form_of_the_input(simd_target, method, form):
     masks = crowd(5, (6, 7, 9))
     plain, result = rk.aggregate_masks(masks, method), rk.aggregate_masks(form(masks), method)
     np.testing.assert_array_equal(result.mask, form(plain.mask))

@@ -7,6 +7,7 @@ import numpy as np
 
 from regionkit._base.arrays import Array, ArrayLike, as_array, as_buffer
 from regionkit._base.errors import InputError, InputTypeError
+from regionkit._core import masks as core
 
 MAX_PEOPLE = 65_535
 MAX_LABELS = 256
@@ -83,12 +84,12 @@ def _as_bytes(mask: Array) -> Array | None:
         return as_buffer(mask)
     if mask.dtype.kind == "b":
         return as_buffer(as_buffer(mask) != 0)
-    with np.errstate(invalid="ignore"):
-        narrow = mask.astype(np.uint8, order="C")
-    if mask.dtype.kind == "f":
-        return narrow if np.array_equal(narrow, mask) else None
-    # A negative label sets the highest bit.
-    return narrow if 0 <= int(np.bitwise_or.reduce(mask, axis=None)) < MAX_LABELS else None
+    if mask.dtype == np.int8:
+        return as_buffer(mask).view(np.uint8) if mask.min() >= 0 else None
+    if mask.dtype.kind == "f" and mask.itemsize not in (4, 8):
+        mask = mask.astype(np.float64)
+    narrow = np.empty(mask.shape, np.uint8)
+    return narrow if core.narrow(as_buffer(mask), narrow) else None
 
 
 def _ranked(masks: Sequence[Array], dtype: np.dtype[Any], is_transposed: bool) -> Stack:
