@@ -13,17 +13,28 @@ namespace {
 class PatternTable {
  public:
   PatternTable(const Stack& stack, Patterns& patterns)
-      : patterns_(patterns),
-        masks_(stack.masks, stack.masks + stack.people),
-        words_(patterns.stride / 8),
-        are_bools_(stack.ceiling == 1) {
-    masks_.resize(patterns.stride, masks_[0]);  // so that every word is read alike
+      : stack_(stack),
+        patterns_(patterns),
+        block_(patterns.stride * block),
+        words_(patterns.stride / 8) {}
+
+  // Masks often lie a multiple of 4096 bytes apart, and would push each other out of the cache.
+  void copy_block(std::size_t start) {
+    const std::size_t left = stack_.pixels - start;
+    for (std::size_t p = 0; p < stack_.people; ++p) {
+      if (left >= block) {
+        std::memcpy(&block_[p * block], stack_.masks[p] + start, block);
+      } else {
+        std::memcpy(&block_[p * block], stack_.masks[p] + start, left);
+      }
+    }
   }
 
+  // For a pixel of that block.
   std::int64_t number_at(std::size_t pixel) {
     std::uint64_t hash = 0;
     for (std::size_t w = 0; w < words_.size(); ++w) {
-      words_[w] = word_at(&masks_[8 * w], pixel);
+      words_[w] = word_at(&block_[8 * w * block + pixel]);
       hash = (std::rotl(hash, 29) ^ words_[w]) * 0x9e3779b97f4a7c15;
     }
     const auto top = static_cast<std::uint32_t>(hash >> 32);
@@ -42,12 +53,12 @@ class PatternTable {
   };
 
   // Eight people's labels, the first in the lowest byte.
-  std::uint64_t word_at(const std::uint8_t* const* masks, std::size_t pixel) const {
+  std::uint64_t word_at(const std::uint8_t* first) const {
     static_assert(std::endian::native == std::endian::little);
     std::uint64_t word = 0;
-    for (int p = 0; p < 8; ++p) word |= std::uint64_t{masks[p][pixel]} << 8 * p;
+    for (int p = 0; p < 8; ++p) word |= std::uint64_t{first[p * block]} << 8 * p;
     constexpr std::uint64_t ones = 0x0101010101010101, low_bits = 127 * ones;
-    return are_bools_ ? (((word & low_bits) + low_bits) | word) >> 7 & ones : word;
+    return stack_.ceiling == 1 ? (((word & low_bits) + low_bits) | word) >> 7 & ones : word;
   }
 
   std::size_t home(std::uint32_t hash) const { return std::uint64_t{hash} * slots_.size() >> 32; }
@@ -81,10 +92,10 @@ class PatternTable {
     }
   }
 
+  const Stack& stack_;
   Patterns& patterns_;
-  std::vector<const std::uint8_t*> masks_;
+  std::vector<std::uint8_t> block_;
   std::vector<std::uint64_t> words_;
-  bool are_bools_;
   std::vector<Slot> slots_ = std::vector<Slot>(1024);
 };
 
@@ -94,22 +105,25 @@ Patterns find_patterns(const Stack& stack, Pacer& pacer) {
   const auto find_changes = simd::kernels<simd::VoteKernels>().find_changes;
   Patterns found{stack.people, (stack.people + 7) / 8 * 8, {}, {}, {}};
   PatternTable table(stack, found);
+  Run run{};
   std::size_t run_start = 0;
   const auto end_run = [&](std::size_t end) {
-    const Run run{table.number_at(run_start), static_cast<std::int64_t>(end - run_start)};
+    run.pixels = static_cast<std::int64_t>(end - std::exchange(run_start, end));
     found.pixels[run.pattern] += static_cast<double>(run.pixels);
     found.runs.push_back(run);
-    run_start = end;
-    pacer.did(stack.people);
   };
   for (std::size_t start = 0; start < stack.pixels; start += tile) {
     const std::size_t pixels = std::min(tile, stack.pixels - start);
     std::uint64_t changes[tile / block];
     for (auto busy = find_changes(stack, start, pixels, changes); busy; busy &= busy - 1) {
-      const std::size_t at = std::countr_zero(busy);
+      const std::size_t at = std::countr_zero(busy), first = start + at * block;
+      table.copy_block(first);
       for (std::uint64_t bits = changes[at]; bits; bits &= bits - 1) {
-        if (const std::size_t end = start + at * block + std::countr_zero(bits)) end_run(end);
+        const std::size_t pixel = std::countr_zero(bits);
+        if (first + pixel > 0) end_run(first + pixel);
+        run.pattern = table.number_at(pixel);
       }
+      pacer.did(stack.people * block);
     }
     pacer.did(stack.people * pixels / 16);
   }

@@ -2,13 +2,16 @@
 
 #include <array>
 #include <functional>
+#include <span>
 
 namespace regionkit::masks {
 
 // A code has a digit for each member, with the first member's lowest.
 Teams::Teams(const Patterns& patterns) : people_(patterns.people) {
   std::array<std::uint8_t, byte_values> occurs{}, place{};
-  for (const std::uint8_t vote : patterns.votes) occurs[vote] = 1;
+  for (std::size_t pattern = 0; pattern < patterns.size(); ++pattern) {
+    for (const std::uint8_t vote : std::span(patterns[pattern], people_)) occurs[vote] = 1;
+  }
   for (int label = 0; label < byte_values; ++label) {
     place[label] = static_cast<std::uint8_t>(labels_.size());
     if (occurs[label]) labels_.push_back(static_cast<std::uint8_t>(label));

@@ -121,7 +121,7 @@ FORMS = {
 @each_method
 @pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
 def test_the_mask_has_the_form_of_the_input(simd_target, method, form):
-    masks = crowd(5, (6, 7, 9))
+    masks = crowd(5, (6, 7, 101))
     plain, result = rk.aggregate_masks(masks, method), rk.aggregate_masks(form(masks), method)
     np.testing.assert_array_equal(result.mask, form(plain.mask))
     assert result.mask.dtype == form(masks).dtype.newbyteorder("=")
@@ -184,6 +184,8 @@ def test_blank_masks_have_no_scores(method):
     result = rk.aggregate_masks(np.zeros((3, 5), bool), method)
     assert not result.mask.any()
     assert np.isnan(result.iou).all()
+    unseen = rk.aggregate_masks([[9, 9], [9, 9]], method, ignore_index=9)
+    assert (unseen.mask.tolist(), unseen.labels.size) == ([9, 9], 0)
 
 
 def check_against_simpleitk(masks):

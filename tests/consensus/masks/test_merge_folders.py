@@ -118,6 +118,13 @@ def test_all_of_the_files_settle_255():
     assert merged(ignore_index=None).tolist() == [[255, 0]]
 
 
+def test_the_white_of_one_bit_is_never_void():
+    for name in "ab":
+        save_all(f"{name}.png", np.array([[[1, 255]]] * 3, np.uint8))
+    save("cy/a.png", np.array([[True, True]]))
+    assert merged().tolist() == [[1, 1]]
+
+
 def test_jpeg_needs_a_threshold():
     save_all("a.jpg", BINARY * np.uint8(255), quality=100)
     with pytest.raises(ValueError, match="--threshold"):

@@ -16,7 +16,7 @@ from regionkit.consensus.masks.stack import stacked
 from regionkit.consensus.masks.void import WHITE, IgnoreIndex, Signs
 from regionkit.io.files import FileError, blaming
 from regionkit.io.mask_type import Mask
-from regionkit.io.mask_writing import write_mask
+from regionkit.io.mask_writing import is_bilevel, write_mask
 from regionkit.io.masks import VOLUME_SUFFIXES
 
 
@@ -62,7 +62,8 @@ class Job:
         merged = merge(stack, image.people, self.method, void)
         signs = [0] * len(masks) if style.are_colours else merged.signs()
         # Only the whole run can settle 255. It merges an image again if this reading was wrong.
-        if self.ignore_index == "auto" and any(sign & Signs.BOTH for sign in signs):
+        seems_void = any(sign & Signs.BOTH for sign in signs) and not any(map(is_bilevel, masks))
+        if self.ignore_index == "auto" and seems_void:
             merged = merge(stack, image.people, self.method, WHITE)
 
         result = merged.result

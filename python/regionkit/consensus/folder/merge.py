@@ -98,6 +98,7 @@ def merge_masks(
     >>> result.people, len(result.images)
     (('blurry', 'sharp', 'truth'), 4)
     """
+    ignore_index = checked_void(ignore_index)
     if threshold is not None and (ignore_color is not None or isinstance(ignore_index, int)):
         raise InputError("--threshold (threshold) makes masks binary, so they can have no void")
     if ignore_color is not None and len(ignore_color) != 3:
@@ -105,7 +106,7 @@ def merge_masks(
     make_job = partial(
         Job,
         method=one_of(method, "method", METHODS),
-        ignore_index=checked_void(ignore_index),
+        ignore_index=ignore_index,
         ignore_color=None
         if ignore_color is None
         else tuple(whole_number(band, "ignore_color", 0, 255) for band in ignore_color),
