@@ -15,6 +15,7 @@ from regionkit import dropin
 # The names in these modules' `__all__` are public, and so are those that the docs show elsewhere.
 MODULES = ["regionkit", "regionkit.report", "regionkit.io.crowd", "regionkit.io.volumes"]
 OTHERS = {
+    "consensus.folder": ["MergedMasks"],
     "consensus.gold": ["GoldScore"],
     "consensus.groups": ["Groups"],
     "consensus.rankings": ["Annotators", "Review"],
