@@ -164,3 +164,17 @@ def test_scores_and_weights(command, samples):
     result = command.json(*line, "--min-confidence", 0.2, "--report", "a.html")
     assert (result["confidence"], result["dropped"]["confidence"]) == ([0.375], [0.125])
     assert "have no scores" in command.error(*line, "--ranking", "r.csv")
+
+
+@pytest.mark.parametrize("option", ["--gold", "--coco-ids"])
+def test_coco_results_get_the_ids_of_a_dataset(command, samples, option):
+    image = {"id": 9, "file_name": "a.jpg"}
+    box = {"image_id": 9, "category_id": 70, "bbox": [0, 0, 9, 9]}
+    coco = {"images": [image], "categories": [{"id": 70, "name": "cat"}], "annotations": [box]}
+    (samples / "truth.json").write_text(json.dumps(coco))
+    (samples / "found.csv").write_text("image,x,y,w,h,label,score\na,0,0,9,9,cat,0.5\n")
+    line = "consensus", "found.csv", "--out", "a.json", "--format", "coco-results"
+    assert "--coco-ids" in command.error(*line)
+    command(*line, option, "truth.json")
+    [written] = json.loads((samples / "a.json").read_text())
+    assert written.items() >= box.items()

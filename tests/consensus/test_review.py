@@ -36,6 +36,23 @@ def test_gold_scores_each_person():
     assert [row[1] for row in people.tables()[1].rows] == ["ann", "bob", "cy"]
 
 
+def test_labels_of_overlapping_objects_match_their_own_gold():
+    drawn, gold = [[10, 10, 110, 112], [10, 10, 110, 100]], [[10, 10, 110, 105], [10, 10, 110, 107]]
+    labels = ["person", "bike", "person", "car"]
+    result = rk.aggregate_boxes(
+        drawn * 2, None, list("aabb"), labels, gold=gold, gold_labels=labels[:2]
+    )
+    people = result.annotators
+    assert people.gold_label_accuracy[np.argsort(people.annotator)].tolist() == [1, 0.5]
+
+
+def test_gold_that_hardly_matches_moves_no_box():
+    boxes = np.array([[x, x, x + 40, x + 40] for x in range(20, 1000, 100)])
+    result = rk.aggregate_boxes(boxes, gold=boxes * 1.25)
+    assert result.boxes.tolist() == boxes.tolist()
+    assert "no edge was moved" in str(result.gold)
+
+
 def test_gold_with_other_words_for_the_labels_does_not_judge_them():
     result = rk.aggregate_boxes([A], None, ["p"], ["cat"], gold=[A], gold_labels=["Katze"])
     assert result.annotators.to_dict()["gold_label_accuracy"] == [None]

@@ -2,7 +2,7 @@
 
 import warnings
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
@@ -12,7 +12,7 @@ from regionkit.cli.reporting import ReportPath, check_report, save_report
 from regionkit.consensus.boxes import Fusion, Grouping
 from regionkit.consensus.columns import are_fractions
 from regionkit.io.crowd import read_crowd, write_table
-from regionkit.io.crowd.gold import read_gold
+from regionkit.io.crowd.gold import is_coco_dataset, read_gold
 from regionkit.io.crowd.label_folders import FolderFormat
 from regionkit.io.crowd.lookalikes import Lookalikes
 from regionkit.io.crowd.writing import FOLDERS, TABLES, BoxFormat, check_writable, choose_format
@@ -47,6 +47,7 @@ def consensus(
     photos: Path | None = None,
     ignore_exif: bool = False,
     classes: Path | None = None,
+    coco_ids: Path | None = None,
     folder_format: FolderFormat | None = None,
     image_url: str = "",
     as_json: JsonFlag = False,
@@ -57,8 +58,8 @@ def consensus(
     ----------
     files
         CSV, TSV, Parquet, COCO, Label Studio JSON, CVAT XML, a Zooniverse export, or a folder of
-        YOLO, VOC or LabelMe files. A folder, or one of several files that names no annotators, is
-        one person's work. Boxes with scores are fused by them.
+        YOLO, VOC or LabelMe files. A folder, or a file that names nobody, is one person's work;
+        but in a lone table without annotators each box is a vote. Scored boxes are fused.
     out
         The consensus boxes: .csv, .tsv, .parquet, .json for COCO, .xml for CVAT, or a folder.
     format
@@ -76,7 +77,7 @@ def consensus(
         Whether ids that differ only in case, an extension or the like, such as Ann and ann, are the
         same. Default: stop and ask.
     rescale
-        Scale boxes that were drawn at several sizes of one image to the largest.
+        Scale boxes that were drawn at several sizes of one image to the largest, and gold to that.
     empty_label
         The label of boxes that stand for "nothing here", or "" if none do. Default: the usual ones.
     grouping
@@ -110,6 +111,9 @@ def consensus(
         Take --photos as they are stored, not turned by their EXIF tags.
     classes
         A classes.txt or data.yaml that names and numbers YOLO's classes. Default: the nearest one.
+    coco_ids
+        A COCO dataset that names the ids in results, and gives its ids to the output. Its boxes are
+        not read. Default for --format coco-results: --gold, if that is one.
     folder_format
         Which label files to read from a folder that has several kinds.
     image_url
@@ -119,7 +123,7 @@ def consensus(
     kind = choose_format(out, format, of_boxes=True)
     others = [(dropped, True), (ranking, False), (review, False)]
     outputs = [(out, kind), *((p, choose_format(p, None, of_boxes)) for p, of_boxes in others if p)]
-    _check_outputs(outputs, [*files, seen, gold, classes])
+    _check_outputs(outputs, [*files, seen, gold, classes, coco_ids])
     if image_url and kind != "label-studio":
         raise InputError("--image-url goes with --format label-studio")
     if photos and not photos.is_dir():
@@ -129,16 +133,23 @@ def consensus(
     has_folders = any(map(Path.is_dir, files))
     # From one table to tables no size is needed, so only a report's few photos are opened.
     needs_sizes = has_folders or files[1:] or gold or {k for _, k in outputs} - {*TABLES, "json"}
+    shared: dict[str, Any] = {
+        "classes": classes,
+        "folder_format": folder_format,
+        "rescale": rescale,
+    }
+    truth = read_gold(gold, named, coco_ids=coco_ids, **shared) if gold else None
+    if truth and kind == "coco-results" and not coco_ids and is_coco_dataset(truth):
+        coco_ids = gold
     crowd = read_crowd(
         *files,
         seen=seen,
         columns=named,
         lookalikes=lookalikes,
-        rescale=rescale,
-        folder_format=folder_format,
         photos=photos if needs_sizes else None,
         ignore_exif=ignore_exif,
-        classes=classes,
+        coco_ids=coco_ids,
+        **shared,
     )
     has_people = not crowd.anonymous and crowd.scores is None
     if ranking and not has_people:
@@ -148,7 +159,7 @@ def consensus(
             "the boxes are fractions of their images; --photos gives pixels", stacklevel=1
         )
     result = crowd.aggregate(
-        read_gold(gold, named, classes=classes, folder_format=folder_format) if gold else None,
+        truth,
         grouping=grouping,
         fusion=fusion,
         min_support=min_support,

@@ -17,6 +17,8 @@ THRESHOLDS = np.arange(50, 100, 5) / 100
 PRIOR_MATCHES = 2
 # Opposite edges that each move less than half of the size cannot cross.
 MAX_OFFSET = 0.45
+# Gold that matches a smaller share even after the correction shows something else than a bias.
+MIN_MATCHED = 0.5
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -30,7 +32,8 @@ class GoldScore(Result):
     boxes
         How many gold boxes there are.
     offsets
-        Added to each edge of every box, as shares of its width or height.
+        Added to each edge of every box, as shares of its width or height. All are 0 if gold
+        hardly matches the boxes.
     f1_before
         F1 before the offsets.
     f1
@@ -57,6 +60,8 @@ class GoldScore(Result):
         columns = ["images", "boxes", "F1 before", "F1", "F1 at 0.5", *EDGES]
         row = [self.images, self.boxes, self.f1_before, self.f1, self.f1_at_50]
         note = "Edges were moved by these shares of each box's size."
+        if self.f1_at_50 < MIN_MATCHED and not self.offsets.any():
+            note = "Gold hardly matches, so no edge was moved. Was it drawn at the same size?"
         return [Table("Against gold", columns, [row + self.offsets.tolist()], note, digits=3)]
 
 
@@ -83,7 +88,10 @@ def fit_gold(boxes: Array, images: Array, gold: Array, gold_images: Array) -> Go
         offsets = np.median((gold[gold_rows] - boxes[rows]) / _sizes(boxes[rows]), axis=0)
         offsets *= len(rows) / (len(rows) + PRIOR_MATCHES)
         offsets = offsets.clip(-MAX_OFFSET, MAX_OFFSET)
-    before, after = f1(overlaps), f1(match(corrected(boxes, offsets))[2])
+    moved = match(corrected(boxes, offsets))[2]
+    if (moved >= THRESHOLDS[0]).sum() < MIN_MATCHED * min(len(boxes), len(gold)):
+        offsets, moved = np.zeros(4), overlaps
+    before, after = f1(overlaps), f1(moved)
     scores = float(before.mean()), float(after.mean()), float(after[0])
     return GoldScore(gold_image_count, len(gold), offsets, *scores)
 

@@ -68,21 +68,39 @@ def score_people(crowd: CrowdColumns, gold: GoldBoxes) -> tuple[Array, ...]:
     copies, owners = _copies(gold, viewings // count)
     codes = np.r_[np.searchsorted(viewings, keys[rows]), owners].astype(np.int32)
     both = np.vstack([crowd.boxes[rows], gold.boxes[copies]])
-    drawn, true, overlaps = core.match(both, codes, len(viewings), len(rows))
-    authors, true_labels = crowd.people.codes[rows], gold.labels[copies[true]]
+    drawn, _, overlaps = core.match(both, codes, len(viewings), len(rows))
+    authors = crowd.people.codes[rows]
+    right, wrong = _judge_labels(both, codes, np.r_[labels, gold.labels[copies]], len(rows))
 
     def total(people: Array, weights: Array | None = None) -> Array:
         return np.bincount(people, weights, count)
 
     boxes, objects = total(authors), total(viewings[owners] % count)
-    is_found, is_labelled = overlaps >= THRESHOLDS[0], true_labels != MISSING
-    found = total(authors[drawn], is_found)
+    found = total(authors[drawn], overlaps >= THRESHOLDS[0])
     hits = total(authors[drawn], np.searchsorted(THRESHOLDS, overlaps, "right")) / len(THRESHOLDS)
-    right = total(authors[drawn], is_found & is_labelled & (labels[drawn] == true_labels))
     with np.errstate(invalid="ignore"):
-        accuracy = right / total(authors[drawn], is_found & is_labelled)
+        accuracy = total(authors[right]) / total(authors[np.r_[right, wrong]])
         shares = 2 * hits / (boxes + objects), found / boxes, found / objects, accuracy
     return total(viewings % count), *shares
+
+
+def _judge_labels(boxes: Array, images: Array, labels: Array, drawn: int) -> tuple[Array, Array]:
+    """Return which of the first `drawn` boxes have the right label, and which a wrong one.
+
+    The other boxes are gold. Pairs with one label are matched first, as objects may overlap.
+    """
+
+    def match(rows: Array, keys: Array) -> tuple[Array, Array]:
+        places, codes = np.unique(keys[rows], return_inverse=True)
+        first = int((rows < drawn).sum())
+        ours, true, overlaps = core.match(boxes[rows], codes.astype(np.int32), len(places), first)
+        is_found = overlaps >= THRESHOLDS[0]
+        return rows[ours[is_found]], rows[first + true[is_found]]
+
+    keys = images.astype(np.int64) << 32 | labels - UNKNOWN
+    right, taken = match(np.flatnonzero(labels != MISSING), keys)
+    others, true = match(np.delete(np.arange(len(boxes)), np.r_[right, taken]), images)
+    return right, others[labels[true] != MISSING]
 
 
 def _recoded(column: Ids, ours: Ids, name: str) -> Array:

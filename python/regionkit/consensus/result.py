@@ -116,7 +116,7 @@ class Consensus(Groups):
         if self.stand_ins:
             notes.append(f'{self.stand_ins:,} boxes stood for "nothing here" (see --empty-label).')
         if not len(self.drawn_by.names):
-            notes.append("No annotators are named, so each box is a vote.")
+            notes.append("No annotators are named, so each box is a vote. --iou 1 merges none.")
         elif self.review.viewers.max(initial=0) == 1:
             notes.append("No two people share an image, so none were merged. Are the ids right?")
         return Table(title, list(counts), [list(counts.values())], " ".join(notes))

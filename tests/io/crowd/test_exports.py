@@ -39,7 +39,7 @@ def test_coco_in_and_out_keeps_ids_sizes_and_empty_images(read_json, tmp_path):
     [box] = written["annotations"]
     fields = [box[key] for key in ("image_id", "category_id", "bbox", "area", "support")]
     assert fields == [7, 5, [1, 2, 10, 20], 200, 2 / 3]
-    assert read_crowd(tmp_path / "out.json").anonymous
+    assert read_crowd(tmp_path / "out.json").annotators.names.tolist() == ["out"]
 
 
 def test_coco_with_an_image_entry_for_each_annotator(read_json):

@@ -8,6 +8,11 @@ from regionkit.consensus.columns import has_area
 from regionkit.io.crowd.crowd import Crowd
 from regionkit.io.files import PathLike, blaming
 
+NAMING = {
+    "yolo": "Give the file that names the numbers with --classes (classes)",
+    "id": "Give the COCO dataset that has these ids with --coco-ids (coco_ids)",
+}
+
 
 def check_viewings_are_new(exports: Mapping[PathLike, Crowd]) -> None:
     """People who each run their own Label Studio are all user 1, and would share one vote."""
@@ -49,14 +54,18 @@ def check_any_box(crowd: Crowd) -> None:
         raise InputError(f"holds no box{others}")
 
 
-def check_classes_are_named(crowds: Mapping[PathLike, Crowd]) -> None:
-    """YOLO's class 0 would lose the vote to someone else's `cat`, or win it."""
-    words = [x for crowd in crowds.values() for x in crowd.labels.names if not x.isdecimal()]
+def check_classes_are_named(crowds: Mapping[PathLike, Crowd], keys: Mapping[str, object]) -> None:
+    """One file's class 0 would lose the vote to another's `cat`, or meet a 0 that is a dog.
+
+    `keys` has the file, or None, that the user gave to name each kind of number.
+    """
+    numberings = {crowd.numbering for crowd in crowds.values()}
+    labels = (x for crowd in crowds.values() for x in (*crowd.labels.names, *crowd.label_details))
+    word = next((label for label in labels if not label.isdecimal()), None)
     for path, crowd in crowds.items():
-        numbers = {name: entry.get("yolo") for name, entry in crowd.label_details.items()}
-        if words and numbers and all(name == str(number) for name, number in numbers.items()):
+        if (kind := crowd.numbering) and not keys[kind] and (word or numberings >= keys.keys()):
+            others = f"names such as {word}" if word else "another kind of number"
             with blaming(path):
                 raise InputError(
-                    f"has only numbers for its classes, but others have names such as {words[0]}. "
-                    "Give the file that names the numbers with --classes (classes)"
+                    f"has only numbers for its classes, but others have {others}. {NAMING[kind]}"
                 )

@@ -21,7 +21,8 @@ from regionkit.io.crowd.submissions import (
     size_of,
 )
 from regionkit.io.crowd.unused_columns import HINTS, SCORE, check_unused_scores, has_word, question
-from regionkit.io.documents import expecting, reading
+from regionkit.io.documents import expecting, read_json, reading
+from regionkit.io.files import PathLike, blaming
 from regionkit.io.headers import ID_SPELLINGS, plain_name
 
 
@@ -32,11 +33,11 @@ def parse_coco(coco: dict[str, Any], named: Mapping[str, str]) -> Crowd:
         images = index.images
         names = {key: file_name(image) for key, image in images.items()}
         drawn: dict[tuple[str, str | None], list[Annotation]] = defaultdict(list)
-        for key, image in images.items():
+        for key, image in images.items() if "annotations" in coco else ():
             for person in image.get("rater_list") or [image.get("annotator")]:
                 drawn[names[key], _text(person)] = []
         sizes = {key: size_of(im.get("width"), im.get("height")) for key, im in images.items()}
-        annotations = list(map(_flattened, coco["annotations"]))
+        annotations = list(map(_flattened, coco.get("annotations", ())))
         fields = sorted({field for item in annotations for field in item})
         score = _score_field(annotations, fields, named)
         rater = _rater_field(fields, named, is_needed=not any(person for _, person in drawn))
@@ -72,7 +73,15 @@ def parse_coco(coco: dict[str, Any], named: Mapping[str, str]) -> Crowd:
             for key, image in images.items()
         },
         label_details={name: {"id": key} for key, name in index.categories.items()},
+        is_merged=OWN_FIELD in fields,
     )
+
+
+def read_coco_ids(path: PathLike) -> Crowd:
+    """Read a dataset's images and categories, and none of its boxes."""
+    with blaming(path), expecting("a COCO dataset"):
+        coco = read_json(path)
+        return parse_coco({"categories": coco["categories"], "images": coco.get("images", [])}, {})
 
 
 def parse_coco_results(results: list[Any], named: Mapping[str, str]) -> Crowd:

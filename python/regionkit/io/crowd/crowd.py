@@ -1,21 +1,17 @@
 """A crowd's work, as every reader returns it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from regionkit._base.arrays import Array
 from regionkit._base.ids import MISSING, Ids, concatenated
 from regionkit.consensus import BoxAgreement, Consensus, aggregate_boxes, box_agreement
-from regionkit.consensus.columns import are_fractions
-from regionkit.io.crowd.bridges import by_id, by_stem
-from regionkit.io.crowd.units import scales
+from regionkit.io.crowd.details import Details, merged_details
+from regionkit.io.crowd.gold_columns import gold_columns
 
-# What a file says of each image or label, by name: COCO's `id`, `width` and `height`, the
-# path of an image's `photo`, and a label's number in `yolo`.
-Details: TypeAlias = dict[str, dict[str, Any]]
 # The columns that hold each kind of id.
 ID_FIELDS = {
     "images": ("images", "seen_images"),
@@ -48,6 +44,10 @@ class Crowd:
         A detector's score for each box, or None.
     lists_viewings
         Whether the viewings are complete. If not, everyone saw every image, as detectors do.
+    is_merged
+        Whether this is a consensus that regionkit wrote, whose boxes are not merged again.
+    rescale
+        Whether gold that was drawn at another size of an image is scaled, and not refused.
 
     Examples
     --------
@@ -68,6 +68,8 @@ class Crowd:
     image_sizes: Array | None = None
     scores: Array | None = None
     lists_viewings: bool = True
+    is_merged: bool = False
+    rescale: bool = False
 
     @property
     def anonymous(self) -> bool:
@@ -78,6 +80,20 @@ class Crowd:
     def image_names(self) -> list[str]:
         """Every image, with or without boxes."""
         return sorted({*self.images.names, *self.seen_images.names})
+
+    @property
+    def all_images(self) -> Details:
+        """Every image, with what the files say of it."""
+        return {name: self.image_details.get(name, {}) for name in self.image_names}
+
+    @property
+    def numbering(self) -> str | None:
+        """Whose numbers the labels are, if they have no names: COCO's "id", or "yolo"."""
+        labels = [(name, self.label_details.get(name, {})) for name in self.labels.names]
+        for kind in ("id", "yolo") if labels else ():
+            if all(name.isdecimal() and name == str(entry.get(kind)) for name, entry in labels):
+                return kind
+        return None
 
     def aggregate(self, gold: "Crowd | None" = None, **options: Any) -> Consensus:
         """Merge the boxes.
@@ -95,8 +111,12 @@ class Crowd:
             As from `aggregate_boxes`.
         """
         if gold is not None:
-            options |= self._gold_columns(gold)
-        if not self.anonymous:
+            options |= gold_columns(gold, self)
+        if self.is_merged and options.get("iou") is None:
+            options["iou"] = 1
+        if options.get("grouping") == "corners" and len(self.annotators.names) == 1:
+            options["agreement_iou"] = None  # each box is a vote
+        elif not self.anonymous:
             options["annotators"] = self.annotators
             options["seen"] = self._seen if self.lists_viewings else None
         options |= {"labels": self.labels, "rotated": self.rotated, "scores": self.scores}
@@ -110,24 +130,6 @@ class Crowd:
     @property
     def _seen(self) -> tuple[Ids, Ids]:
         return self.seen_images, self.seen_annotators
-
-    def _gold_columns(self, gold: "Crowd") -> dict[str, Any]:
-        """Return gold boxes under our images' names, and in our unit."""
-        spellings = by_stem(gold.image_names, self.image_names)
-        gold = gold.renamed("images", spellings | by_id(gold.image_details, self.image_details))
-        gold = gold.renamed("labels", by_id(gold.label_details, self.label_details))
-        if (are_shares := are_fractions(gold.boxes)) != are_fractions(self.boxes):
-            is_ours = np.isin(gold.images.names, self.image_names)
-            gold = gold.take(np.flatnonzero(is_ours[gold.images.codes]))
-            details = merged_details([gold.image_details, self.image_details])
-            sizes = scales(gold.images, details, "comparing fractions with pixels, for gold,")
-            gold = replace(gold, boxes=gold.boxes * sizes if are_shares else gold.boxes / sizes)
-        listed = len(gold.seen_images)
-        return {
-            "gold": np.vstack([gold.boxes, np.zeros((listed, 4))]),
-            "gold_images": concatenated([gold.images, gold.seen_images]),
-            "gold_labels": concatenated([gold.labels, repeated(None, listed)]),
-        }
 
     def take(self, rows: Array) -> "Crowd":
         """Return only these boxes."""
@@ -155,19 +157,6 @@ def repeated(name: str | None, rows: int) -> Ids:
     """Return a column with one id, or none, in every row."""
     names = np.array([name] if name else [], object)
     return Ids(np.full(rows, 0 if name else MISSING, np.int32), names)
-
-
-def size_details(sizes: Iterable[tuple[str, Sequence[float]]]) -> Details:
-    """Describe images by their widths and heights."""
-    return {name: {"width": round(w), "height": round(h)} for name, (w, h) in sizes}
-
-
-def merged_details(parts: Iterable[Details]) -> Details:
-    """Join what several files say. Where they differ, the last one counts."""
-    merged: Details = {}
-    for name, details in (item for part in parts for item in part.items()):
-        merged[name] = merged.get(name, {}) | details
-    return merged
 
 
 def combined(crowds: Sequence[Crowd]) -> Crowd:

@@ -9,9 +9,10 @@ from xml.etree.ElementTree import Element, SubElement
 import numpy as np
 
 from regionkit._base.errors import InputError
-from regionkit.io.crowd.crowd import Details
+from regionkit.io.crowd.checks import NAMING
+from regionkit.io.crowd.details import Details
+from regionkit.io.crowd.image_names import plain_path
 from regionkit.io.crowd.scenes import Scene, Scenes, add_texts, decimal, xml_bytes
-from regionkit.io.names import photo_name
 
 MAX_CLASS_NUMBER = 100_000  # every lower number needs a name
 _NOT_IN_A_PATH = re.compile(r'^\.+|[<>:"|?*]')
@@ -65,9 +66,18 @@ def voc_files(scenes: Scenes) -> Iterator[tuple[str, bytes]]:
 def _class_numbers(classes: Details) -> dict[str, int]:
     """Keep YOLO's own numbers, and labels that are numbers. Others follow, in COCO's order."""
     numbers = {name: entry["yolo"] for name, entry in classes.items() if "yolo" in entry}
-    if len(set(numbers.values())) < len(numbers):  # people numbered them differently
-        numbers = {}
+    has_two = any("other_yolo" in entry for entry in classes.values())
+    if has_two or len(set(numbers.values())) < len(numbers):
+        raise InputError(
+            "the folders number their classes differently. "
+            "Give the file whose numbers to write with --classes (classes)"
+        )
     others = sorted(classes.keys() - numbers.keys())
+    if not all(map(str.isdecimal, numbers)) and (bare := list(filter(str.isdecimal, others))):
+        raise InputError(
+            f"the label {bare[0]} is not among the classes' names, and may not be that class's "
+            f"number. {NAMING['id']}, or leave out --classes"
+        )
     if all(re.fullmatch("0|[1-9][0-9]{0,4}", name) for name in others):
         numbers |= {name: int(name) for name in others}
     else:
@@ -82,7 +92,7 @@ def _class_numbers(classes: Details) -> dict[str, int]:
 
 def _stems(images: list[Scene]) -> dict[str, Scene]:
     """Name each image's file after its photo, by a path that cannot leave the folder."""
-    paths = [photo_name(scene.details.get("photo", scene.name)) for scene in images]
+    paths = [plain_path(scene.details.get("photo", scene.name)) for scene in images]
     # Absolute paths and addresses lose the folders that they all share.
     rooted = {path for path in paths if re.match(r"/|\w+:/|\.\./", path)}
     shared = posixpath.commonprefix(list(rooted)).rfind("/") + 1

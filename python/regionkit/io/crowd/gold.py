@@ -28,3 +28,8 @@ def read_gold(path: Path, named: Mapping[str, str], **options: Any) -> Crowd:
     with suppress(FileError):
         return read({})
     return read({"label": ""})
+
+
+def is_coco_dataset(gold: Crowd) -> bool:
+    """Tell whether gold has both names and ids for its categories."""
+    return gold.numbering is None and any("id" in entry for entry in gold.label_details.values())

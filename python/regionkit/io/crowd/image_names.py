@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from regionkit.io.images import PHOTO_SUFFIXES
+from regionkit.io.names import photo_name
 
 _MEDICAL = {"dcm", "dicom", "nii", "gz", "nrrd", "mha", "npy", "svs", "ndpi"}
 _EXTENSIONS = {suffix[1:] for suffix in PHOTO_SUFFIXES} | _MEDICAL
@@ -12,9 +13,10 @@ _UPLOAD_MARKS = {
     # Each has a text that its names must hold, which is much quicker to look for.
     "upload/": (r"^(?:.*/)?upload/(?:[0-9]+/)?[0-9a-f]{8}-", ""),  # Label Studio
     "?d=": (r"^.*/local-files/\?d=", ""),
-    ".rf.": (rf"(?i)_({_EXTENSION})\.rf\.[0-9a-z]{{20,}}\.\w+$", r".\1"),  # Roboflow
+    ".rf.": (rf"(?i)_({_EXTENSION})\.rf\.[0-9a-z]{{20,}}(?:\.\w+)?$", r".\1"),  # Roboflow
     "?": (rf"(?i)(\.(?:{_EXTENSION}))\?.*(sig|expires|token).*", r"\1"),  # a signed address
 }
+_PHOTO_FOLDER = re.compile(r"(?<![^/])(JPEG)?images/", re.IGNORECASE)
 _BARE_PREFIX = re.compile(r"^[0-9a-f]{8}-(?![0-9a-f]{4}-)")  # but not a UUID
 # Django adds seven random characters to a name that is taken; a word such as `Left001` is none.
 _RANDOM_SUFFIX = re.compile(r"_(?=.*[A-Z])(?![A-Z]?[a-z]*\d*$|[A-Z\d]*$)[A-Za-z\d]{7}$")
@@ -27,6 +29,11 @@ def before_upload(names: Sequence[str]) -> Sequence[str]:
         if sign in everything:
             names = [re.sub(pattern, replacement, name) for name in names]
     return names
+
+
+def plain_path(name: str) -> str:
+    """Drop the extension, and the folder that a dataset keeps photos in, beside that of labels."""
+    return _PHOTO_FOLDER.sub("", photo_name(name))
 
 
 def folders_and_stems(names: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:

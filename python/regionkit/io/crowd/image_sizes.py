@@ -6,7 +6,8 @@ import numpy as np
 
 from regionkit._base.errors import InputError
 from regionkit.consensus.columns import are_fractions
-from regionkit.io.crowd.crowd import Crowd, size_details
+from regionkit.io.crowd.crowd import Crowd
+from regionkit.io.crowd.details import size_details
 from regionkit.io.crowd.units import scales
 
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import nullcontext, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -9,10 +11,11 @@ import numpy as np
 
 from regionkit._base.checks import listing, one_of
 from regionkit._base.errors import InputError
-from regionkit.io.crowd.crowd import Crowd, Details, size_details
+from regionkit.io.crowd.crowd import Crowd
+from regionkit.io.crowd.details import Details, merged_details, size_details
 from regionkit.io.crowd.labelme import read_labelme
 from regionkit.io.crowd.submissions import NO_SIZE, Annotation, Submissions
-from regionkit.io.files import blaming
+from regionkit.io.files import FileError, blaming
 from regionkit.io.folders import Folder, find_files, without_suffix
 from regionkit.io.names import photo_name
 from regionkit.io.text import read_text
@@ -84,10 +87,21 @@ def _voc(path: str) -> tuple[list[Annotation], dict[str, object]]:
     return drawn, size_details([(path, image.size)])[path] if image.size else {}
 
 
+def _classes_of(folder: Folder, given: YoloClasses | None) -> YoloClasses:
+    """Choose the given names, unless the folder's own file numbers those classes differently."""
+    own = YoloClasses({})
+    with suppress(FileError) if given else nullcontext():
+        own = find_classes(Path(folder.path(0)).parent)
+        own = own if own.names else find_classes(folder.root)
+    if given is None:
+        return own
+    shared = set(given.names.values())
+    differs = any(name in shared and given.names.get(at) != name for at, name in own.names.items())
+    return YoloClasses((own if differs else given).names, own.has_keypoints or given.has_keypoints)
+
+
 def _read_yolo_folder(folder: Folder, classes: YoloClasses | None) -> Crowd:
-    if classes is None:
-        classes = find_classes(Path(folder.path(0)).parent)
-        classes = classes if classes.names else find_classes(folder.root)
+    classes = _classes_of(folder, classes)
     work, numbers = Submissions(), dict(classes.names)
     for name, path in folder.items():
         labels = read_yolo(path, classes.has_keypoints)
@@ -101,9 +115,17 @@ def _read_yolo_folder(folder: Folder, classes: YoloClasses | None) -> Crowd:
         scores = np.full(len(names), np.nan) if labels.scores is None else labels.scores
         rows = zip(labels.boxes.tolist(), names, scores.tolist(), strict=True)
         work.add(name, None, [Annotation(tuple(box), n, score=score) for box, n, score in rows])
-    return work.crowd(label_details=class_details(numbers))
+    return work.crowd(label_details=_class_details(numbers))
 
 
-def class_details(names: Mapping[int, str]) -> Details:
-    """Describe labels by their numbers in YOLO."""
+def with_class_numbers(crowd: Crowd, names: Mapping[int, str]) -> Crowd:
+    """Replace the numbers that the files gave their classes."""
+    others = {
+        name: {key: value for key, value in entry.items() if key not in ("yolo", "other_yolo")}
+        for name, entry in crowd.label_details.items()
+    }
+    return replace(crowd, label_details=merged_details([others, _class_details(names)]))
+
+
+def _class_details(names: Mapping[int, str]) -> Details:
     return {name: {"yolo": number} for number, name in names.items()}

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from regionkit._base.errors import InputError
-from regionkit.io.crowd.crowd import Crowd, size_details
+from regionkit.io.crowd.crowd import Crowd
+from regionkit.io.crowd.details import size_details
 from regionkit.io.crowd.label_studio_images import ImageNamer, Target, target_of
 from regionkit.io.crowd.submissions import (
     NO_SIZE,

@@ -1,23 +1,23 @@
 """`read_crowd`: picks each file's reader, and puts their work together."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from regionkit._base.checks import listing
 from regionkit._base.errors import InputError
 from regionkit.io.crowd import checks
-from regionkit.io.crowd.coco import parse_coco, parse_coco_results
-from regionkit.io.crowd.crowd import Crowd, combined, merged_details
+from regionkit.io.crowd.coco import parse_coco, parse_coco_results, read_coco_ids
+from regionkit.io.crowd.crowd import Crowd, combined
 from regionkit.io.crowd.cvat import read_cvat
 from regionkit.io.crowd.image_sizes import settle_sizes, settle_units
-from regionkit.io.crowd.joining import in_full_names
+from regionkit.io.crowd.joining import in_full_names, with_coco_ids
 from regionkit.io.crowd.label_folders import (
     FolderFormat,
     check_one_person,
-    class_details,
     read_label_folder,
+    with_class_numbers,
 )
 from regionkit.io.crowd.label_studio import parse_label_studio
 from regionkit.io.crowd.lookalikes import Lookalikes, settle_lookalikes
@@ -40,6 +40,7 @@ def read_crowd(
     ignore_exif: bool = False,
     classes: PathLike | None = None,
     folder_format: FolderFormat | None = None,
+    coco_ids: PathLike | None = None,
 ) -> Crowd:
     """Read tables, labelling tools' exports, detectors' results, or folders of label files.
 
@@ -47,8 +48,8 @@ def read_crowd(
     ----------
     paths
         CSV, TSV, Parquet, COCO, Label Studio, CVAT or Zooniverse files, or folders of YOLO, VOC or
-        LabelMe files. A folder or a CVAT file is one person's work, and so is each of several
-        files that name nobody.
+        LabelMe files. A folder, or a file that names nobody, is one person's work; but in a
+        lone table without annotators each box is a vote.
     seen
         A table of images and annotators, with the viewings that left no box.
     columns
@@ -58,14 +59,19 @@ def read_crowd(
         By default they are an error.
     rescale
         Scale boxes that were drawn at several sizes of one image to the largest, and do not refuse.
+        Gold is then scaled to the boxes' size.
     photos
         A folder of the photos. Their sizes turn YOLO's boxes into pixels, and outputs need them.
     ignore_exif
         Measure the photos as they are stored, not as their EXIF tags turn them.
     classes
-        A `classes.txt` or `data.yaml` that names YOLO's classes; by default the nearest one.
+        A `classes.txt` or `data.yaml` that names and numbers YOLO's classes; by default the
+        nearest one.
     folder_format
         "yolo", "voc" or "labelme", for folders that hold more than one of these.
+    coco_ids
+        A COCO dataset that names the ids in results, and gives its ids to what is written. Its
+        boxes are not read.
 
     Returns
     -------
@@ -94,20 +100,33 @@ def read_crowd(
         for path in paths
     ]
     crowds = []
-    for path, read, author in zip(paths, readers, _authors(paths), strict=True):
+    for path, read in zip(paths, readers, strict=True):
         with blaming(path):
-            crowd = read(Path(path), columns)
-        is_one_person = len(paths) > 1 or read in (read_cvat, read_folder)
-        if is_one_person and (crowd.anonymous or columns.get("annotator") == ""):
-            crowd = crowd.signed(author)
-        crowds.append(crowd)
-    checks.check_classes_are_named(dict(zip(paths, crowds, strict=True)))
+            crowds.append(read(Path(path), columns))
+    while (at := _dataset_without_boxes(crowds, readers)) is not None:
+        coco_ids, paths = coco_ids or paths[at], paths[:at] + paths[at + 1 :]
+        del crowds[at], readers[at]
+    for at, (crowd, author) in enumerate(zip(crowds, _authors(paths), strict=True)):
+        is_bare_table = readers[at] is read_box_table and not crowd.is_merged
+        # A lone file's name would be one more viewer beside those in `seen`.
+        stays_unsigned = len(paths) == 1 and (is_bare_table or (seen and readers[at] is _read_json))
+        if not stays_unsigned and (crowd.anonymous or columns.get("annotator") == ""):
+            crowds[at] = crowd.signed(author)
     files = [*paths, seen] if seen else [*paths]
     if seen:
         with blaming(seen):
             crowds.append(read_viewings(Path(seen), columns))
+    if coco_ids:
+        key = read_coco_ids(coco_ids)
+        for at, path in enumerate(files):
+            with blaming(path):
+                crowds[at] = with_coco_ids(crowds[at], key)
 
-    crowds = in_full_names(crowds, [read is read_folder for read in readers])
+    are_folders = [read is read_folder for read in readers] + [False] * bool(seen)
+    with blaming(listing(files)):
+        crowds = in_full_names(crowds, are_folders)
+    keys = {"id": coco_ids, "yolo": classes}
+    checks.check_classes_are_named(dict(zip(paths, crowds, strict=False)), keys)
     were_typed = len(files) > 1 or readers == [read_box_table]
     with blaming(listing(files)):
         crowds = settle_lookalikes(crowds, lookalikes, were_typed)
@@ -120,14 +139,23 @@ def read_crowd(
             checks.check_viewings_fit(crowd, crowds[-1])
         crowd = combined([crowd, crowds[-1]])
     if names is not None:
-        numbered = merged_details([crowd.label_details, class_details(names.names)])
-        crowd = replace(crowd, label_details=numbered)
+        crowd = with_class_numbers(crowd, names.names)
     if photos is not None:
         crowd = Photos(photos, not ignore_exif).describe(crowd)
     with blaming(listing(paths)):
         checks.check_any_box(crowd)
         crowd = settle_units(settle_sizes(crowd, rescale), crowds, has_photos=photos is not None)
-        return settle_scores(crowd, columns, has_seen_file=bool(seen))
+        return replace(settle_scores(crowd, columns, has_seen_file=bool(seen)), rescale=rescale)
+
+
+def _dataset_without_boxes(crowds: list[Crowd], readers: Sequence[object]) -> int | None:
+    """Find a COCO file that is there for its ids: it has no annotations, or none among scores."""
+    has_scores = any(crowd.scores is not None for crowd in crowds)
+    for at, crowd in enumerate(crowds if len(crowds) > 1 else ()):
+        is_empty = readers[at] is _read_json and crowd.image_details and not len(crowd.boxes)
+        if is_empty and crowd.anonymous and (has_scores or not len(crowd.seen_images)):
+            return at
+    return None
 
 
 def _read_json(path: Path, columns: Mapping[str, str]) -> Crowd:

@@ -11,7 +11,8 @@ from regionkit._base.errors import InputError
 from regionkit._base.ids import Ids
 from regionkit.consensus.columns import are_fractions
 from regionkit.consensus.groups import Groups
-from regionkit.io.crowd.crowd import Crowd, Details
+from regionkit.io.crowd.crowd import Crowd
+from regionkit.io.crowd.details import Details
 from regionkit.io.crowd.units import scales
 from regionkit.io.images import PHOTO_SUFFIXES
 

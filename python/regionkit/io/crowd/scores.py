@@ -40,7 +40,10 @@ def settle_scores(crowd: Crowd, named: Mapping[str, str], has_seen_file: bool) -
         return replace(crowd, scores=None)
     if len(missing := np.flatnonzero(is_box & np.isnan(crowd.scores))):
         who = crowd.annotators.take(missing[:1]).values()[0]
-        raise InputError(f"some boxes have scores, but those of {who} have none. {_WITHOUT}")
+        raise InputError(
+            f"some boxes have scores, but those of {who} have none. Give true boxes with --gold, "
+            f"and a dataset that names ids with --coco-ids. If they are a voter's, {_WITHOUT}"
+        )
     if not (has_seen_file or "score" in named or crowd.anonymous):
         _check_all_saw_all(crowd)
     return replace(crowd, scores=np.nan_to_num(crowd.scores), lists_viewings=has_seen_file)
@@ -55,7 +58,17 @@ def _check_all_saw_all(crowd: Crowd) -> None:
     """Detectors run on every image, but people who say how sure they are share the images out."""
     count = len(crowd.annotators.names)
     viewings = np.unique(crowd.images.codes.astype(np.int64) * count + crowd.annotators.codes)
-    if 2 * (most := np.bincount(viewings // count).max()) < count:
+    images, models = np.divmod(viewings, count)
+    viewers = np.bincount(images)
+    if np.ptp(models) and len(alone := np.setdiff1d(models, models[viewers[images] > 1])):
+        is_theirs = models == alone[0]
+        one, other = crowd.images.names[[images[is_theirs][0], images[~is_theirs][0]]]
+        raise InputError(
+            f"has scores, but {crowd.annotators.names[alone[0]]} shares no image with the others: "
+            f"it has {one}, and they have {other}. Name COCO ids with --coco-ids, or say who saw "
+            f"each image with --seen, or that all saw all with --columns score=NAME. {_WITHOUT}"
+        )
+    if 2 * (most := viewers.max()) < count:
         raise InputError(
             f"has scores, but no image has boxes from more than {most} of its {count} annotators. "
             "Say who saw each image with --seen, or that all saw all with --columns score=NAME. "

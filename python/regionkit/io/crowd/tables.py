@@ -11,7 +11,8 @@ from regionkit._base.errors import InputError
 from regionkit._base.ids import Ids
 from regionkit.consensus.columns import bad_coordinates, first_bad_row
 from regionkit.io.crowd import zooniverse
-from regionkit.io.crowd.crowd import Crowd, repeated, size_details
+from regionkit.io.crowd.crowd import Crowd, repeated
+from regionkit.io.crowd.details import size_details
 from regionkit.io.crowd.scores import OWN_FIELD, USUAL_SCORES, check_scores
 from regionkit.io.crowd.unused_columns import check_names, check_values
 from regionkit.io.delimited import Cells, read_delimited
@@ -29,6 +30,7 @@ from regionkit.io.headers import (
 PARQUET_SUFFIXES = (".parquet", ".pq")
 ONLY_IMAGE = "0"
 MODELS = ("model", "model_name", "model_id", "detector")
+IGNORED = ("ignore", "iscrowd")  # as in COCO
 
 
 def read_box_table(path: Path, named: Mapping[str, str]) -> Crowd:
@@ -61,6 +63,8 @@ def read_box_table(path: Path, named: Mapping[str, str]) -> Crowd:
         crowd = replace(crowd, scores=scores)
     if "image_width" in cells.number_roles:
         crowd = _with_sizes(crowd, cells, named)
+    boxes[_ignored_rows(cells)] = 0
+    crowd = replace(crowd, is_merged=OWN_FIELD in cells.header and crowd.anonymous)
     return crowd.take(np.delete(np.arange(count), blank)) if len(blank) else crowd
 
 
@@ -139,6 +143,16 @@ def _images(cells: Cells) -> Ids:
     )
     names = map("{}#{}".format, images.names[pairs // span], frames.names[pairs % span])
     return Ids.of(list(names), "images").take(rows)
+
+
+def _ignored_rows(cells: Cells) -> Array:
+    """Find the rows that mark a crowd, or a region to ignore, and not one object."""
+    flags = {at for at, name in enumerate(cells.header) if plain_name(name) in IGNORED}
+    is_ignored = np.zeros(len(cells.rows), bool)
+    for codes, values in cells.read_others(sorted(flags - {*cells.roles.values()})).values():
+        is_set = [value.lower() in ("1", "1.0", "1,0", "true", "yes") for value in values]
+        is_ignored |= np.array(is_set, bool)[codes]
+    return is_ignored
 
 
 def _make_corners(numbers: Array, cells: Cells) -> None:
