@@ -18,10 +18,11 @@ class VocImage(NamedTuple):
     names: list[str]
     boxes: Array  # (N, 4) float64: x1, y1, x2, y2, counted from 0 with exclusive ends
     difficult: Array  # (N,) bool
+    file_name: str  # of the photo, or "" if the file does not say
 
 
-def read_voc(path: PathLike) -> VocImage:
-    """Read a VOC XML file."""
+def read_voc(path: PathLike, any_order: bool = False) -> VocImage:
+    """Read a VOC XML file. `any_order` puts swapped corners right, and does not refuse them."""
     with blaming(path), expecting("a VOC annotation"):
         root = read_xml(path)
         if root.tag != "annotation":
@@ -29,11 +30,13 @@ def read_voc(path: PathLike) -> VocImage:
         objects = root.findall("object")
         edges = ("xmin", "ymin", "xmax", "ymax")
         corners = [[float(_text(item, f"bndbox/{edge}")) for edge in edges] for item in objects]
-        boxes = as_boxes(corners, "an object")
+        in_order = np.sort(np.reshape(corners, (-1, 2, 2)), axis=1).reshape(-1, 4)
+        boxes = as_boxes(in_order if any_order else corners, "an object")
         # VOC counts from 1 and includes both ends; some labelling tools write 0 at the border.
         boxes[:, :2] = np.maximum(boxes[:, :2] - 1, 0)
         names = [_text(item, "name") for item in objects]
-        return VocImage(_size(root), names, boxes, np.array([*map(_is_difficult, objects)], bool))
+        difficult = np.array([*map(_is_difficult, objects)], bool)
+        return VocImage(_size(root), names, boxes, difficult, root.findtext("filename", "").strip())
 
 
 def _text(element: Element, tag: str) -> str:

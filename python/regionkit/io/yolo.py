@@ -1,5 +1,7 @@
 """Reading YOLO's label files, and the files that name their classes."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +18,7 @@ from regionkit.io.text import read_text
 # In the order in which they are trusted. `classes.txt` lies among the labels, and is not one.
 CLASS_FILES = ("data.yaml", "data.yml", "dataset.yaml", "classes.txt", "obj.names", "classes.names")
 _SLACK = 0.1  # how far past the image's edge a number may be before it cannot be a share
+_POSE_SAMPLE, _POSE_SHARE = 1000, 0.8  # so many rows are tried as poses, and this share must fit
 
 
 class YoloLabels(NamedTuple):
@@ -30,10 +33,10 @@ class YoloClasses(NamedTuple):
     """What a dataset says of its labels."""
 
     names: dict[int, str]
-    has_keypoints: bool = False
+    has_keypoints: bool | None = None  # only YAML says
 
 
-def read_yolo(path: PathLike, has_keypoints: bool = False) -> YoloLabels:
+def read_yolo(path: PathLike, has_keypoints: bool | None = False) -> YoloLabels:
     """Read a label file. A row is a class, then a box or a polygon, then perhaps a score.
 
     A box is its centre, width and height. A polygon gives the box around it. Keypoints after a
@@ -52,6 +55,26 @@ def read_yolo(path: PathLike, has_keypoints: bool = False) -> YoloLabels:
         np.array([row[1] for row in rows], np.float64).reshape(-1, 4),
         np.array(scores) if scores else None,
     )
+
+
+def check_not_poses(paths: Iterable[PathLike]) -> None:
+    """Refuse a dataset whose rows could as well be a box and keypoints as a polygon.
+
+    Many polygons fit both readings, but poses nearly all do, and they all have one length.
+    """
+    rows: list[list[float]] = []
+    for path in paths:
+        with blaming(path):
+            lines = read_lines(path).values()
+        with suppress(ValueError):  # `read_yolo` names the line
+            rows += [_numbers(line)[1:] for line in lines]
+        if len(rows) >= _POSE_SAMPLE or any(len(r) < 6 or len(r) != len(rows[0]) for r in rows):
+            break
+    if len(set(map(len, rows))) == 1 and np.mean([*map(_fits_pose, rows)]) >= _POSE_SHARE:
+        raise InputError(
+            "has rows that may be polygons, or boxes with keypoints. Put the dataset's data.yaml "
+            "beside them: one with kpt_shape means keypoints, and one without means polygons"
+        )
 
 
 def find_classes(folder: PathLike) -> YoloClasses:
@@ -88,6 +111,20 @@ def _numbers(line: str) -> list[float]:
     if len(cells) < 5 or any(cell.endswith(",") for cell in cells):
         cells = line.replace(",", " ").split()
     return [float(cell.replace(",", ".")) for cell in cells]  # any comma left is a decimal mark
+
+
+def _fits_pose(numbers: list[float]) -> bool:
+    """Tell whether these are a box in the image, and points near it, and perhaps a score."""
+    centre, size, rest = np.array(numbers[:2]), np.array(numbers[2:4]), numbers[4:]
+    if len(rest) < 2 or (abs(centre - 0.5) + size / 2 > 0.51).any():
+        return False
+    for step in 2, 3:  # a third number says how visible the point is
+        points = np.reshape(rest[: len(rest) // step * step], (-1, step))
+        is_near = (abs(points[:, :2] - centre) <= size * (0.5 + _SLACK)).all(axis=1)
+        is_hidden = ~points[:, :2].any(axis=1) | (points[:, 2:] < 0.5).any(axis=1)
+        if len(rest) % step < 2 and is_near.any() and (is_near | is_hidden).all():
+            return True
+    return False
 
 
 def _parse_row(numbers: list[float]) -> tuple[int, list[float], float | None]:

@@ -163,3 +163,27 @@ def test_gold_may_have_any_format_and_unit(crowd, gold):
     write({"yolo/a.txt": YOLO, "voc/a.xml": VOC, "labelme/a.json": LABELME, "coco.json": COCO})
     result = read_crowd(crowd).aggregate(read_crowd(gold))
     assert (result.gold.f1_before, result.annotators.gold_f1.tolist()) == (1, [1])
+
+
+def test_voc_names_its_photo_and_may_swap_corners():
+    swapped = VOC.replace("xmin", "x").replace("xmax", "xmin").replace("x>21</x", "xmax>21</xmax")
+    write({"ann/a.xml": swapped.replace("<size>", "<filename>old.PNG</filename><size>")})
+    crowd = read_crowd("ann")
+    assert (crowd.boxes.tolist(), crowd.image_details["a"]["photo"]) == ([BOX], "a.PNG")
+
+
+@pytest.mark.parametrize("points", [".5 .35 .45 .6", ".5 .35 1 0 0 0", ".5 .35 2", ".5 .35 .9"])
+def test_keypoints_are_not_taken_for_a_polygon(points):
+    write({"ann/a.txt": f"0 .5 .5 .2 .4 {points}", "ann/classes.txt": "cat"})
+    with pytest.raises(FileError, match=r"ann: .*polygons, or boxes with keypoints.*data\.yaml"):
+        read_crowd("ann")
+    write({"ann/data.yaml": "names: [cat]\nkpt_shape: [2, 2]"})
+    assert_allclose(read_crowd("ann").boxes, [[0.4, 0.3, 0.6, 0.7]])
+
+
+@pytest.mark.parametrize(
+    "sign", [{"ann/data.yaml": "names: [cat]"}, {"ann/b.txt": "0 .5 .5 .6 .5 .6 .6"}]
+)
+def test_polygons_that_could_be_poses(sign):
+    write({"ann/a.txt": "0 .5 .5 .2 .4 .5 .35 .45 .6", **sign})
+    assert_allclose(read_crowd("ann").boxes[0], [0.2, 0.35, 0.5, 0.6])

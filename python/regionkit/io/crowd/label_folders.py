@@ -17,10 +17,11 @@ from regionkit.io.crowd.labelme import read_labelme
 from regionkit.io.crowd.submissions import NO_SIZE, Annotation, Submissions
 from regionkit.io.files import FileError, blaming
 from regionkit.io.folders import Folder, find_files, without_suffix
+from regionkit.io.images import PHOTO_SUFFIXES
 from regionkit.io.names import photo_name
 from regionkit.io.text import read_text
 from regionkit.io.voc import read_voc
-from regionkit.io.yolo import CLASS_FILES, YoloClasses, find_classes, read_yolo
+from regionkit.io.yolo import CLASS_FILES, YoloClasses, check_not_poses, find_classes, read_yolo
 
 FolderFormat: TypeAlias = Literal["yolo", "voc", "labelme"]
 SUFFIXES = {"yolo": ".txt", "voc": ".xml", "labelme": ".json"}
@@ -46,7 +47,7 @@ def read_label_folder(root: Path, kind: FolderFormat | None, classes: YoloClasse
 
     work, details = Submissions(), Details()
     for name, path in folder.items():
-        drawn, details[name] = read_labelme(path, name) if present == ["labelme"] else _voc(path)
+        drawn, details[name] = (read_labelme if present == ["labelme"] else _voc)(path, name)
         work.add(name, None, drawn)
     return work.crowd(image_details=details)
 
@@ -80,11 +81,14 @@ def _image_name(file: str) -> str:
     return photo_name(without_suffix(_LABEL_FOLDER.sub("", file)))
 
 
-def _voc(path: str) -> tuple[list[Annotation], dict[str, object]]:
-    image = read_voc(path)
+def _voc(path: str, name: str) -> tuple[list[Annotation], dict[str, object]]:
+    image = read_voc(path, any_order=True)
     objects = zip(image.boxes.tolist(), image.names, strict=True)
-    drawn = [Annotation(tuple(box), name, None, image.size or NO_SIZE) for box, name in objects]
-    return drawn, size_details([(path, image.size)])[path] if image.size else {}
+    drawn = [Annotation(tuple(box), label, None, image.size or NO_SIZE) for box, label in objects]
+    details = size_details([(name, image.size)])[name] if image.size else {}
+    if (suffix := Path(image.file_name).suffix).lower() in PHOTO_SUFFIXES:
+        details["photo"] = name + suffix
+    return drawn, details
 
 
 def _classes_of(folder: Folder, given: YoloClasses | None) -> YoloClasses:
@@ -97,11 +101,14 @@ def _classes_of(folder: Folder, given: YoloClasses | None) -> YoloClasses:
         return own
     shared = set(given.names.values())
     differs = any(name in shared and given.names.get(at) != name for at, name in own.names.items())
-    return YoloClasses((own if differs else given).names, own.has_keypoints or given.has_keypoints)
+    has_keypoints = own.has_keypoints if given.has_keypoints is None else given.has_keypoints
+    return YoloClasses((own if differs else given).names, has_keypoints)
 
 
 def _read_yolo_folder(folder: Folder, classes: YoloClasses | None) -> Crowd:
     classes = _classes_of(folder, classes)
+    if classes.has_keypoints is None:
+        check_not_poses(folder.values())
     work, numbers = Submissions(), dict(classes.names)
     for name, path in folder.items():
         labels = read_yolo(path, classes.has_keypoints)
