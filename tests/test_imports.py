@@ -50,6 +50,7 @@ LAYERS = {
         "foreground.measures",
         "foreground.video",
         "semantic.measures",
+        "io.crowd",
         "report.contents",
     },
     "report.contents": {*FILES, *DOMAINS, "foreground.measures", "foreground.video", "report"},

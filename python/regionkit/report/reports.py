@@ -3,7 +3,6 @@
 import re
 import textwrap
 import warnings
-from collections.abc import Mapping
 from itertools import islice
 from typing import TypeAlias
 
@@ -16,10 +15,11 @@ from regionkit._base.errors import InputError, InputTypeError
 from regionkit._base.tables import Cell, Table
 from regionkit.consensus import Consensus
 from regionkit.foreground import ForegroundComparison, ForegroundResult
+from regionkit.io.crowd.bridges import same_images
+from regionkit.io.crowd.details import Details
 from regionkit.io.files import PathLike, writing
 from regionkit.io.folders import Folder
 from regionkit.io.images import PHOTO_SUFFIXES, read_photo
-from regionkit.io.names import match_names, photo_name
 from regionkit.io.pages import StackError
 from regionkit.proposals import RecallResult
 from regionkit.report.canvas import bands_picture
@@ -111,22 +111,24 @@ def write_report(
 
 
 def _photo_finder(photos: PathLike | None, ignore_exif: bool) -> PhotoFinder:
-    folder: Mapping[str, str] = {} if photos is None else Folder(photos, PHOTO_SUFFIXES)
+    folder = None if photos is None else Folder(photos, PHOTO_SUFFIXES)
+    paths = {file: folder.path(at) for at, file in enumerate(folder.files)} if folder else {}
     # Some datasets end every photo's name with a word of their own, such as `_leftImg8bit`.
-    words = {"".join(re.findall(r"(?:_[A-Za-z][^\W_]*)+$", name)) for name in folder}
+    words = {"".join(re.findall(r"(?:_[A-Za-z][^\W_]*)+$", name)) for name in folder or ()}
     endings = ["", *words] if len(words) == 1 else [""]
 
     def photo_of(name: str) -> Image.Image | None:
         try:
-            matches = match_names([photo_name(name) + end for end in endings], folder)
+            wanted: Details = {name + ending: {} for ending in endings}
+            matches = same_images(wanted, {file: {} for file in paths})
         except InputError as error:  # the scores are worth more than this picture
             warnings.warn(f"--photos: {error}, so no photo is shown for it", stacklevel=1)
             return None
         for match in matches.values():
             try:
-                return bands_picture(np.atleast_3d(read_photo(folder[match], not ignore_exif)))
+                return bands_picture(np.atleast_3d(read_photo(paths[match], not ignore_exif)))
             except StackError:
-                warnings.warn(f"{folder[match]}: is a stack, so it is not shown", stacklevel=1)
+                warnings.warn(f"{paths[match]}: is a stack, so it is not shown", stacklevel=1)
         return None
 
     return photo_of
