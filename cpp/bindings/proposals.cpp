@@ -1,6 +1,8 @@
 #include <pybind11/native_enum.h>
 #include <pybind11/stl.h>
 
+#include <cstring>
+
 #include "bindings/bindings.hpp"
 #include "bindings/signals.hpp"
 #include "regionkit/proposals/search.hpp"
@@ -50,17 +52,19 @@ AnyImage any_image(const py::array& image) {
 
 Array<int32_t> segmented(const py::array& pixels, double gain, double sigma, int radius,
                          bool repeats_edge, bool diagonals, float k, int32_t min_size,
-                         bool strict) {
+                         bool strict, const std::optional<Bytes>& mask) {
   const AnyImage image = any_image<std::uint8_t, float, double, std::uint16_t>(pixels);
   require(radius == 0 || (radius > 0 && radius <= max_radius && sigma > 0),
           "the blur is not valid");
+  require(!mask || mask->size() == proposals::shape_of(image).pixels(), "the mask has another size");
+  const std::uint8_t* valid = mask ? mask->data() : nullptr;
   return labels_of(without_gil([&] {
-    const PixelGraph graph(image, {sigma, radius, repeats_edge, gain}, diagonals);
+    const PixelGraph graph(image, {sigma, radius, repeats_edge, gain}, diagonals, false, valid);
     return std::make_shared<Segmentation>(segment(graph, k, min_size, strict));
   }));
 }
 
-Bytes shrunk(const Bytes& photo, double factor) {
+Bytes shrunk_photo(const Bytes& photo, double factor) {
   const ByteView view = checked_view(photo);
   require(view.channels == 1 || view.channels == 3, "the photo is neither grey nor RGB");
   const auto small = without_gil([&] { return std::make_shared<ByteImage>(shrink(view, factor)); });
@@ -83,12 +87,12 @@ void bind_strategy(py::module_& module) {
       .finalize();
   py::class_<Weights>(module, "Weights").def(py::init<double, double, double, double, double>());
   py::class_<Strategy>(module, "Strategy")
-      .def(py::init<double, ColorSpace, double, bool, float, int32_t, ColorSpace, Texture,
+      .def(py::init<double, ColorSpace, double, bool, bool, float, int32_t, ColorSpace, Texture,
                     Weights>());
 }
 
-Search make_search(const Bytes& photo, std::vector<Strategy> strategies, int32_t height,
-                   int32_t width, int32_t min_side, double max_aspect) {
+Search make_search(const Bytes& photo, std::vector<std::vector<Strategy>> rounds, int32_t height,
+                   int32_t width, int32_t min_side, double max_aspect, bool is_tiled) {
   const ByteView view = checked_view(photo);
   require(view.channels == 3, "the photo is not RGB");
   require(
@@ -99,7 +103,7 @@ Search make_search(const Bytes& photo, std::vector<Strategy> strategies, int32_t
     if (view.pixels() >= 1 << 20) check_signals();
   };
   return {
-      view, std::move(strategies), {{height, width}, min_side, max_aspect}, nullptr, after_tree};
+      view, std::move(rounds), {{height, width}, min_side, max_aspect}, is_tiled, nullptr, after_tree};
 }
 
 py::tuple ranked(Search search, bool keep_trees, auto rank) {
@@ -117,24 +121,41 @@ py::tuple ranked(Search search, bool keep_trees, auto rank) {
                         to_table<int32_t>(std::move(found.sources)), trees);
 }
 
-py::tuple candidates(const Search& search) {
-  std::vector<Box<int32_t>> boxes;
-  std::vector<Features> features = without_gil([&] {
-    const CandidatePool pool = search.pool();
-    for (const Candidate& candidate : pool.candidates()) boxes.push_back(candidate.box);
-    return compute_features(pool, search.photo);
-  });
-  return py::make_tuple(to_table<int32_t>(std::move(boxes)), to_table<float>(std::move(features)));
+Network network_of(const Array<float>& weights) {
+  require(weights.nbytes() == sizeof(Network), "the network has another size");
+  Network network;
+  std::memcpy(&network, weights.data(), sizeof network);
+  return network;
+}
+
+Array<float> examples(const Search& search, const Array<float>& weights,
+                      const Array<double>& objects) {
+  const Network network = network_of(weights);
+  const auto truth = box_span(objects);
+  return to_table<float>(without_gil([&] { return search.examples(network, truth); }));
+}
+
+Array<float> train(const Array<float>& weights, const Array<float>& anchors, const Array<float>& table, int32_t steps,
+                   float rate, float pull) {
+  require(table.ndim() == 2 && table.size() > 0 && table.strides(0) == sizeof(Example),
+          "the examples are not valid");
+  const Network start = network_of(weights), anchor = network_of(anchors);
+  const std::span rows(reinterpret_cast<const Example*>(table.data()), table.shape(0));
+  const Network network =
+      without_gil([&] { return trained(start, anchor, rows, {steps, rate, pull}, signal_pacer()); });
+  return Array<float>({simd::network_inputs + 1, simd::network_units}, network.hidden[0]);
 }
 
 void bind_search(py::module_& module) {
   py::class_<Search>(module, "Search")
       .def(py::init(&make_search), py::keep_alive<1, 2>())
-      .def("candidates", &candidates)
+      .def("examples", &examples)
       .def("fitted",
-           [](const Search& search, const Features& coefficients, size_t count, bool keep_trees) {
+           [](const Search& search, const Array<float>& weights, size_t density, size_t count,
+              bool keep_trees) {
+             const Network network = network_of(weights);
              return ranked(search, keep_trees,
-                           [&](const Search& s) { return s.fitted(coefficients, count); });
+                           [&](const Search& s) { return s.fitted(network, density, count); });
            })
       .def("random", [](const Search& search, std::uint32_t seed, size_t count, bool keep_trees) {
         return ranked(search, keep_trees, [&](const Search& s) { return s.random(seed, count); });
@@ -147,8 +168,10 @@ void bind_proposals(py::module_ module) {
   module.attr("MAX_PIXELS") = max_pixels;
   module.attr("MAX_SIDE") = max_side;
   module.attr("FEATURES") = feature_names;
+  module.attr("UNITS") = simd::network_units;
+  module.def("train", &train);
   module.def("segment", &segmented);
-  module.def("shrink", &shrunk);
+  module.def("shrink", &shrunk_photo);
   bind_strategy(module);
   bind_search(module);
 }

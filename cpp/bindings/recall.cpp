@@ -25,8 +25,7 @@ void bind_recall(py::module_ module) {
       .def("add", &add)
       .def_readonly("closest", &OverlapSums::closest)
       .def_readonly("boxes", &OverlapSums::boxes)
-      .def_readonly("found", &OverlapSums::found)
-      .def_readonly("average_recall", &OverlapSums::average_recall)
+      .def_readonly("totals", &OverlapSums::totals)
       .def_readonly("class_overlaps", &OverlapSums::class_overlaps)
       .def_readonly("class_sizes", &OverlapSums::class_sizes);
 }

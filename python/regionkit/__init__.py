@@ -33,8 +33,10 @@ if TYPE_CHECKING:
     from regionkit.foreground.video import VideoResult, evaluate_video
     from regionkit.proposals.folder import (
         FailedPhotosError,
+        RankingFit,
         evaluate_proposals,
         export_proposals,
+        fit_ranking,
         propose_regions,
     )
     from regionkit.proposals.formats import read_proposals
@@ -46,6 +48,8 @@ else:
         VideoResult="regionkit.foreground.video",
         evaluate_video="regionkit.foreground.video",
         merge_masks="regionkit.consensus.folder",
+        RankingFit="regionkit.proposals.folder",
+        fit_ranking="regionkit.proposals.folder",
         FailedPhotosError="regionkit.proposals.folder",
         evaluate_foreground="regionkit.foreground.folder",
         evaluate_proposals="regionkit.proposals.folder",
@@ -68,6 +72,7 @@ __all__ = [
     "MaskConsensus",
     "MergeTree",
     "Proposals",
+    "RankingFit",
     "RecallResult",
     "SemanticComparison",
     "SemanticMeter",
@@ -87,6 +92,7 @@ __all__ = [
     "evaluate_video",
     "export_proposals",
     "felzenszwalb",
+    "fit_ranking",
     "mean_iou",
     "merge_masks",
     "miou_interval",

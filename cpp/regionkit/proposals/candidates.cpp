@@ -20,30 +20,73 @@ uint32_t cell_along(int32_t start, int32_t end) {
   return static_cast<uint32_t>(centre) << 9 ^ level;
 }
 
+uint64_t cell_of(const Box<int32_t>& box) {
+  return uint64_t{cell_along(box.x1, box.x2)} << 32 | cell_along(box.y1, box.y2);
+}
+
 }  // namespace
 
 void CandidatePool::add(int32_t number, const MergeTree& tree,
                         const std::vector<Box<int32_t>>& boxes) {
   const int32_t nodes = std::ssize(tree.regions), leaves = (nodes + 1) / 2;
-  const auto vote = [&](int32_t first, int32_t second, const Region& region) {
-    const Box<int32_t> box = enclosing(boxes[first], boxes[second]);
-    if (!limits.allow(box)) return;
-    Candidate& candidate = candidate_near(box);
-    const float outline =
-        region.outline.strength / (255.0f * (region.outline.length + region.on_image_edge));
+  std::vector<int32_t> parents(nodes, nodes - 1);
+  for (int32_t node = leaves; node < nodes; ++node) {
+    for (const int32_t child : tree.children[node - leaves]) parents[child] = node;
+  }
+  const float log_pixels = approx_log2(tree.regions.back().size);
+  for (const auto& [first, second, seam, box, index] : ballots_of(tree, boxes, parents)) {
+    const bool is_node = parents[first] == parents[second];
+    const Region region = first == second ? tree.regions[first]
+                                          : united(tree.regions[first], tree.regions[second], seam);
+    Candidate& candidate = candidates_[index];
+    const float length = region.outline.length + region.on_image_edge;
+    const float outline = region.outline.strength / (255 * length);
+    const float fill = region.size / static_cast<float>(region.box.area());
     if (outline > candidate.outline) {
       candidate.box = box;
       candidate.source = {number, first, second};
       candidate.outline = outline;
+      candidate.fill = fill;
+      candidate.raggedness = length / (2 * (region.box.width() + region.box.height()));
+      candidate.on_edge = region.on_image_edge / length;
+      candidate.seam = seam.mean_strength();
     }
+    const float log_size = approx_log2(region.size);
     candidate.votes += 1;
-    candidate.fill += approx_log2(region.size / static_cast<float>(region.box.area()));
-    candidate.remaining += approx_log2(nodes - std::max({first, second, leaves - 1}));
-  };
-  for (int32_t leaf = 0; leaf < leaves; ++leaf) vote(leaf, leaf, tree.regions[leaf]);
-  for (const auto& [first, second, shared_border] : tree.pairs) {
-    vote(first, second, united(tree.regions[first], tree.regions[second], shared_border));
+    candidate.outlines += outline;
+    candidate.fills += fill;
+    candidate.remaining +=
+        approx_log2(nodes - std::max({first, second, leaves - 1})) + log_size - log_pixels;
+    candidate.resolution += log_size;
+    if (is_node) {
+      const int32_t node = first == second ? first : parents[first];
+      candidate.formed += 1;
+      candidate.survival += approx_log2(tree.regions[parents[node]].size) - log_size;
+    }
   }
+}
+
+std::vector<CandidatePool::Ballot> CandidatePool::ballots_of(const MergeTree& tree,
+    const std::vector<Box<int32_t>>& boxes, const std::vector<int32_t>& parents) {
+  const int32_t leaves = (std::ssize(boxes) + 1) / 2;
+  std::vector<Ballot> ballots(leaves + tree.pairs.size());
+  std::size_t count = 0;
+  const auto consider = [&](int32_t first, int32_t second, const Outline& seam) {
+    const Box<int32_t> box = enclosing(boxes[first], boxes[second]);
+    // A pair that was never merged says nothing new if its box is that of one part.
+    const bool is_new = box.area() > std::max(boxes[first].area(), boxes[second].area());
+    ballots[count] = {first, second, seam, box, 0};
+    count += (is_new | (parents[first] == parents[second])) & limits_.allow(box);
+  };
+  for (int32_t leaf = 0; leaf < leaves; ++leaf) consider(leaf, leaf, {});
+  for (const auto& [first, second, seam] : tree.pairs) consider(first, second, seam);
+  ballots.resize(count);
+
+  // In loops of their own, the look-ups can wait for memory side by side.
+  std::vector<uint64_t> cells(count);
+  std::ranges::transform(ballots, cells.begin(), cell_of, &Ballot::box);
+  for (std::size_t i = 0; i < count; ++i) ballots[i].candidate = candidate_in(cells[i]);
+  return ballots;
 }
 
 CandidatePool::Slot& CandidatePool::slot_of(uint64_t cell) {
@@ -54,19 +97,18 @@ CandidatePool::Slot& CandidatePool::slot_of(uint64_t cell) {
   return slots_[at];
 }
 
-Candidate& CandidatePool::candidate_near(const Box<int32_t>& box) {
+int32_t CandidatePool::candidate_in(uint64_t cell) {
   if (2 * candidates_.size() >= slots_.size()) {
-    for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(4 * slots_.size()))) {
+    for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
       if (slot.cell) slot_of(slot.cell) = slot;
     }
   }
-  const uint64_t cell = uint64_t{cell_along(box.x1, box.x2)} << 32 | cell_along(box.y1, box.y2);
   Slot& slot = slot_of(cell);
   if (!slot.cell) {
     slot = {cell, static_cast<int32_t>(candidates_.size())};
     candidates_.emplace_back();
   }
-  return candidates_[slot.candidate];
+  return slot.candidate;
 }
 
 }  // namespace regionkit::proposals

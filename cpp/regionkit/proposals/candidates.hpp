@@ -15,23 +15,27 @@ struct Candidate {
   // These come from the vote with the strongest outline.
   Box<std::int32_t> box;
   BoxOrigin source;
-  float outline = -1;
+  float outline = -1;  // its mean contour strength, where the image's edge has none
+  float fill;          // the share of its box that the region fills
+  float raggedness;    // the length of its outline over that of its box
+  float on_edge;       // the share of its outline on the image's edge
+  float seam;          // the contour strength between its two parts
 
   // These are summed over the votes.
-  float votes = 0;
-  float fill = 0;       // log2 of the share of its box that the region fills
-  float remaining = 0;  // log2 of how many regions its tree had left when it was formed
+  float votes = 0, outlines = 0, fills = 0;
+  float remaining = 0;   // log2 of its size over the mean of the regions left when it was formed
+  float resolution = 0;  // log2 of its size in its segmentation's pixels
+  float formed = 0;      // how many votes are nodes of their tree, and not just pairs
+  float survival = 0;    // log2 of how much those nodes grew at their next merge
 };
 
 class CandidatePool {
  public:
-  explicit CandidatePool(const BoxLimits& box_limits) : limits(box_limits), slots_(1024) {}
+  explicit CandidatePool(const BoxLimits& limits) : limits_(limits), slots_(1024) {}
 
   // `boxes` are those of the tree's regions, in the photo.
   void add(std::int32_t number, const MergeTree& tree, const std::vector<Box<std::int32_t>>& boxes);
   const std::vector<Candidate>& candidates() const { return candidates_; }
-
-  const BoxLimits limits;
 
  private:
   struct Slot {
@@ -39,9 +43,19 @@ class CandidatePool {
     std::int32_t candidate = 0;
   };
 
-  Slot& slot_of(std::uint64_t cell);
-  Candidate& candidate_near(const Box<std::int32_t>& box);
+  // A vote for the box around two regions, which may be the same.
+  struct Ballot {
+    std::int32_t first, second;
+    Outline seam;
+    Box<std::int32_t> box;
+    std::int32_t candidate;
+  };
 
+  std::vector<Ballot> ballots_of(const MergeTree& tree, const std::vector<Box<std::int32_t>>& boxes, const std::vector<std::int32_t>& parents);
+  Slot& slot_of(std::uint64_t cell);
+  std::int32_t candidate_in(std::uint64_t cell);
+
+  BoxLimits limits_;
   std::vector<Candidate> candidates_;
   std::vector<Slot> slots_;  // a hash table with linear probing, at most half full
 };

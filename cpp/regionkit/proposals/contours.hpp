@@ -10,8 +10,8 @@ namespace regionkit::proposals {
 ByteImage contours(ByteView lab);
 
 // The channels of `cues`: L, a and b; whether a pixel is dark; its contour strength; how diagonal
-// its gradient is; and the root of that gradient's length. One more is padding.
-enum Cue { lightness, red, yellow, darkness, contour, slant, detail, cue_channels = 8 };
+// its gradient is, and how much of an upright edge; and the root of that gradient's length.
+enum Cue { lightness, red, yellow, darkness, contour, slant, upright, detail, cue_channels };
 
 ByteImage cues(ByteView lab);
 

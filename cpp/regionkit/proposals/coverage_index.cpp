@@ -1,6 +1,8 @@
 #include "regionkit/proposals/coverage_index.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <cmath>
 #include <memory>
 #include <numeric>
 
@@ -19,10 +21,14 @@ Box<float> as_floats(const Box<int32_t>& box) {
   return {1.0f * box.x1, 1.0f * box.y1, 1.0f * box.x2, 1.0f * box.y2};
 }
 
+// A small object's box is uncertain by a good share of its side, so finding it at all counts for
+// more than fitting it closely.
+float bonus_of(const Box<int32_t>& box) { return std::clamp(5 / std::sqrt(box.area()) - 0.05, 0.0, 0.2); }
+
 }  // namespace
 
-CoverageIndex::CoverageIndex(const std::vector<WeightedBox>& members, int32_t photo_width)
-    : band_scale_(bands / (2.0 * photo_width + 1)) {
+CoverageIndex::CoverageIndex(const std::vector<WeightedBox>& members, const Box<int32_t>& frame)
+    : left_(frame.x1), band_scale_(bands / (2.0 * frame.width() + 1)) {
   // Each area group starts a new SIMD vector, so that no box is counted in two ranges.
   for (const auto& [box, weight] : members) ++starts_[group_of(box)][band_of(box.x1 + box.x2) + 1];
   size_t size = 0;
@@ -45,7 +51,7 @@ CoverageIndex::CoverageIndex(const std::vector<WeightedBox>& members, int32_t ph
     const int32_t place = places_.emplace_back(next[group_of(box)][band_of(box.x1 + box.x2)]++);
     const auto [x1, y1, x2, y2] = as_floats(box);
     int number = 0;
-    for (const float value : {x1, y1, x2, y2, (x2 - x1) * (y2 - y1), weight, 0.5f}) {
+    for (const float value : {x1, y1, x2, y2, (x2 - x1) * (y2 - y1), weight / (1 + 2 * bonus_of(box)), 0.5f}) {
       column(number++)[place] = value;
     }
   }
@@ -53,12 +59,12 @@ CoverageIndex::CoverageIndex(const std::vector<WeightedBox>& members, int32_t ph
 
 float CoverageIndex::gain(const Box<int32_t>& box) const {
   const Ranges ranges = near(box);
-  return kernels_.gain(as_floats(box), targets_, ranges.data(), ranges.size());
+  return kernels_.gain(as_floats(box), bonus_of(box), targets_, ranges.data(), ranges.size());
 }
 
 void CoverageIndex::add(const Box<int32_t>& box) {
   const Ranges ranges = near(box);
-  kernels_.update(as_floats(box), targets_, ranges.data(), ranges.size());
+  kernels_.update(as_floats(box), bonus_of(box), targets_, ranges.data(), ranges.size());
 }
 
 // The area's logarithm in quarter octaves above 1/2: a float's exponent and two more bits.

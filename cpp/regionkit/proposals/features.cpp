@@ -3,132 +3,151 @@
 #include <algorithm>
 #include <cmath>
 
-#include "regionkit/proposals/contours.hpp"
 #include "regionkit/proposals/logarithm.hpp"
 
 namespace regionkit::proposals {
 namespace {
 
 using std::int32_t;
-using Cues = std::array<float, cue_channels>;
+using std::size_t;
 
-// Cues are taken at one size, so that they mean the same in every photo.
-constexpr double cue_pixels = 200 * 200;
+constexpr float least_share = 1.0f / 128;  // of the photo: smaller boxes are all judged alike
 
-// Means of the cues over any box, from the four corners of a summed-area table (Crow, 1984).
-class CueTable {
- public:
-  explicit CueTable(ByteView cues)
-      : whole{0, 0, static_cast<int32_t>(cues.width), static_cast<int32_t>(cues.height)},
-        stride_(cues.width + 1),
-        table_((cues.height + 1) * stride_) {
-    const std::uint8_t* pixel = cues.data;
-    for (std::ptrdiff_t y = 0; y < cues.height; ++y) {
-      Sums row{};
-      for (std::ptrdiff_t x = 0; x < cues.width; ++x, pixel += cue_channels) {
-        Sums sums = table_[y * stride_ + x + 1];
-        for (int c = 0; c < cue_channels; ++c) sums[c] += row[c] += pixel[c];
-        table_[(y + 1) * stride_ + x + 1] = sums;
-      }
-    }
-    for (int c = 0; c < cue_channels; ++c) image_means_[c] = table_.back()[c] / whole.area();
-  }
-
-  // The mean within `outer` but not `hole`, less the photo's mean; 0 for an empty area.
-  Cues centred_means(const Box<int32_t>& outer, const Box<int32_t>& hole = {}) const {
-    const float area = outer.width() * outer.height() - hole.width() * hole.height();
-    const Sums within = sums(outer), without = sums(hole);
-    Cues means;
-    for (int c = 0; c < cue_channels; ++c) {
-      means[c] =
-          (static_cast<int32_t>(within[c] - without[c]) - image_means_[c] * area) / (area + 1);
-    }
-    return means;
-  }
-
-  const Box<int32_t> whole;
-
- private:
-  using Sums = std::array<std::uint32_t, cue_channels>;
-
-  Sums sums(const Box<int32_t>& box) const {
-    const Sums *top = &table_[box.y1 * stride_], *bottom = &table_[box.y2 * stride_];
-    Sums result;
-    for (int c = 0; c < cue_channels; ++c) {
-      result[c] = bottom[box.x2][c] - bottom[box.x1][c] - top[box.x2][c] + top[box.x1][c];
-    }
-    return result;
-  }
-
-  std::ptrdiff_t stride_;
-  std::vector<Sums> table_;
-  Cues image_means_;
-};
-
-Features features_of(const Candidate& candidate, Shape photo, const CueTable& table) {
-  const Box<int32_t>& box = candidate.box;
-  const float across = 1.0f / photo.width, down = 1.0f / photo.height;
-  const Box<float> unit{box.x1 * across, box.y1 * down, box.x2 * across, box.y2 * down};
-
-  // The box in the table, each side moved out by a share of the box's size and by some pixels.
-  const auto grown = [&](float share, float pixels) {
-    const auto place = [](float at, float shift, int32_t size) {
-      return std::clamp(static_cast<int32_t>(at * size + shift + 0.5f), 0, size);
-    };
-    const float dx = share * unit.width(), dy = share * unit.height();
-    const int32_t width = table.whole.x2, height = table.whole.y2;
-    return Box<int32_t>{place(unit.x1 - dx, -pixels, width), place(unit.y1 - dy, -pixels, height),
-                        place(unit.x2 + dx, pixels, width), place(unit.y2 + dy, pixels, height)};
-  };
-  const Box<int32_t> own = grown(0, 0);
-  const Cues inside = table.centred_means(own), around = table.centred_means(grown(0.2f, 3), own);
-  const Cues middle = table.centred_means(grown(-0.2f, 0.5f));
-  const float step = table.centred_means(own, grown(-0.08f, 0))[detail] -
-                     table.centred_means(grown(0.06f, 3), grown(0, 1))[detail];
-  const auto squared = [&](Cue c) { return (middle[c] - around[c]) * (middle[c] - around[c]); };
-  const float contrast =
-      approx_log2(5 + std::sqrt(squared(lightness) + 4 * (squared(red) + squared(yellow))));
-
-  const float area = unit.width() * unit.height(), side = std::sqrt(area),
-              log_area = approx_log2(area);
-  const float aspect = approx_log2(static_cast<float>(box.width()) / box.height());
-  const float depth = unit.y1 + unit.y2 - 1, fill = candidate.fill / candidate.votes;
-  return {1,
-          candidate.outline,
-          candidate.outline * side,
-          fill,
-          fill * side,
-          candidate.remaining / candidate.votes,
-          approx_log2(candidate.votes),
-          log_area,
-          log_area * log_area,
-          aspect,
-          aspect * aspect,
-          std::abs(unit.x1 + unit.x2 - 1),
-          depth,
-          depth * depth,
-          contrast,
-          contrast * side,
-          inside[darkness],
-          around[darkness],
-          inside[contour],
-          inside[slant],
-          inside[detail],
-          around[detail],
-          step};
+// Cues are taken at half size, or at full size in a thumbnail.
+ByteImage cues_of(ByteView pixels) {
+  const double side = std::sqrt(pixels.pixels());
+  const double factor = std::max(std::min(side / 100, 2.0), side / 1000);
+  return cues(converted(shrink(pixels, factor), ColorSpace::lab));
 }
+
+// The square of a distance in colour.
+float difference(const Cues& a, const Cues& b) {
+  const auto squared = [&](Cue c) { return (a[c] - b[c]) * (a[c] - b[c]); };
+  return squared(lightness) + 4 * (squared(red) + squared(yellow));
+}
+
+float contrast(float squared_distance) { return approx_log2(16 + squared_distance) / 2 - 4.5f; }
+
+// The cues in and around a box.
+struct Surroundings {
+  Surroundings(const CueTable& table, const Box<float>& box) {
+    // Moves each side out by a share of the box's size, and by some pixels.
+    const auto grown = [&](float share, float pixels) {
+      const auto place = [](float at, int32_t size) {
+        return std::clamp(static_cast<int32_t>(at + 0.5f), 0, size);
+      };
+      const float dx = share * box.width() + pixels, dy = share * box.height() + pixels;
+      return Box<int32_t>{place(box.x1 - dx, table.width), place(box.y1 - dy, table.height),
+                          place(box.x2 + dx, table.width), place(box.y2 + dy, table.height)};
+    };
+    const auto means = [&](const Box<int32_t>& of) { return table.centred_means(table.sums(of)); };
+    const Box<int32_t> own = grown(0, 0), outer = grown(0.2f, 2), core = grown(-0.22f, 0.4f);
+    const CueTable::Sums within = table.sums(own);
+    inside = table.centred_means(within);
+    middle = means(core);
+    around = table.centred_means(table.sums(outer) - within);
+    rim = table.centred_means(within - table.sums(grown(-0.08f, -0.4f)));
+    halo = table.centred_means(table.sums(grown(0.06f, 2.5f)) - table.sums(grown(0, 1)));
+    corners = table.centred_means(within - table.sums({own.x1, core.y1, own.x2, core.y2}) -
+                                  (table.sums({core.x1, own.y1, core.x2, own.y2}) -
+                                   table.sums(core)));
+    sides = {means({outer.x1, own.y1, own.x1, own.y2}), means({own.x2, own.y1, outer.x2, own.y2}),
+             means({own.x1, outer.y1, own.x2, own.y1}), means({own.x1, own.y2, own.x2, outer.y2})};
+  }
+
+  Cues inside, middle, corners, around;
+  Cues rim, halo;  // thin rings just inside and just outside
+  std::array<Cues, 4> sides;
+};
 
 }  // namespace
 
-std::vector<Features> compute_features(const CandidatePool& pool, ByteView photo) {
-  const ByteImage small = shrink(photo, std::sqrt(photo.pixels() / cue_pixels));
-  const CueTable table(cues(converted(small, ColorSpace::lab)));
-  std::vector<Features> rows;
-  rows.reserve(pool.candidates().size());
-  for (const Candidate& candidate : pool.candidates()) {
-    rows.push_back(features_of(candidate, pool.limits.photo, table));
+FeatureMaker::FeatureMaker(ByteView pixels, const Box<int32_t>& frame, Shape photo)
+    : table_(cues_of(pixels)),
+      frame_(frame),
+      photo_(photo),
+      log_scale_(approx_log2(frame.area() / pixels.pixels())) {}
+
+Features FeatureMaker::of(const Candidate& candidate) const {
+  const Box<int32_t>& box = candidate.box;
+  const float across = 1.0f * table_.width / frame_.width();
+  const float down = 1.0f * table_.height / frame_.height();
+  const auto [inside, middle, corners, around, rim, halo, sides] =
+      Surroundings(table_, {(box.x1 - frame_.x1) * across, (box.y1 - frame_.y1) * down,
+                            (box.x2 - frame_.x1) * across, (box.y2 - frame_.y1) * down});
+  const auto [left, right] = std::minmax({difference(middle, sides[0]), difference(middle, sides[1])});
+  const auto [top, bottom] = std::minmax({difference(middle, sides[2]), difference(middle, sides[3])});
+  const auto colourfulness = [&](const Cues& of) {
+    return std::abs(of[red] + table_.overall[red] - 128) +
+           std::abs(of[yellow] + table_.overall[yellow] - 128);
+  };
+
+  const float area = box.area(), per_vote = 1 / candidate.votes, log_trees = approx_log2(trees_);
+  const float share = std::max(area / photo_.width / photo_.height, least_share);
+  const float prominence = approx_log2(share / least_share) / 4;
+  const float aspect = approx_log2(1.0f * box.width() / box.height());
+  const int on_edge =
+      (box.x1 == 0) + (box.y1 == 0) + (box.x2 == photo_.width) + (box.y2 == photo_.height);
+  return {1,
+          candidate.outline * 6 - 3,
+          candidate.fill * 5 - 2.5f,
+          approx_log2(candidate.raggedness) * 2 - 1,
+          candidate.on_edge * 6,
+          candidate.seam * 4 - 2,
+          candidate.outlines * per_vote * 6 - 3,
+          candidate.fills * per_vote * 5 - 2.5f,
+          candidate.remaining * per_vote / 2,
+          candidate.resolution * per_vote / 2 - 4,
+          (approx_log2(candidate.votes) - log_trees) / 2 + 1.5f,
+          approx_log2(0.25f + candidate.formed) - log_trees / 2 + 3,
+          candidate.survival / (candidate.formed + 0.5f),
+          (approx_log2(area) - log_scale_) / 3 - 3.5f,
+          prominence,
+          aspect,
+          std::abs(aspect) - 0.7f,
+          std::abs(1.0f * (box.x1 + box.x2) / photo_.width - 1) * prominence * 2,
+          (1.0f * (box.y1 + box.y2) / photo_.height - 1) * prominence * 2,
+          1.0f * on_edge,
+          contrast(difference(middle, around)),
+          contrast(std::min(left, top)),
+          contrast(std::min({std::max(left, top), right, bottom})),
+          contrast(std::max(right, bottom)),
+          contrast(difference(rim, halo)),
+          contrast(difference(corners, around)),
+          contrast(difference(sides[0], sides[1])),
+          (middle[lightness] - around[lightness]) / 40,
+          (middle[red] - around[red]) / 8,
+          (middle[yellow] - around[yellow]) / 10,
+          (colourfulness(middle) - colourfulness(around)) / 12,
+          inside[darkness] / 60,
+          around[darkness] / 60,
+          inside[contour] / 25,
+          middle[contour] / 30,
+          around[contour] / 25,
+          inside[slant] / 10,
+          middle[slant] / 12,
+          around[slant] / 10,
+          inside[upright] / 20,
+          inside[detail] / 20,
+          middle[detail] / 25,
+          around[detail] / 20,
+          std::min({sides[0][detail], sides[1][detail], sides[2][detail], sides[3][detail]}) / 20,
+          (rim[detail] - halo[detail]) / 12,
+          (rim[contour] - halo[contour]) / 25,
+          std::clamp(approx_log2(1.0f * photo_.width * photo_.height) - 18.5f, -1.0f, 1.5f)};
+}
+
+std::vector<float> FeatureMaker::odds(const std::vector<Candidate>& candidates,
+                                      const Network& network) const {
+  std::vector<float> result(candidates.size());
+  std::array<Features, 64> rows;
+  for (size_t start = 0; start < candidates.size(); start += rows.size()) {
+    const size_t count = std::min(rows.size(), candidates.size() - start);
+    for (size_t i = 0; i < count; ++i) rows[i] = of(candidates[start + i]);
+    simd::kernels<simd::NetworkKernels>().predict(network, rows[0].data(), count, &result[start]);
   }
-  return rows;
+  std::ranges::transform(result, result.begin(), approx_exp2);
+  return result;
 }
 
 }  // namespace regionkit::proposals

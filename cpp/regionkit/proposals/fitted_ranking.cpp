@@ -18,9 +18,12 @@ using std::uint32_t;
 using std::uint64_t;
 
 constexpr size_t considered = 90000;  // less likely candidates would hardly ever be picked
-// The numbers of first picks and of likely objects, as multiples of sqrt(candidates).
-constexpr double first_picks = 2.5, likely_objects = 32, max_root = 180;
-constexpr float overlap_penalty = 10;  // halvings of the odds, per unit of IoU above 1/2
+// As shares of the candidates, counting no more than `most_weighed`: how many are picked first, of
+// how many likely ones, and by their fit to how large a sample.
+constexpr double first_share = 0.018, likely_share = 0.15, sample_share = 0.22;
+constexpr size_t most_weighed = 60000;
+constexpr double later_round = 0.4;  // makes fewer such picks than the first
+constexpr float overlap_penalty = 14;  // halvings of the odds, per unit of fit above 1/2
 
 struct Odds {
   float value;
@@ -55,53 +58,80 @@ std::vector<Odds> highest(std::vector<Odds> odds, size_t count) {
   return odds;
 }
 
-CoverageIndex index_of(const std::vector<Odds>& odds, const CandidatePool& pool) {
+// About `count` entries that stand for all: the high odds as they are, and a sample of the others.
+std::vector<Odds> sampled(const std::vector<Odds>& odds, double count) {
+  double total = 0, due = 0;
+  for (const Odds entry : odds) total += entry.value;
+  const float unit = total / count;
+  std::vector<Odds> sample;
+  for (const auto [value, candidate] : odds) {
+    if (value >= unit) {
+      sample.push_back({value, candidate});
+    } else if ((due += value) >= unit) {
+      due -= unit;
+      sample.push_back({unit, candidate});
+    }
+  }
+  return sample;
+}
+
+// A small object has few candidates, each with a large part of its odds. This evens that out.
+float reach(const Box<std::int32_t>& box) {
+  return approx_exp2(0.4f * approx_log2(std::min(box.area() / (64 * 64), 1.0)));
+}
+
+CoverageIndex index_of(const std::vector<Odds>& odds, const std::vector<Candidate>& candidates, const Box<std::int32_t>& frame) {
   std::vector<CoverageIndex::WeightedBox> members;
   for (const Odds entry : odds) {
-    members.push_back({pool.candidates()[entry.candidate].box, entry.value});
+    members.push_back({candidates[entry.candidate].box, entry.value});
   }
-  return CoverageIndex(members, pool.limits.photo.width);
+  return CoverageIndex(members, frame);
 }
 
 }  // namespace
 
-Proposals rank_by_features(const CandidatePool& pool, const std::vector<Features>& features,
-                           const Features& coefficients, size_t count) {
-  const std::vector<Candidate>& candidates = pool.candidates();
+void pick_boxes(const std::vector<Candidate>& candidates, const std::vector<float>& all_odds,
+                const Box<std::int32_t>& frame, size_t count, bool is_last, std::vector<Pick>& picks) {
   std::vector<Odds> odds;
-  for (const Features& row : features) {
-    const float log_odds = std::inner_product(row.begin(), row.end(), coefficients.begin(), 0.0f);
-    odds.push_back({approx_exp2(log_odds), static_cast<uint32_t>(odds.size())});
-  }
+  for (const float value : all_odds) odds.push_back({value, static_cast<uint32_t>(odds.size())});
   odds = highest(std::move(odds), considered);
-  count = std::min(count, odds.size());
-  const double root = std::min(std::sqrt(odds.size()), max_root);
-  const std::vector<Odds> likely = highest(odds, likely_objects * root);
-  CoverageIndex all_coverage = index_of(odds, pool), likely_coverage = index_of(likely, pool);
+  const double weighed = std::min(odds.size(), most_weighed);
+  const std::vector<Odds> likely = highest(odds, std::ceil(likely_share * weighed));
+  CoverageIndex all_coverage = index_of(odds, candidates, frame);
+  CoverageIndex objects = index_of(sampled(odds, sample_share * weighed), candidates, frame);
 
-  Proposals proposals;
+  for (const Pick& pick : picks) all_coverage.add(pick.box), objects.add(pick.box);
   std::vector<bool> taken(candidates.size());
+  for (size_t i = 0; i < odds.size(); ++i) {
+    const uint32_t item = odds[i].candidate;
+    taken[item] = all_coverage.covered(i) >= 1 && std::ranges::count(picks, candidates[item].box, &Pick::box);
+  }
+
   const auto take = [&](uint32_t item, float value) {
-    proposals.append(candidates[item].box, value / (1 + value), candidates[item].source);
+    if (taken[item]) return;
+    if (!picks.empty()) value = std::min(value, picks.back().value);
+    picks.push_back({candidates[item].box, candidates[item].source, value});
     all_coverage.add(candidates[item].box);
     taken[item] = true;
   };
   const auto added_recall = [&](size_t i) {
-    return 2 * likely_coverage.gain(candidates[likely[i].candidate].box);
+    return 2 * objects.gain(candidates[likely[i].candidate].box);
   };
-  take_greedily(likely.size(), std::min<size_t>(count, first_picks * root), added_recall,
+  take_greedily(likely.size(), std::min<size_t>(count - picks.size(), (picks.empty() ? 1 : later_round) * first_share * weighed), added_recall,
                 [&](size_t i, float value) {
-                  likely_coverage.add(candidates[likely[i].candidate].box);
+                  objects.add(candidates[likely[i].candidate].box);
                   take(likely[i].candidate, value);
                 });
+  if (!is_last) return;
+
+  for (Odds& entry : odds) {
+    entry.value *= taken[entry.candidate] ? 0 : reach(candidates[entry.candidate].box);
+  }
   const auto penalised_odds = [&](size_t i) {
-    return taken[odds[i].candidate]
-               ? 0
-               : odds[i].value * approx_exp2(overlap_penalty * (0.5f - all_coverage.covered(i)));
+    return odds[i].value * approx_exp2(overlap_penalty * (0.5f - all_coverage.covered(i)));
   };
-  take_greedily(odds.size(), count - proposals.boxes.size(), penalised_odds,
+  take_greedily(odds.size(), count - picks.size(), penalised_odds,
                 [&](size_t i, float value) { take(odds[i].candidate, value); });
-  return proposals;
 }
 
 }  // namespace regionkit::proposals

@@ -1,20 +1,28 @@
 // Orders candidates so that each prefix covers as many objects as it can.
 //
-// A candidate's odds of being an object are 2^(coefficients . features). Each of the first picks is
-// the box that would add most to the average recall if the likeliest candidates were the objects,
-// which favours the middle of a cluster. Each later pick has the best odds after a penalty for its
+// Each of the first picks is the box that would add most to the expected average recall, which
+// favours the middle of a cluster. Each later pick has the best odds after a penalty for its
 // largest overlap with an earlier pick.
 #pragma once
 
 #include <vector>
 
-#include "regionkit/proposals/features.hpp"
+#include "regionkit/proposals/candidates.hpp"
 #include "regionkit/proposals/proposal.hpp"
 
 namespace regionkit::proposals {
 
-// Picks up to `count`; a smaller count gives the start of the same list.
-Proposals rank_by_features(const CandidatePool& pool, const std::vector<Features>& features,
-                           const Features& coefficients, std::size_t count);
+struct Pick {
+  Box<std::int32_t> box;
+  BoxOrigin source;
+  float value;  // what it adds to the earlier picks, which never rises
+};
+
+// Adds to the picks in a frame until there are `count`; a smaller count gives the start of the same
+// list. `odds` are each candidate's of being an object's box. If this is not the last round, it
+// makes only the first picks, and a later round with more candidates carries on from them.
+void pick_boxes(const std::vector<Candidate>& candidates, const std::vector<float>& odds,
+                const Box<std::int32_t>& frame, std::size_t count, bool is_last,
+                std::vector<Pick>& picks);
 
 }  // namespace regionkit::proposals

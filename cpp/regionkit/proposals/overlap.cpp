@@ -55,11 +55,15 @@ double OverlapSums::add(BoxSpan ranked, BoxSpan objects, std::span<const std::si
       class_overlaps.emplace_back(budgets.size());
     }
     ++class_sizes[classes[i]];
+    auto& of_size = totals[(objects[i].area() >= 32 * 32) + (objects[i].area() >= 96 * 96)];
     BestOverlap overlap{objects[i]};
     for (std::size_t b = 0; b < budgets.size(); ++b) {
       overlap.advance(ranked, budgets[b]);
-      found[b] += overlap.best >= threshold;
-      average_recall[b] += std::max(0.0, 2 * overlap.best - 1);
+      auto& [count, found, best, average_recall] = of_size[b];
+      count += 1;
+      found += overlap.best >= threshold;
+      best += overlap.best;
+      average_recall += std::max(0.0, 2 * overlap.best - 1);
       class_overlaps[classes[i]][b] += overlap.best;
     }
     closest.push_back(overlap.best_rank);

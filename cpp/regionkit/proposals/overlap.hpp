@@ -3,6 +3,7 @@
 // average recall (Hosang et al., 2016). Boxes must be valid, and the budgets n must rise.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -20,7 +21,8 @@ std::int64_t first_invalid(BoxSpan boxes);
 struct OverlapSums {
   OverlapSums(const std::vector<std::int64_t>& rising_budgets, double iou_threshold)
       : budgets(rising_budgets), threshold(iou_threshold) {
-    boxes = found = average_recall = std::vector<double>(budgets.size());
+    boxes.resize(budgets.size());
+    for (auto& of_size : totals) of_size.resize(budgets.size());
   }
 
   // Adds an image, whose classes count from 0. Returns the sum of its best overlaps.
@@ -28,7 +30,9 @@ struct OverlapSums {
 
   std::vector<std::int64_t> budgets;
   double threshold;
-  std::vector<double> boxes, found, average_recall;
+  std::vector<double> boxes;
+  // For small, medium and large objects: their number, those found, best overlap, average recall.
+  std::array<std::vector<std::array<double, 4>>, 3> totals;
   std::vector<std::vector<double>> class_overlaps;
   std::vector<std::int64_t> class_sizes;
   std::vector<std::int64_t> closest;  // for each object of the last image, its best proposal's rank

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -21,18 +22,32 @@ constexpr float no_edge = std::bit_cast<float>(0x7fffffff);
 
 // The colour distances between neighbouring pixels of the blurred image. Each row has `width`
 // weights in each of the first 2 or 4 directions: right, down, down-right and down-left.
-Buffer<float> edge_weights(const AnyImage& image, const Blur& blur, int directions) {
+Buffer<float> edge_weights(const AnyImage& image, const Blur& blur, int directions, const std::uint8_t* mask) {
   constexpr std::pair<int, int> offsets[] = {{1, 0}, {0, 1}, {1, 1}, {-1, 1}};
   const auto distances = simd::kernels<simd::BlurKernels>().distances;
   const auto [data, height, width, channels] = shape_of(image);
   Buffer<float> weights(height * width * directions);
   BlurredRows rows(image, blur);
+  // With a mask, the blur is a weighted mean of the valid pixels alone.
+  std::optional<BlurredRows> mask_rows;
+  if (mask) {
+    mask_rows.emplace(ImageView<const std::uint8_t>{mask, height, width}, Blur{blur.sigma, blur.radius, blur.repeats_edge});
+  }
+  const Buffer<double> shares(width);
+  const auto read = [&](double* planes) {
+    rows.next(planes);
+    if (!mask) return;
+    mask_rows->next(shares.begin());
+    for (std::size_t at = 0; at < shape_of(image).channels * shares.size(); ++at) {
+      if (const double share = shares[at % shares.size()]; share > 0) planes[at] /= share;
+    }
+  };
   const Buffer<double> two_rows(2 * channels * width);
   double *row = &two_rows[0], *below = &two_rows[channels * width];
-  rows.next(row);
+  read(row);
   for (ptrdiff_t y = 0; y < height; ++y, std::swap(row, below)) {
     const bool is_last = y + 1 == height;
-    if (!is_last) rows.next(below);
+    if (!is_last) read(below);
     float* out = &weights[y * directions * width];
     std::fill_n(out, directions * width, no_edge);
     for (int direction = 0; direction < (is_last ? 1 : directions); ++direction) {
@@ -40,6 +55,10 @@ Buffer<float> edge_weights(const AnyImage& image, const Blur& blur, int directio
       const ptrdiff_t x = dx < 0;
       distances(row + x, (dy ? below : row) + x + dx, channels, width, out + direction * width + x,
                 width - (dx != 0));
+      for (ptrdiff_t at = x; mask && at < x + width - (dx != 0); ++at) {
+        const std::uint8_t* valid = mask + y * width + at;
+        if (!valid[0] || !valid[dy * width + dx]) out[direction * width + at] = no_edge;
+      }
     }
   }
   return weights;
@@ -85,7 +104,7 @@ void sort_bucket(std::span<Edge> edges, std::vector<Edge>& spare) {
 }
 
 template <uint32_t directions, class Radix>
-Buffer<Edge> sorted_by(const Buffer<float>& weights, uint32_t height, uint32_t width) {
+Buffer<Edge> sorted_by(const Buffer<float>& weights, uint32_t height, uint32_t width, bool is_rough) {
   constexpr uint32_t buckets = Radix::buckets, last = buckets - 1;  // which takes only `no_edge`
   constexpr auto bucket = Radix::bucket;
   std::vector<uint32_t> next(buckets);
@@ -104,6 +123,7 @@ Buffer<Edge> sorted_by(const Buffer<float>& weights, uint32_t height, uint32_t w
       }
     }
   }
+  if (is_rough) return edges;
 
   std::vector<Edge> spare;
   for (uint32_t b = 0, start = 0; b < last; start = next[b++]) {
@@ -114,20 +134,21 @@ Buffer<Edge> sorted_by(const Buffer<float>& weights, uint32_t height, uint32_t w
 
 // A large image needs many buckets for each to fit in the cache; a photo is faster with fewer.
 template <uint32_t directions>
-Buffer<Edge> sorted_edges(const AnyImage& image, const Blur& blur) {
+Buffer<Edge> sorted_edges(const AnyImage& image, const Blur& blur, bool is_rough, const std::uint8_t* mask) {
   keep_freed_memory();
-  const Buffer<float> weights = edge_weights(image, blur, directions);
+  const Buffer<float> weights = edge_weights(image, blur, directions, mask);
   const auto sort =
-      weights.size() > 1 << 20 ? sorted_by<directions, Radix<8>> : sorted_by<directions, Radix<10>>;
-  return sort(weights, shape_of(image).height, shape_of(image).width);
+      weights.size() > 1 << 20 && !is_rough ? sorted_by<directions, Radix<8>> : sorted_by<directions, Radix<10>>;
+  return sort(weights, shape_of(image).height, shape_of(image).width, is_rough);
 }
 
 }  // namespace
 
-PixelGraph::PixelGraph(const AnyImage& image, const Blur& blur, bool diagonals)
+PixelGraph::PixelGraph(const AnyImage& image, const Blur& blur, bool diagonals, bool is_rough, const std::uint8_t* mask)
     : height(shape_of(image).height),
       width(shape_of(image).width),
-      edges(diagonals ? sorted_edges<4>(image, blur) : sorted_edges<2>(image, blur)) {
+      valid(mask),
+      edges(diagonals ? sorted_edges<4>(image, blur, is_rough, mask) : sorted_edges<2>(image, blur, is_rough, mask)) {
   for (std::int32_t y = 0; y < strip; ++y) {
     const std::int32_t down = first_node(y + 1, width) - first_node(y, width);
     std::ranges::copy(std::array{strip, down, down + strip, down - strip}, &offsets_[4 * y]);

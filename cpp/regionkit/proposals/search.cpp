@@ -1,50 +1,110 @@
 #include "regionkit/proposals/search.hpp"
 
+#include <algorithm>
+#include <optional>
+#include <utility>
+
 #include "regionkit/proposals/fitted_ranking.hpp"
+#include "regionkit/proposals/pyramid.hpp"
 #include "regionkit/proposals/random_ranking.hpp"
 
 namespace regionkit::proposals {
 namespace {
 
 using std::int32_t;
+using std::size_t;
 
-// Visits each tree with its number, and with its nodes' boxes in the photo.
-void visit_trees(const Search& search, auto visit) {
-  if (search.trees) search.trees->resize(search.strategies.size());
-  build_trees(
-      search.photo, search.strategies,
-      [&](int32_t number, const auto& start, const MergeTree& tree) {
-        std::vector<Box<int32_t>> boxes;
-        boxes.reserve(tree.regions.size());
-        for (const Region& region : tree.regions) {
-          boxes.push_back(enlarged(region.box, {start->height, start->width}, search.limits.photo));
-        }
-        if (search.trees) (*search.trees)[number] = {start, tree.children, boxes};
-        visit(number, tree, boxes);
-        search.after_tree();
-      });
+constexpr double usual_pixels = 512 * 512;
+
+// Builds trees, and numbers them in the order of their tiles, rounds and strategies.
+class Forest {
+ public:
+  explicit Forest(const Search& search) : search_(search) {}
+
+  // Visits each tree of the pixels in a frame, with its number and its nodes' boxes in the photo.
+  void grow(ByteView pixels, const Box<int32_t>& frame, const std::vector<Strategy>& strategies, auto visit) {
+    const int32_t first = std::exchange(size_, size_ + strategies.size());
+    if (search_.trees) search_.trees->resize(size_);
+    build_trees(pixels, strategies, [&](int32_t strategy, const auto& start, const MergeTree& tree) {
+      const Placement place({start->height, start->width}, frame);
+      std::vector<Box<int32_t>> boxes;
+      boxes.reserve(tree.regions.size());
+      for (const Region& region : tree.regions) boxes.push_back(place(region.box));
+      if (search_.trees) (*search_.trees)[first + strategy] = {start, tree.children, boxes};
+      visit(first + strategy, tree, boxes);
+      search_.after_tree();
+    });
+  }
+
+ private:
+  const Search& search_;
+  int32_t size_ = 0;
+};
+
+// After each round in each tile, visits the tile's own candidates and the maker of their features.
+void visit_tiles(const Search& search, auto visit) {
+  const Pyramid pyramid(search.limits.photo, Shape::of(search.photo), search.is_tiled);
+  Forest forest(search);
+  std::optional<ByteImage> copy;
+  int32_t level = 0;
+  for (const Tile& tile : pyramid.tiles()) {
+    if (std::exchange(level, tile.level) != tile.level) {
+      copy = shrink(search.photo, pyramid.shrink_of(tile));
+    }
+    const ByteImage pixels = cropped(copy ? *copy : search.photo, tile.crop);
+    FeatureMaker features(pixels, tile.frame, search.limits.photo);
+    CandidatePool pool(search.limits);
+    for (const auto& round : search.rounds) {
+      forest.grow(pixels, tile.frame, round, [&](const auto&... tree) { pool.add(tree...); });
+      features.count_trees(round.size());
+      std::vector<Candidate> owned = pool.candidates();
+      std::erase_if(owned, [&](const Candidate& c) { return &pyramid.owner(c.box) != &tile; });
+      visit(tile, owned, features, &round == &search.rounds.back());
+    }
+  }
 }
 
 }  // namespace
 
-CandidatePool Search::pool() const {
-  CandidatePool result(limits);
-  visit_trees(*this, [&](int32_t number, const MergeTree& tree, const auto& boxes) {
-    result.add(number, tree, boxes);
+Proposals Search::fitted(const Network& network, size_t density, size_t count) const {
+  std::vector<Pick> picks, in_tile;
+  visit_tiles(*this, [&](const Tile& tile, const auto& candidates, const FeatureMaker& features, bool is_last) {
+    const size_t quota = density * std::max(tile.own_pixels / usual_pixels, 1.0);
+    pick_boxes(candidates, features.odds(candidates, network), tile.frame, std::min(quota, count), is_last, in_tile);
+    if (is_last) std::ranges::copy(std::exchange(in_tile, {}), std::back_inserter(picks));
+  });
+  std::ranges::stable_sort(picks, std::greater(), &Pick::value);
+  Proposals proposals;
+  for (const auto& [box, source, value] : std::span(picks).first(std::min(count, picks.size()))) {
+    proposals.append(box, value / (1 + value), source);
+  }
+  return proposals;
+}
+
+Proposals Search::random(std::uint32_t seed, size_t count) const {
+  std::vector<std::vector<Box<int32_t>>> nodes;
+  Forest forest(*this);
+  for (const auto& round : rounds) {
+    nodes.resize(nodes.size() + round.size());
+    forest.grow(photo, {0, 0, limits.photo.width, limits.photo.height}, round,
+                [&](int32_t number, const MergeTree&, const auto& boxes) { nodes[number] = boxes; });
+  }
+  return rank_randomly(nodes, limits, seed, count);
+}
+
+std::vector<Example> Search::examples(const Network& network,
+                                      std::span<const Box<double>> objects) const {
+  std::vector<Example> result;
+  visit_tiles(*this, [&](const Tile& tile, const auto& candidates, const FeatureMaker& features, bool) {
+    const auto [x1, y1, x2, y2] = tile.frame;
+    std::vector<Box<double>> near;
+    for (const Box<double>& object : objects) {
+      if (iou(object, {1.0 * x1, 1.0 * y1, 1.0 * x2, 1.0 * y2}) > 0) near.push_back(object);
+    }
+    sample_examples(candidates, features, features.odds(candidates, network),
+                    chances_of(candidates, near), result);
   });
   return result;
-}
-
-Proposals Search::fitted(const Features& coefficients, std::size_t count) const {
-  const CandidatePool found = pool();
-  return rank_by_features(found, compute_features(found, photo), coefficients, count);
-}
-
-Proposals Search::random(std::uint32_t seed, std::size_t count) const {
-  std::vector<std::vector<Box<int32_t>>> nodes(strategies.size());
-  visit_trees(*this,
-              [&](int32_t number, const MergeTree&, const auto& boxes) { nodes[number] = boxes; });
-  return rank_randomly(nodes, limits, seed, count);
 }
 
 }  // namespace regionkit::proposals

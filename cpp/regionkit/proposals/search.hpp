@@ -1,13 +1,15 @@
-// Selective search from end to end: builds the strategies' trees, and ranks their boxes.
+// Selective search from end to end: builds the strategies' trees in each tile, and ranks their
+// boxes.
 #pragma once
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <vector>
 
-#include "regionkit/proposals/features.hpp"
 #include "regionkit/proposals/proposal.hpp"
 #include "regionkit/proposals/strategies.hpp"
+#include "regionkit/proposals/training.hpp"
 
 namespace regionkit::proposals {
 
@@ -20,14 +22,18 @@ struct KeptTree {
 
 struct Search {
   ByteView photo;  // RGB; smaller than `limits.photo` if that was shrunk to a working size
-  std::vector<Strategy> strategies;
+  // The fitted ranking makes its first picks after each round, from the strategies so far. A mode
+  // that adds a round to another therefore starts with the same boxes.
+  std::vector<std::vector<Strategy>> rounds;
   BoxLimits limits;
-  std::vector<KeptTree>* trees;      // receives one per strategy, unless it is null
+  bool is_tiled;                     // the random ranking never is
+  std::vector<KeptTree>* trees;      // receives one per strategy for each tile, unless it is null
   std::function<void()> after_tree;  // may throw to stop the search
 
-  CandidatePool pool() const;
-  Proposals fitted(const Features& coefficients, std::size_t count) const;
+  // Finds up to `count` boxes, and no more than `density` for each 512 x 512 pixels searched.
+  Proposals fitted(const Network& network, std::size_t density, std::size_t count) const;
   Proposals random(std::uint32_t seed, std::size_t count) const;
+  std::vector<Example> examples(const Network& network, std::span<const Box<double>> objects) const;
 };
 
 }  // namespace regionkit::proposals

@@ -99,6 +99,10 @@ Segmentation segment(const PixelGraph& graph, float k, int32_t min_size, bool st
     int32_t* row = &labels[y * graph.width];
     const int32_t first = first_node(y, graph.width), width = graph.width;
     for (int32_t x = 0; x < width; ++x) {
+      if (graph.valid && !graph.valid[y * width + x]) {
+        row[x] = -1;
+        continue;
+      }
       int32_t& tag = regions.tag(regions.find(regions.ancestor(first + strip * x)));
       if (tag > -2) tag = -2 - count++;
       row[x] = -2 - tag;

@@ -12,7 +12,7 @@ namespace regionkit::proposals {
 
 struct Segmentation {
   std::int32_t height, width, regions;
-  Buffer<std::int32_t> labels;  // numbered from 0 in raster order
+  Buffer<std::int32_t> labels;  // numbered from 0 in raster order; -1 outside the graph's mask
 };
 
 // A strict segmentation tests with < in place of <=.

@@ -40,17 +40,33 @@ void average_cells(ByteView image, ByteImage& small) {
 
 }  // namespace
 
+Placement::Placement(Shape small, const Box<std::int32_t>& frame) {
+  for (std::int32_t x = 0; x <= small.width; ++x) {
+    xs_.push_back(frame.x1 + cell_start(x, small.width, frame.width()));
+  }
+  for (std::int32_t y = 0; y <= small.height; ++y) {
+    ys_.push_back(frame.y1 + cell_start(y, small.height, frame.height()));
+  }
+}
+
 ByteImage shrink(ByteView image, double factor) {
-  const auto divided = [&](ptrdiff_t side) {
-    return std::max<ptrdiff_t>(side / std::max(factor, 1.0), 1);
-  };
-  ByteImage small(divided(image.height), divided(image.width), image.channels);
+  const Shape shape = shrunk(Shape::of(image), factor);
+  ByteImage small(shape.height, shape.width, image.channels);
   if (factor <= 1) {
     std::copy_n(image.data, small.bytes.size(), small.row(0));
   } else {
     (image.channels == 1 ? average_cells<1> : average_cells<3>)(image, small);
   }
   return small;
+}
+
+ByteImage cropped(ByteView image, const Box<std::int32_t>& box) {
+  ByteImage part(box.height(), box.width(), image.channels);
+  for (ptrdiff_t y = 0; y < part.height; ++y) {
+    std::copy_n(image.row(box.y1 + y) + box.x1 * image.channels, part.width * part.channels,
+                part.row(y));
+  }
+  return part;
 }
 
 }  // namespace regionkit::proposals

@@ -17,7 +17,7 @@ struct Strategy {
   double shrink;
   ColorSpace color_space;
   double sigma;
-  bool diagonals;
+  bool diagonals, is_rough;
   float k;
   std::int32_t min_size;
   ColorSpace histogram_space;

@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 _Ints: TypeAlias = NDArray[np.int32]
+_Floats: TypeAlias = NDArray[np.float32]
 # Boxes, scores, sources, and each tree's labels, children and boxes.
 _Ranked: TypeAlias = tuple[_Ints, NDArray[np.float32], _Ints, list[tuple[_Ints, _Ints, _Ints]]]
 
 MAX_PIXELS: int
 MAX_SIDE: int
 FEATURES: list[str]
+UNITS: int
 
 def segment(
     image: NDArray[Any],
@@ -23,9 +25,13 @@ def segment(
     k: float,
     min_size: int,
     strict: bool,
+    mask: NDArray[np.uint8] | None,
     /,
 ) -> _Ints: ...
 def shrink(photo: NDArray[np.uint8], factor: float, /) -> NDArray[np.uint8]: ...
+def train(
+    start: _Floats, anchor: _Floats, examples: _Floats, steps: int, rate: float, pull: float, /
+) -> _Floats: ...
 
 class ColorSpace(Enum):
     rgb = 0
@@ -52,6 +58,7 @@ class Strategy:
         color_space: ColorSpace,
         sigma: float,
         diagonals: bool,
+        is_rough: bool,
         k: float,
         min_size: int,
         histogram_space: ColorSpace,
@@ -64,13 +71,16 @@ class Search:
     def __init__(
         self,
         photo: NDArray[np.uint8],
-        strategies: Sequence[Strategy],
+        rounds: Sequence[Sequence[Strategy]],
         height: int,
         width: int,
         min_side: int,
         max_aspect: float,
+        is_tiled: bool,
         /,
     ) -> None: ...
-    def candidates(self) -> tuple[_Ints, NDArray[np.float32]]: ...
-    def fitted(self, coefficients: Sequence[float], count: int, keep_trees: bool, /) -> _Ranked: ...
+    def examples(self, weights: _Floats, objects: NDArray[np.float64], /) -> _Floats: ...
+    def fitted(
+        self, weights: _Floats, density: int, count: int, keep_trees: bool, /
+    ) -> _Ranked: ...
     def random(self, seed: int, count: int, keep_trees: bool, /) -> _Ranked: ...

@@ -26,6 +26,7 @@ COMMANDS = {
     "segment": "Split one photo into regions.",
     "propose": "Propose object boxes for photos.",
     "recall": "Score proposals against annotated objects.",
+    "fit": "Fit the ranking of proposals to your own labelled photos.",
     "consensus": "Merge people's or detectors' boxes, and measure agreement.",
     "masks": "Merge several people's masks into one set.",
 }

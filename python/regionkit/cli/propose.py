@@ -10,6 +10,7 @@ from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.photos import ChannelAxis, Page, ValueRange
 from regionkit.cli.running import ON_THIS_MACHINE, Running
 from regionkit.proposals.folder import FailedPhotosError, export_proposals, propose_regions
+from regionkit.proposals.folder.export import Format
 from regionkit.proposals.formats.store import MANIFEST
 
 
@@ -18,11 +19,14 @@ def propose(
     /,
     *,
     out: str,
+    format: Format | None = None,
     mode: str | None = None,
+    ranking: str | None = None,
     max_boxes: int | None = None,
     min_side: int | None = None,
     max_aspect: float | None = None,
     working_size: int | None = None,
+    tiles: bool | None = None,
     seed: int | None = None,
     image_list: Path | None = None,
     value_range: ValueRange = None,
@@ -42,8 +46,13 @@ def propose(
     out
         A .npz, detectron2 .pkl, Fast R-CNN .mat, COCO .json or .csv file; or a folder for a store,
         which running the same command again resumes.
+    format
+        Write a .pkl as PCL or wetectron reads it, or a folder of DETReg's .npy files.
     mode
         single, fast (the default), quality, paper-single, paper-fast or paper-quality.
+    ranking
+        A file from `regionkit fit`; fitted, which learned from labelled boxes; or random, which
+        uses no labels and is the default of the paper modes.
     max_boxes
         Keep only this many of each photo's best boxes.
     min_side
@@ -51,7 +60,10 @@ def propose(
     max_aspect
         Drop boxes whose long side is more than this many times their short one.
     working_size
-        Search larger photos at about this many pixels a side. Boxes stay in the original pixels.
+        Shrink larger photos to about this many pixels a side, which is faster but loses small
+        objects. Boxes stay in the original pixels.
+    tiles
+        Search photos of more than 800x800 pixels in tiles, at several scales. This is the default.
     seed
         For the random ranking of the paper's modes.
     image_list
@@ -64,6 +76,8 @@ def propose(
     """
     search = {
         "mode": mode,
+        "ranking": ranking,
+        "tiles": tiles,
         "min_side": min_side,
         "max_aspect": max_aspect,
         "working_size": working_size,
@@ -79,11 +93,13 @@ def propose(
             if given:
                 flags = ", ".join(f"--{name.replace('_', '-')}" for name in given)
                 raise InputError(f"{images}: is a store, so its boxes are made: leave out {flags}")
-            result = export_proposals(images, out, image_list=image_list, max_boxes=max_boxes)
+            result = export_proposals(
+                images, out, format=format, image_list=image_list, max_boxes=max_boxes
+            )
         else:
             given |= {"max_boxes": max_boxes, "image_list": image_list, "update": update}
             with running.start() as how:
-                result = propose_regions(images, out, **given, **how)
+                result = propose_regions(images, out, format=format, **given, **how)
     except FailedPhotosError as error:
         show(error.run, as_json)
         print(

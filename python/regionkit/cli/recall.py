@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from regionkit.cli.output import JsonFlag, show
-from regionkit.cli.reporting import IgnoreExif, PhotosPath, ReportPath, check_report, save_report
+from regionkit.cli.reporting import ReportPath, check_report, save_report
 from regionkit.cli.running import ON_THIS_MACHINE
 from regionkit.proposals.folder import evaluate_proposals
 from regionkit.proposals.folder.matching import PairBy
@@ -25,8 +25,8 @@ def recall(
     skip_unmatched: bool = False,
     pair_by: PairBy | None = None,
     report: ReportPath = None,
-    photos: PhotosPath = None,
-    ignore_exif: IgnoreExif = False,
+    photos: Path | None = None,
+    ignore_exif: bool = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Score proposals against annotated objects: recall, ABO, MABO and AR.
@@ -36,7 +36,7 @@ def recall(
     proposals
         A store, or a .npz, .pkl, .mat, .json or .csv file.
     truth
-        A folder of VOC XML files, or COCO JSON. Difficult and crowd objects are left out.
+        A folder of VOC XML or YOLO files, or COCO JSON. Difficult and crowd objects are left out.
     budgets
         The numbers of proposals per image to score.
     iou
@@ -47,8 +47,13 @@ def recall(
         Leave out images that have no proposals, or whose annotation is for another size.
     pair_by
         Whether the file calls images by name or by id, where it could be either.
+    photos
+        Folder of the photos, for the report to draw on, and for the sizes that YOLO truth needs
+        if the proposals hold none.
+    ignore_exif
+        Take --photos as they are stored, not turned by their EXIF tags.
     """
-    check_report(report, photos)
+    check_report(report, photos if report else None)
     with ON_THIS_MACHINE.start() as how:
         result = evaluate_proposals(
             proposals,
@@ -58,6 +63,8 @@ def recall(
             image_list=image_list,
             skip_unmatched=skip_unmatched,
             pair_by=pair_by,
+            photos=photos,
+            ignore_exif=ignore_exif,
             progress=how["progress"],
         )
     save_report(report, result, photos=photos, ignore_exif=ignore_exif)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
 from regionkit._base.results import Result
 from regionkit._base.tables import Table
 from regionkit.cli.output import JsonFlag, show
@@ -12,7 +14,8 @@ from regionkit.io.files import blaming, check_output
 from regionkit.io.images import lift_pillow_limit, read_photo
 from regionkit.proposals.formats.segments import write_labels, write_segment_image
 from regionkit.proposals.pixels import as_bytes, as_image
-from regionkit.proposals.ranges import Range, scaled
+from regionkit.proposals.ranges import Range
+from regionkit.proposals.segmentation import as_mask, scaled_within
 from regionkit.proposals.segmentation import segment as segment_pixels
 from regionkit.report.pictures import draw_segments
 
@@ -41,6 +44,7 @@ def segment(
     sigma: float = 0.8,
     min_size: int = 50,
     connectivity: Literal[4, 8] = 8,
+    mask: Path | None = None,
     labels: bool = False,
     value_range: ValueRange = None,
     page: Page = None,
@@ -64,21 +68,32 @@ def segment(
         The fewest pixels in a region.
     connectivity
         The number of neighbours that a pixel has.
+    mask
+        An image that is black where the photo has no data. Those pixels belong to no region.
     labels
         Write region numbers, and not a picture, to a 16-bit .png or a 32-bit .tif.
     ignore_exif
         Use the pixels as they are stored, and do not turn the photo upright by its EXIF tag.
     """
-    check_output(out, image)
+    check_output(out, image, mask)
     lift_pillow_limit()
     photo = read_photo(image, not ignore_exif, page=page, channel_axis=channel_axis)
     with blaming(image):
         photo = as_image(photo)
-        pixels, white, used_range = scaled(photo, value_range)
-    regions = segment_pixels(pixels, 255 / white, k, sigma, min_size, connectivity, "skimage")
+    valid = None
+    if mask:
+        with blaming(mask):
+            valid = as_mask(np.atleast_3d(read_photo(mask, not ignore_exif)).max(axis=2), photo)
+    with blaming(image):
+        pixels, white, used_range = scaled_within(photo, valid, value_range)
+    regions = segment_pixels(
+        pixels, 255 / white, k, sigma, min_size, connectivity, "skimage", valid
+    )
     if labels or out.suffix.lower() == ".npy":
         write_labels(out, regions)
     else:
-        write_segment_image(out, draw_segments(as_bytes(photo, value_range)[0], regions))
+        write_segment_image(
+            out, draw_segments(as_bytes(photo, used_range if mask else value_range)[0], regions)
+        )
     height, width = regions.shape
     show(_Summary(str(out), width, height, int(regions.max()) + 1, used_range), as_json)

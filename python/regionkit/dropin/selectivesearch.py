@@ -46,7 +46,7 @@ def selective_search(
     strategy = proposals.Strategy(
         "rgb", k, "CSFB", histogram_space="hsv", sigma=sigma, min_size=min_size
     )
-    found = proposals.selective_search(image, [strategy], min_side=1, working_size=None, trees=True)
+    found = proposals.selective_search(image, [strategy], min_side=1, tiles=False, trees=True)
     (tree,) = found.trees
     assert found.sources is not None
 

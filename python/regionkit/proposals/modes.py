@@ -10,8 +10,6 @@ from regionkit._base.errors import InputTypeError
 from regionkit._core import proposals as core
 from regionkit.proposals.strategy import Strategy, compiled
 
-Ranking = Literal["fitted", "random"]
-
 # Colour spaces, values of k and similarities, from Uijlings et al. (2013).
 PAPER = {
     "paper-single": (["hsv"], [100], ["CTSF"]),
@@ -23,27 +21,29 @@ PAPER = {
     ),
 }
 MODES = ("single", "fast", "quality", *PAPER)
-MAX_BOXES = {"single": 1000, "fast": 4000, "quality": 20000}
+DENSITIES = {"single": 1000, "fast": 4000, "quality": 20000}
 
 # Variety finds more objects than resolution does, so most segmentations are of small copies.
 # Each row has a shrink, the values of k, a min_size and the colour spaces.
 FAST = [
-    (4, [80], 6, "lab hsv"),
-    (3, [100], 8, "rgb hsv opponent rgi"),
-    (2.2, [110], 15, "lab hsv rgi rgb"),
-    (1.5, [170], 35, "opponent hsv"),
+    (5.5, [80], 5, "lab hsv"),
+    (4, [100], 6, "rgi rgb"),
+    (3, [130], 10, "hsv opponent rgi"),
+    (2, [150], 15, "lab hsv rgi"),
+    (1, [220], 30, "opponent"),
 ]
+# `quality` runs those of `fast`, and then these.
 QUALITY = [
-    (4, [40, 90], 5, "lab hsv rgi rgb"),
-    (3, [60, 140], 10, "rgb hsv opponent rgi lab hue"),
-    (2.2, [80, 180], 18, "lab hsv rgi rgb opponent intensity"),
-    (1.5, [110, 260], 35, "opponent hsv rgi lab"),
-    (1, [300], 70, "lab hsv rgi"),
+    (4.5, [50, 120], 5, "lab hsv rgi rgb"),
+    (3.3, [80], 8, "rgb hsv opponent rgi lab hue"),
+    (2.4, [90, 200], 14, "lab hsv rgb opponent intensity"),
+    (1.5, [150], 22, "opponent hsv rgi lab"),
+    (1, [200], 30, "hsv lab rgi"),
 ]
 # Each segmentation is merged with the next few of these similarities, in rotation.
 FAST_MERGES = ["C+0.5S+F", "0.5S+F+B", "C+0.3S+4F+2B", "C+S+2B", "C+0.5S+F+3B"]
 QUALITY_MERGES = [*FAST_MERGES, "C+3S+8F", "3S+B", "0.3S+6F+B"]
-MERGES_PER_SEGMENTATION = 4
+MERGES_PER_SEGMENTATION = 3
 # Colour distances are larger in some spaces than in others, so k is scaled to match.
 K_SCALES = {
     "rgb": 1,
@@ -60,9 +60,9 @@ class Mode(NamedTuple):
     """A mode's strategies, also as the core takes them, and how their boxes are ranked."""
 
     strategies: Sequence[Strategy]
-    compiled: Sequence[core.Strategy]
-    ranking: Ranking
-    max_boxes: int  # of the fitted ranking
+    rounds: Sequence[Sequence[core.Strategy]]  # the first boxes come from the first round alone
+    ranking: Literal["fitted", "random"]
+    density: int  # the most boxes that a fitted ranking gives for each 512 x 512 pixels
 
 
 def resolve_mode(mode: str | Iterable[Strategy]) -> Mode:
@@ -72,7 +72,7 @@ def resolve_mode(mode: str | Iterable[Strategy]) -> Mode:
     strategies = list(mode) if isinstance(mode, Iterable) else []
     if not strategies or not all(isinstance(strategy, Strategy) for strategy in strategies):
         raise InputTypeError(f"mode must be a name or a list of one or more Strategy, not {mode!r}")
-    return Mode(strategies, list(map(compiled, strategies)), "fitted", MAX_BOXES["quality"])
+    return Mode(strategies, [list(map(compiled, strategies))], "fitted", DENSITIES["quality"])
 
 
 @cache
@@ -85,8 +85,11 @@ def _named_mode(mode: str) -> Mode:
     elif mode == "fast":
         strategies = _expand(FAST, FAST_MERGES)
     else:
-        strategies = _expand(QUALITY, QUALITY_MERGES)
-    return resolve_mode(strategies)._replace(max_boxes=MAX_BOXES[mode])
+        fast, more = _named_mode("fast"), resolve_mode(_expand(QUALITY, QUALITY_MERGES))
+        return more._replace(
+            strategies=[*fast.strategies, *more.strategies], rounds=[*fast.rounds, *more.rounds]
+        )
+    return resolve_mode(strategies)._replace(density=DENSITIES[mode])
 
 
 def _expand(
@@ -98,10 +101,11 @@ def _expand(
             space,
             round(k * K_SCALES[space]),
             merge,
-            sigma=0.6,
+            sigma=0.5,
             min_size=min_size,
             connectivity=4,
             shrink=shrink,
+            rough=True,
         )
         for shrink, ks, min_size, spaces in rows
         for space, k in product(spaces.split(), ks)

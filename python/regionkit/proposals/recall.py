@@ -1,7 +1,6 @@
 """How well ranked boxes cover annotated objects: recall, ABO, MABO and AR."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -9,154 +8,21 @@ import numpy as np
 
 from regionkit._base.arrays import Array, ArrayLike
 from regionkit._base.boxes import as_boxes
-from regionkit._base.checks import listing, real_number, whole_number
+from regionkit._base.checks import real_number, whole_number
 from regionkit._base.errors import InputError
-from regionkit._base.results import Result
-from regionkit._base.tables import Cell, Table
 from regionkit._base.worst import Worst
 from regionkit._core import recall as core
+from regionkit.proposals.recall_result import (
+    SIZES,
+    BudgetScores,
+    PoorImage,
+    RecallResult,
+    SizeScores,
+)
 
 BUDGETS = (10, 100, 1000)
 CURVE_COUNTS = [step * 10**power for power in range(6) for step in (1, 2, 3, 5, 7)]
 ALL_BOXES = 2**62
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class BudgetScores(Result):
-    """The scores of each image's first `budget` proposals.
-
-    Attributes
-    ----------
-    budget
-        The number of proposals, or None for all. Some images may have fewer.
-    recall
-        The share of objects whose best overlap reaches the IoU threshold.
-    abo
-        Average best overlap: the mean of each object's highest IoU with a proposal.
-    mabo
-        The mean of each class's ABO.
-    ar
-        Average recall, over every IoU threshold from 0.5 to 1.
-    mean_boxes
-        The mean number of proposals an image.
-
-    Examples
-    --------
-    >>> import regionkit as rk
-    >>> pred = [[[0, 0, 10, 6], [0, 0, 10, 10]]]
-    >>> result = rk.proposal_recall(pred, [[[0, 0, 10, 10]]], budgets=[1])
-    >>> result.at[1].budget, result.at[1].abo
-    (1, 0.6)
-    """
-
-    budget: int | None
-    mean_boxes: float
-    recall: float
-    abo: float
-    mabo: float
-    ar: float
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class PoorImage(Result):
-    """An image whose objects were covered badly, with the closest proposal to each.
-
-    Attributes
-    ----------
-    name
-        The image's name, or its position in the input.
-    abo
-        The mean best overlap of its objects.
-    objects
-        (M, 4): their boxes.
-    closest
-        (M, 4): the best proposal for each. It has no rows if the image has no proposals.
-
-    Examples
-    --------
-    >>> import regionkit as rk
-    >>> pred = [[[0, 0, 10, 6], [0, 0, 10, 10]]]
-    >>> result = rk.proposal_recall(pred, [[[0, 0, 10, 10]]], budgets=[1])
-    >>> result.worst[0].closest.tolist()
-    [[0.0, 0.0, 10.0, 10.0]]
-    """
-
-    name: str
-    abo: float
-    objects: Array
-    closest: Array
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class RecallResult(Result):
-    """How well proposals cover objects. The first five fields count all proposals.
-
-    Attributes
-    ----------
-    recall
-        The share of objects whose best overlap reaches the IoU threshold.
-    abo
-        Average best overlap: the mean of each object's highest IoU with a proposal.
-    mabo
-        The mean of each class's ABO.
-    ar
-        Average recall, over every IoU threshold from 0.5 to 1.
-    mean_boxes
-        The mean number of proposals an image.
-    num_images, num_objects
-        How many were scored.
-    iou
-        The threshold of `recall`.
-    at
-        Maps each budget to its `BudgetScores`.
-    curve
-        The `BudgetScores` at 1, 2, 3, 5, 7, 10, 20... proposals, and lastly at all.
-    class_abo
-        Maps each class to its ABO.
-    worst
-        The images of lowest ABO, each a `PoorImage`.
-    skipped
-        The names of the images that `skip_unmatched` left out.
-
-    Examples
-    --------
-    >>> import regionkit as rk
-    >>> pred = [[[0, 0, 10, 6], [0, 0, 10, 10]]]
-    >>> result = rk.proposal_recall(pred, [[[0, 0, 10, 10]]], budgets=[1])
-    >>> result.abo, result.at[1].abo, result.class_abo
-    (1.0, 0.6, {'object': 1.0})
-    """
-
-    recall: float
-    abo: float
-    mabo: float
-    ar: float
-    mean_boxes: float
-    num_images: int
-    num_objects: int
-    iou: float
-    at: dict[int, BudgetScores] = field(repr=False)
-    curve: list[BudgetScores] = field(repr=False)
-    class_abo: dict[str, float] = field(repr=False)
-    worst: list[PoorImage] = field(repr=False)
-    skipped: list[str] = field(default_factory=list, repr=False)
-
-    def tables(self) -> list[Table]:
-        """Return the scores for display.
-
-        Returns
-        -------
-        list of Table
-            One table, with a row for each budget.
-        """
-        rows: list[list[Cell]] = [
-            [str(s.budget or "all"), round(s.mean_boxes), s.recall, s.abo, s.mabo, s.ar]
-            for s in (*self.at.values(), self.curve[-1])
-        ]
-        title = f"Proposals for {self.num_objects:,} objects in {self.num_images:,} images"
-        columns = ["Budget", "Boxes", f"Recall at IoU {self.iou:g}", "ABO", "MABO", "AR"]
-        note = f"Left out {len(self.skipped):,}: {listing(self.skipped)}" if self.skipped else ""
-        return [Table(title, columns, rows, note, digits=4)]
 
 
 class ImageBoxes(NamedTuple):
@@ -230,9 +96,12 @@ def score_images(images: Iterable[ImageBoxes], budgets: Iterable[int], iou: floa
     overlaps, sizes = np.array(sums.class_overlaps), np.array(sums.class_sizes)
     num_objects, class_abo = int(sizes.sum()), overlaps / sizes[:, None]
     boxes = np.divide(sums.boxes, num_images)
-    recall, abo, ar = np.divide([sums.found, overlaps.sum(0), sums.average_recall], num_objects)
-    *rows, last = np.column_stack([boxes, recall, abo, class_abo.mean(0), ar]).tolist()
-    at = {count: BudgetScores(count, *row) for count, row in zip(counts[:-1], rows, strict=True)}
+    totals = np.array(sums.totals)  # by size and budget: objects, and sums of the three scores
+    recall, abo, ar = totals.sum(0)[:, 1:].T / num_objects
+    rows = np.column_stack([boxes, recall, abo, class_abo.mean(0), ar]).tolist()
+    scores = zip(rows, map(_by_size, totals.swapaxes(0, 1).tolist()), strict=True)
+    *limited, last = ((*row, by_size) for row, by_size in scores)
+    at = {count: BudgetScores(count, *row) for count, row in zip(counts[:-1], limited, strict=True)}
     whole = BudgetScores(None, *last)
     return RecallResult(
         recall=whole.recall,
@@ -247,7 +116,16 @@ def score_images(images: Iterable[ImageBoxes], budgets: Iterable[int], iou: floa
         curve=[*(point for point in at.values() if point.mean_boxes < whole.mean_boxes), whole],
         class_abo=dict(sorted(zip(map(str, classes), class_abo[:, -1].tolist(), strict=True))),
         worst=list(worst),
+        by_size=whole.by_size,
     )
+
+
+def _by_size(totals: list[list[float]]) -> dict[str, SizeScores]:
+    return {
+        size: SizeScores(int(count), *(total / count for total in sums))
+        for size, (count, *sums) in zip(SIZES, totals, strict=True)
+        if count
+    }
 
 
 def _image_boxes(

@@ -15,7 +15,7 @@ from regionkit.proposals.strategy import Strategy
 
 @dataclass(frozen=True, repr=False, eq=False)
 class MergeTree(Result):
-    """One strategy's hierarchy of regions.
+    """One strategy's hierarchy of regions, in a whole image or in one tile of a large one.
 
     Nodes 0 to n - 1 are the starting regions, and merge i makes node n + i.
 
@@ -28,7 +28,9 @@ class MergeTree(Result):
     children
         (n - 1, 2): the nodes that each merge joined.
     boxes
-        (2n - 1, 4): each node's box in the original image.
+        (2n - 1, 4): each node's box in the original image. The last is the tile that it covers.
+    image_shape
+        The original image's height and width.
 
     Examples
     --------
@@ -48,6 +50,7 @@ class MergeTree(Result):
     labels: NDArray[np.int32]
     children: NDArray[np.int32]
     boxes: NDArray[np.int32]
+    image_shape: tuple[int, int]
 
     def leaves(self, *nodes: int) -> NDArray[np.intp]:
         """Return the starting regions that make up some nodes.
@@ -85,11 +88,13 @@ class MergeTree(Result):
         chosen = np.zeros(len(self.children) + 1, bool)
         chosen[self.leaves(*nodes)] = True
         mask = chosen[self.labels]
-        width, height = self.boxes[-1, 2:].tolist()
-        for axis, pixels in (1, width), (0, height):
+        x1, y1, x2, y2 = self.boxes[-1].tolist()
+        for axis, pixels in (1, x2 - x1), (0, y2 - y1):
             cells = mask.shape[axis]
             mask = mask.repeat(np.diff(np.arange(cells + 1) * pixels // cells), axis)
-        return mask
+        whole = np.zeros(self.image_shape, bool)
+        whole[y1:y2, x1:x2] = mask
+        return whole
 
     @cached_property
     def _spans(self) -> tuple[NDArray[np.intp], list[int], list[int]]:
@@ -114,7 +119,7 @@ class Proposals(Result):
     scores
         (N,) float32, strictly falling within 0..1.
     trees
-        A `MergeTree` for each strategy. It is empty without `trees=True`.
+        A `MergeTree` for each strategy, tile after tile. It is empty without `trees=True`.
     sources
         (N, 3): each box's tree, and the two nodes whose union it bounds, which may be the same.
         It is None without `trees=True`.

@@ -5,8 +5,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from regionkit._base.arrays import Array, ArrayLike
+from regionkit._base.arrays import Array, ArrayLike, as_array
 from regionkit._base.checks import one_of, real_number, whole_number
+from regionkit._base.errors import InputError
 from regionkit._core import proposals as core
 from regionkit.proposals.pixels import as_image
 from regionkit.proposals.ranges import Range, scaled
@@ -23,6 +24,7 @@ def felzenszwalb(
     min_size: int = 50,
     connectivity: int = 8,
     *,
+    mask: ArrayLike | None = None,
     convention: Convention = "skimage",
     value_range: Range | None = None,
     channel_axis: int | None = None,
@@ -41,6 +43,9 @@ def felzenszwalb(
         No region has fewer pixels, unless the image has.
     connectivity
         Whether a pixel has 4 neighbours or 8.
+    mask
+        (H, W), true or not 0 where a pixel is valid. The others may hold anything, NaN too: they
+        affect no region, and get the label -1.
     convention
         Whose blur and merge test to follow. "skimage" with 8 neighbours gives scikit-image's
         labels, and "opencv" with 4 gives OpenCV's.
@@ -67,8 +72,35 @@ def felzenszwalb(
     >>> np.bincount(labels.ravel()).tolist()
     [3900, 900]
     """
-    pixels, white, _ = scaled(as_image(image, "image", channel_axis), value_range)
-    return segment(pixels, 255 / white, k, sigma, min_size, connectivity, convention)
+    image = as_image(image, "image", channel_axis)
+    valid = None if mask is None else as_mask(mask, image)
+    pixels, white, _ = scaled_within(image, valid, value_range)
+    return segment(pixels, 255 / white, k, sigma, min_size, connectivity, convention, valid)
+
+
+def as_mask(value: ArrayLike, image: Array) -> Array | None:
+    """Return which of an image's pixels are valid, or None if all are."""
+    mask = as_array(value, "mask")
+    if mask.shape != image.shape[:2]:
+        raise InputError(f"mask has shape {mask.shape}, but the image is {image.shape[:2]}")
+    valid = np.ascontiguousarray(mask != 0)
+    if mask.dtype.kind != "b" and valid.any() and (mask[valid] != mask.max()).any():
+        raise InputError("mask must hold only 0 and one higher value, which marks valid pixels")
+    return None if valid.all() else valid
+
+
+def scaled_within(
+    image: Array, valid: Array | None, value_range: Range | None
+) -> tuple[Array, float, Range]:
+    """As `scaled`, but only the valid pixels set the range, and the others are black."""
+    if valid is None:
+        return scaled(image, value_range)
+    if not valid.any():
+        return scaled(np.zeros(image.shape, np.uint8), value_range)
+    values, white, value_range = scaled(image[valid][:, None], value_range)
+    pixels = np.zeros(image.shape, values.dtype)
+    pixels[valid] = values[:, 0]
+    return pixels, white, value_range
 
 
 def segment(
@@ -79,6 +111,7 @@ def segment(
     min_size: int,
     connectivity: int,
     convention: Convention,
+    valid: Array | None = None,
 ) -> NDArray[np.int32]:
     """Segment an (H, W, C) buffer of finite values, which times `gain` are in the units of `k`."""
     k, sigma, min_size, connectivity = checked_settings(k, sigma, min_size, connectivity)
@@ -86,8 +119,9 @@ def segment(
     radius = int(4 * sigma + 0.5) if is_skimage else round(8 * sigma + 1) // 2
     repeats_edge = is_strict = is_skimage
     diagonals = connectivity == 8
+    mask = None if valid is None else valid.view(np.uint8)
     return core.segment(
-        pixels, gain, sigma, radius, repeats_edge, diagonals, k, min_size, is_strict
+        pixels, gain, sigma, radius, repeats_edge, diagonals, k, min_size, is_strict, mask
     )
 
 

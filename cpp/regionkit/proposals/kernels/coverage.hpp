@@ -1,5 +1,6 @@
-// How much a box would add to the coverage of some weighted target boxes. It covers a target by
-// max(IoU - 1/2, 0), which is half of that target's average recall.
+// How much a box would add to the coverage of some weighted target boxes. Its fit to a target is
+// their IoU plus a bonus, or 0 if the IoU is 1/2 or less. With no bonus, max(fit - 1/2, 0) is half
+// of that target's average recall.
 #pragma once
 
 #include <cstddef>
@@ -15,7 +16,7 @@ constexpr std::size_t coverage_lanes = 16;
 // The target boxes, with one array for each field.
 struct BoxColumns {
   const float *x1, *y1, *x2, *y2, *area, *weight;
-  float* covered;  // the best IoU so far, and at least 1/2
+  float* covered;  // the best fit so far, and at least 1/2
 };
 
 // A range of the targets. Both ends are multiples of coverage_lanes.
@@ -24,10 +25,10 @@ struct BoxRange {
 };
 
 struct CoverageKernels {
-  // The sum of weight * max(IoU - covered, 0).
-  float (*gain)(Box<float> box, BoxColumns targets, const BoxRange* ranges, std::size_t count);
-  // Raises `covered` to the IoU.
-  void (*update)(Box<float> box, BoxColumns targets, const BoxRange* ranges, std::size_t count);
+  // The sum of weight * max(fit - covered, 0).
+  float (*gain)(Box<float> box, float bonus, BoxColumns targets, const BoxRange* ranges, std::size_t count);
+  // Raises `covered` to the fit.
+  void (*update)(Box<float> box, float bonus, BoxColumns targets, const BoxRange* ranges, std::size_t count);
 };
 
 }  // namespace regionkit::simd

@@ -16,19 +16,20 @@ Floats shared_length(float start, float end, const float* starts, const float* e
   return max(min(load(ends), Floats(end)) - max(load(starts), Floats(start)), Floats(0));
 }
 
-Floats overlaps(Box<float> box, const BoxColumns& targets, size_t at) {
+Floats fits(Box<float> box, float bonus, const BoxColumns& targets, size_t at) {
   const Floats shared = shared_length(box.x1, box.x2, targets.x1 + at, targets.x2 + at) *
                         shared_length(box.y1, box.y2, targets.y1 + at, targets.y2 + at);
-  return shared / (load(targets.area + at) + (box.x2 - box.x1) * (box.y2 - box.y1) - shared);
+  const Floats iou = shared / (load(targets.area + at) + (box.x2 - box.x1) * (box.y2 - box.y1) - shared);
+  return select(iou > Floats(0.5f), iou + bonus, Floats(0));
 }
 
-[[gnu::flatten]] float gain(Box<float> box, BoxColumns targets, const BoxRange* ranges,
+[[gnu::flatten]] float gain(Box<float> box, float bonus, BoxColumns targets, const BoxRange* ranges,
                             size_t count) {
   Floats sums[batches] = {};
   for (const BoxRange* range = ranges; range < ranges + count; ++range) {
     for (size_t at = range->first, last = range->last; at < last;) {
       for (Floats& sum : sums) {
-        const Floats added = overlaps(box, targets, at) - load(targets.covered + at);
+        const Floats added = fits(box, bonus, targets, at) - load(targets.covered + at);
         sum += load(targets.weight + at) * max(added, Floats(0));
         at += Floats::size;
       }
@@ -42,11 +43,11 @@ Floats overlaps(Box<float> box, const BoxColumns& targets, size_t at) {
   return parts[0];
 }
 
-[[gnu::flatten]] void update(Box<float> box, BoxColumns targets, const BoxRange* ranges,
+[[gnu::flatten]] void update(Box<float> box, float bonus, BoxColumns targets, const BoxRange* ranges,
                              size_t count) {
   for (const BoxRange* range = ranges; range < ranges + count; ++range) {
     for (size_t at = range->first, last = range->last; at < last; at += Floats::size) {
-      max(overlaps(box, targets, at), load(targets.covered + at))
+      max(fits(box, bonus, targets, at), load(targets.covered + at))
           .store_unaligned(targets.covered + at);
     }
   }

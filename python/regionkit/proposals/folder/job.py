@@ -17,6 +17,8 @@ from regionkit.io.pages import check_page_options
 from regionkit.proposals import Proposals, selective_search
 from regionkit.proposals.folder.changes import file_signature
 from regionkit.proposals.formats.record import PhotoProposals
+from regionkit.proposals.modes import resolve_mode
+from regionkit.proposals.ranking import resolve_ranking
 
 # A photo's proposals, or the reason that it failed.
 Outcome: TypeAlias = PhotoProposals | str
@@ -29,7 +31,12 @@ class SearchJob:
     """A picklable callable that turns a photo's name and path into its `Outcome`."""
 
     def __init__(self, options: dict[str, Any], ignore_exif: bool) -> None:
-        self.options, self.ignore_exif = options, ignore_exif
+        # A ranking's file is read once, so that every photo and every worker gets the same one.
+        ranking = options.get("ranking")
+        if ranking is None:
+            ranking = resolve_mode(options.get("mode", "fast")).ranking
+        self.ranking = resolve_ranking(ranking)
+        self.options, self.ignore_exif = options | {"ranking": self.ranking}, ignore_exif
         self.reading = {name: options[name] for name in READING_OPTIONS if name in options}
 
     def settings(self) -> dict[str, Any]:
@@ -39,7 +46,8 @@ class SearchJob:
         check_page_options(**self.reading)
         parameters = inspect.signature(selective_search).parameters
         defaults = {name: p.default for name, p in parameters.items() if name not in FROM_THE_FILE}
-        others = {"ignore_exif": self.ignore_exif, "regionkit": __version__}
+        ranking = "random" if self.ranking == "random" else f"fitted {self.ranking.digest()}"
+        others = {"ranking": ranking, "ignore_exif": self.ignore_exif, "regionkit": __version__}
         return dict(plain(defaults | self.options | others))
 
     def __call__(self, item: tuple[str, str]) -> Outcome:

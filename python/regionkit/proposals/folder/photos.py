@@ -1,6 +1,7 @@
 """Which photos a proposal run covers, in which order and under which ids."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -14,12 +15,39 @@ from regionkit.io.images import PHOTO_SUFFIXES
 from regionkit.io.names import ImageKey, match_names, usual_id
 from regionkit.proposals.formats.annotations import read_image_list
 
+_VOC_NAME = re.compile(r"(?:[0-9]{4}_)?[0-9]{1,14}")
+
 
 def find_photos(images: PathLike) -> Mapping[str, str]:
     """Map names to paths, for a folder or for one photo."""
     if os.path.isfile(images):
         return {Path(images).stem: os.fspath(images)}
     return Folder(images, PHOTO_SUFFIXES)
+
+
+def photo_paths(photos: PathLike, names: Collection[str]) -> dict[str, str]:
+    """Map those of some annotated images' names that have a photo to its path."""
+    files = find_photos(photos)
+    with blaming(photos):
+        return {name: files[file] for name, file in match_names(names, files).items()}
+
+
+def size_mismatch(annotated: tuple[int, int] | None, photo: tuple[int, int]) -> str | None:
+    """Explain why an annotation is not in its photo's pixels, if it is not."""
+    if annotated is None or annotated == photo:
+        return None
+    found = "its photo is {}x{}".format(*photo)
+    return explain_mismatch(annotated, found, photo == annotated[::-1])
+
+
+def explain_mismatch(annotated: tuple[int, int], found: str, is_turned: bool) -> str:
+    """Say what was found in place of the annotated size, and the likely cause."""
+    cause = (
+        "One is turned by its EXIF tag and the other is not: see `propose --ignore-exif`"
+        if is_turned
+        else "One of them may have been resized"
+    )
+    return f"is annotated at {annotated[0]}x{annotated[1]}, but {found}. {cause}"
 
 
 class Selection:
@@ -42,6 +70,19 @@ class Selection:
     def id_of(self, name: str) -> ImageKey:
         """Return the id that detectron2 and COCO know a photo by."""
         return self._ids[name] if self._ids else usual_id(name)
+
+    def number_ids(self) -> None:
+        """Give VOC's names the ids that PCL and wetectron use: 000005 is 5, and so on."""
+        ids = {name: self.id_of(name) for name in self.names}
+        for name, key in ids.items():
+            if isinstance(key, str):
+                if not _VOC_NAME.fullmatch(stem := key.rpartition("/")[2]):
+                    raise InputError(
+                        f"PCL and wetectron know a photo by a number, and {name} has none: give "
+                        "the dataset's COCO JSON as --image-list (image_list=)"
+                    )
+                ids[name] = int(stem)
+        self._ids = ids
 
     def check_ids(self) -> None:
         """Refuse COCO file names that occur in two folders, since they would share an id."""

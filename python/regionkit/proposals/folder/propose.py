@@ -11,11 +11,17 @@ from regionkit._base.checks import listing, whole_number
 from regionkit._run.runner import Progress, run
 from regionkit.io.files import FileError, PathLike, check_output
 from regionkit.proposals.folder.changes import is_unchanged
+from regionkit.proposals.folder.export import (
+    NEVER_TURN_PHOTOS,
+    Format,
+    check_format,
+    counted,
+    write_outcomes,
+)
 from regionkit.proposals.folder.job import Outcome, SearchJob
 from regionkit.proposals.folder.photos import Selection, find_photos
 from regionkit.proposals.folder.result import ProposalRun, RunCounts
-from regionkit.proposals.formats.files import is_keyed_by_id, means_store, write_proposals
-from regionkit.proposals.formats.record import PhotoProposals
+from regionkit.proposals.formats.files import means_store
 from regionkit.proposals.formats.shards import Entry, pack
 from regionkit.proposals.formats.store import MANIFEST, Store
 from regionkit.proposals.formats.store_writer import (
@@ -33,6 +39,7 @@ def propose_regions(
     images: PathLike,
     out: PathLike | None = None,
     *,
+    format: Format | None = None,
     image_list: PathLike | None = None,
     ignore_exif: bool = False,
     update: bool = False,
@@ -50,6 +57,9 @@ def propose_regions(
     out
         A .npz, .pkl, .mat, .json or .csv file; or a folder for a store, which a later run
         resumes; or None, to keep the boxes in memory.
+    format
+        "pcl" or "wetectron" for a .pkl as those read it, or "detreg" for a folder with a .npy
+        file for each photo. The last two imply `ignore_exif`, as their loaders do.
     image_list
         A text file of names, or COCO annotations. It picks the photos, their order and their
         ids.
@@ -86,12 +96,13 @@ def propose_regions(
     """
     if isinstance(options.get("mode"), Iterator):  # every photo needs the strategies again
         options["mode"] = list(options["mode"])
-    job = SearchJob(options, ignore_exif)
+    check_format(format, out)
+    job = SearchJob(options, ignore_exif or format in NEVER_TURN_PHOTOS)
     counts = RunCounts(job.settings())
     photos = find_photos(os.path.abspath(images) if executor else images)
     chosen = Selection(photos, image_list)
     runner = partial(run, workers=workers, executor=executor, progress=progress)
-    if out is not None and means_store(out):
+    if out is not None and means_store(out) and not format:
         with claim_store(out, counts.settings) as store:
             # Check locally: to a worker that cannot see the photos, all would seem to have gone.
             locally = partial(run, workers=None if executor else workers, progress=progress)
@@ -101,14 +112,15 @@ def propose_regions(
 
     outcomes = runner(job, ((name, photos[name]) for name in chosen.names), len(chosen.names))
     if out is not None:
-        return _write_file(out, chosen, outcomes, counts)
-    return counts.finish(None, {p.name: p for p in _counted(chosen, outcomes, counts) if p})
+        return write_outcomes(out, format, chosen, outcomes, counts)
+    return counts.finish(None, {p.name: p for p in counted(chosen, outcomes, counts) if p})
 
 
 def export_proposals(
     store: PathLike,
     out: PathLike,
     *,
+    format: Format | None = None,
     image_list: PathLike | None = None,
     max_boxes: int | None = None,
 ) -> ProposalRun:
@@ -120,7 +132,7 @@ def export_proposals(
         The store's folder.
     out
         A .npz, .pkl, .mat, .json or .csv file.
-    image_list
+    format, image_list
         As in `propose_regions`.
     max_boxes
         Keep only this many of each photo's best boxes.
@@ -142,10 +154,12 @@ def export_proposals(
     >>> rk.export_proposals("all_boxes", "best.csv", max_boxes=1).num_boxes == run.num_images
     True
     """
+    check_format(format, out)
     source = Store(store)
     if not source.is_complete:
         raise FileError(f"{store}: is unfinished: run the command that began it again")
-    check_output(out, source.folder / MANIFEST)
+    if format != "detreg":
+        check_output(out, source.folder / MANIFEST)
     first = slice(None if max_boxes is None else whole_number(max_boxes, "max_boxes", 1))
     chosen = Selection(dict.fromkeys(sorted([*source, *source.failures])), image_list)
 
@@ -155,27 +169,9 @@ def export_proposals(
         photo = source[name]
         return photo._replace(boxes=photo.boxes[first], scores=photo.scores[first])
 
-    return _write_file(out, chosen, map(outcome, chosen.names), RunCounts(source.settings))
-
-
-def _counted(
-    chosen: Selection, outcomes: Iterable[Outcome], counts: RunCounts
-) -> Iterator[PhotoProposals | None]:
-    for name, outcome in zip(chosen.names, outcomes, strict=True):
-        photo = counts.add(name, outcome)
-        yield photo._replace(id=chosen.id_of(name)) if photo else None
-    if not counts.done:
-        counts.finish(None)  # all failed: raise before an earlier file is replaced by an empty one
-
-
-def _write_file(
-    out: PathLike, chosen: Selection, outcomes: Iterable[Outcome], counts: RunCounts
-) -> ProposalRun:
-    check_output(out, chosen.image_list)
-    if is_keyed_by_id(out):
-        chosen.check_ids()
-    write_proposals(out, _counted(chosen, outcomes, counts), chosen.category)
-    return counts.finish(out)
+    return write_outcomes(
+        out, format, chosen, map(outcome, chosen.names), RunCounts(source.settings)
+    )
 
 
 def _drop_stale(store: Store, photos: Mapping[str, str], runner: Runner, update: bool) -> None:

@@ -1,4 +1,4 @@
-"""detectron2's .pkl, as its `load_proposals_into_dataset` reads it."""
+"""The .pkl of detectron2, and of Detectron and its heirs, such as PCL and wetectron."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
@@ -12,16 +12,25 @@ from regionkit.io.files import starts_like
 from regionkit.proposals.formats.record import PhotoProposals, checked_proposals
 
 XYXY, XYWH = 0, 1  # detectron2's BoxMode
+TO_LAST_PIXEL = np.array([0, 0, -1, -1], np.float32)
 
 # A dict that starts with `ids`. The usual pickler would put a memo step after each part.
 is_ours = starts_like(rb"\x80\x04\x95.{8}}\(\x8c\x03ids]")
 
 
-def write(file: BinaryIO, photos: Iterable[PhotoProposals]) -> None:
-    """Write `ids`, `boxes` and `objectness_logits`; detectron2 ignores `names` and `sizes`."""
-    rows = [(p.id, p.boxes.astype(np.float32), p.scores, p.name, p.size) for p in photos]
-    keys = ("ids", "boxes", "objectness_logits", "names", "sizes")
-    pickles.dump(dict(zip(keys, map(list, zip(*rows, strict=True)), strict=True)), file)
+def write(file: BinaryIO, photos: Iterable[PhotoProposals], is_inclusive: bool = False) -> None:
+    """Write the keys of both. Detectron's boxes include their last pixel, and detectron2's do not.
+
+    Neither reads `names`, `sizes` or `inclusive`.
+    """
+    shift = TO_LAST_PIXEL * is_inclusive
+    rows = [
+        (p.id, p.boxes.astype(np.float32) + shift, p.scores, p.scores, p.name, p.size)
+        for p in photos
+    ]
+    keys = ("ids", "boxes", "objectness_logits", "scores", "names", "sizes")
+    columns = dict(zip(keys, map(list, zip(*rows, strict=True)), strict=True))
+    pickles.dump({**columns, "inclusive": is_inclusive}, file)
 
 
 def read(file: BinaryIO) -> Iterator[PhotoProposals]:
@@ -35,6 +44,8 @@ def read(file: BinaryIO) -> Iterator[PhotoProposals]:
     rows = zip(ids, names, content["boxes"], all_scores, sizes, strict=True)
     for key, name, boxes, scores, size in rows:
         corners = from_xywh(boxes, f"image {name}") if mode == XYWH else boxes
+        if content.get("inclusive"):
+            corners = corners - TO_LAST_PIXEL
         yield checked_proposals(name, corners, scores, size)._replace(id=key)
 
 

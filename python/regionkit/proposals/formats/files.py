@@ -52,9 +52,15 @@ def read_proposals(path: PathLike) -> Mapping[ImageKey, PhotoProposals]:
 
 
 def write_proposals(
-    path: PathLike, photos: Iterable[PhotoProposals | None], category: int | str = 1
+    path: PathLike,
+    photos: Iterable[PhotoProposals | None],
+    category: int | str = 1,
+    is_inclusive: bool = False,
 ) -> None:
-    """Write a file atomically. None stands for a photo that failed; `category` is for COCO."""
+    """Write a file atomically. None stands for a photo that failed.
+
+    `category` is for COCO, and `is_inclusive` for a pickle.
+    """
     module = _format_of(path)
     check_kind(path, "a proposal file", module.is_ours)
     with writing(path) as file:
@@ -62,6 +68,8 @@ def write_proposals(
             fast_rcnn.write(file, (photo or _PLACEHOLDER for photo in photos))
         elif module is coco:
             coco.write(file, filter(None, photos), category)
+        elif module is detectron2:
+            detectron2.write(file, filter(None, photos), is_inclusive)
         else:
             module.write(file, filter(None, photos))
 

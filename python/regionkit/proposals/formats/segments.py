@@ -32,8 +32,9 @@ def write_segment_image(path: PathLike, image: Image.Image | Array) -> None:
 
 
 def _write_png(path: PathLike, labels: Array) -> None:
-    if labels.max() >= 2**16:
-        raise FileError(f"{path}: holds up to 65,536 regions: write .npy or .tif")
+    most = 2**16 - (labels.min() < 0)  # a mask's -1 becomes 65535
+    if labels.max() >= most:
+        raise FileError(f"{path}: holds up to {most:,} regions: write .npy or .tif")
     write_segment_image(path, labels.astype(np.uint16))
 
 
@@ -47,6 +48,6 @@ def _holds_labels(file: BinaryIO) -> bool:
     """Tell whether a .npy file is an int32 image of regions, numbered from 0 in raster order."""
     with suppress(InputError), decoding():
         labels = np.load(file.name, mmap_mode="r")
-        if labels.dtype == np.int32 and labels.ndim == 2 and labels.min() == 0:
-            return bool(np.diff(np.maximum.accumulate(labels.ravel()), prepend=-1).max() == 1)
+        if labels.dtype == np.int32 and labels.ndim == 2 and labels.min() in (0, -1):
+            return bool(np.diff(np.maximum.accumulate(labels.ravel()), prepend=-1).max() <= 1)
     return False

@@ -39,7 +39,10 @@ def claim_store(folder: PathLike, settings: dict[str, Any]) -> Iterator[Store]:
             for key in store.settings | settings
             if store.settings.get(key) != settings.get(key)
         ]:
-            raise FileError(f"{folder}: was made with other settings: {'; '.join(differences)}")
+            raise FileError(
+                f"{folder}: was made with other settings: {'; '.join(differences)}. It can still "
+                "be read, but other boxes need a new store"
+            )
         verify_shards(store.shards)
         yield store
 
