@@ -8,10 +8,16 @@ from PIL import Image
 import regionkit as rk
 from bench.harness import installed, real_data
 from regionkit.datasets.synthetic import make_scene
-from regionkit.io.images import read_photo
+from regionkit.io.folders import Folder
+from regionkit.io.images import PHOTO_SUFFIXES, read_photo
 from regionkit.proposals.formats.annotations import read_annotations
 
-FILES = {"voc": ("JPEGImages", "Annotations"), "coco": ("images", "instances_val2017.json")}
+FILES = {
+    "voc": ("JPEGImages", "Annotations"),
+    "coco": ("images", "instances_val2017.json"),
+    "cells": ("JPEGImages", "Annotations"),
+    "aerial": ("images", "instances.json"),
+}
 PRESETS = {
     "single": "SingleStrategy",
     "fast": "SelectiveSearchFast",
@@ -31,13 +37,11 @@ def scenes(name="voc"):
             (scene.photo, scene.boxes)
             for scene in (make_scene(375, 500, seed) for seed in range(10))
         ]
-    images, annotations = FILES[name]
+    images, annotations = (folder / part for part in FILES[name])
+    files = Folder(images, PHOTO_SUFFIXES)
     return [
-        (
-            np.asarray(Image.fromarray(read_photo(folder / images / f"{stem}.jpg")).convert("RGB")),
-            truth.boxes,
-        )
-        for stem, truth in sorted(read_annotations(folder / annotations).items())
+        (np.asarray(Image.fromarray(read_photo(files[stem])).convert("RGB")), truth.boxes)
+        for stem, truth in sorted(read_annotations(annotations).items())
     ]
 
 

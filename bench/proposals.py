@@ -3,8 +3,10 @@
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -20,8 +22,10 @@ from bench._photos import (
     size_name,
     source,
 )
+from bench._scenes import mosaic, page, scattered
 from bench.harness import Case, Rival, installed, real_data
 from regionkit._base.tables import Table
+from regionkit.datasets.samples import write_samples
 from regionkit.reference import proposals as reference_search
 from regionkit.reference import segmentation as reference
 
@@ -78,17 +82,12 @@ def bench_selective_search():
 
 
 def cost(images):
-    """Nanoseconds per pixel in `single` mode at full size, and this process's peak megabytes."""
-    search, seconds = (
-        on_each(partial(rk.selective_search, mode="single", working_size=None), images),
-        [],
-    )
-    for _ in range(3):
-        start = time.process_time()
-        search()
-        seconds.append(time.process_time() - start)
+    """Nanoseconds per pixel in the default mode, and this process's peak megabytes."""
+    start = time.process_time()
+    on_each(rk.selective_search, images)()
+    seconds = time.process_time() - start
     peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1024
-    return round(1e9 * min(seconds) / sum(image[..., 0].size for image in images)), peak
+    return round(1e9 * seconds / sum(image[..., 0].size for image in images)), peak
 
 
 def bench_scaling():
@@ -97,6 +96,9 @@ def bench_scaling():
     inputs = {
         "Photos of about 500x375": photos(10),
         "A photo enlarged to 4000x3000": photos(1, (4000, 3000)),
+        "4 photos tiled to 1000x750": [
+            tiles[0, :4].reshape(2, 2, 375, 500, 3).swapaxes(1, 2).reshape(750, 1000, 3)
+        ],
         "64 photos tiled to 4000x3000": [tiles.swapaxes(1, 2).reshape(3000, 4000, 3)],
         "Noise, 500x375": [noise[:375, :500]],
         "Noise, 2000x1500": [noise],
@@ -107,8 +109,72 @@ def bench_scaling():
     }
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         rows = [[name, *pool.submit(cost, images).result()] for name, images in inputs.items()]
-    title = f"Selective search in `single` mode at full size ({source()})"
+    title = f"Selective search by size of image ({source()})"
     yield Table(title, ["Input", "ns per pixel", "Peak MB"], rows)
+
+
+def bench_kinds():
+    """One run of each search on each kind of image: OpenCV takes many seconds for a large one."""
+    held_out = scenes()[1::2]
+    pictures = [photo for photo, _ in held_out]
+    kinds = {"Scattered shapes": [scattered(pictures, seed) for seed in range(8, 10)]}
+    if real_data("photos"):
+        kinds = {
+            "Everyday photos (VOC)": held_out[::7],
+            "Cluttered photos (COCO)": scenes("coco")[::7],
+            "Aerial view (DOTA)": scenes("aerial"),
+            "Blood smears (BCCD)": scenes("cells")[::2],
+            "Mosaics of photos": [mosaic(held_out, 5, 250), mosaic(held_out[25:], 8, 125)],
+            **kinds,
+            "Generated pages": [page(pictures, seed) for seed in range(3)],
+        }
+    methods = {mode: partial(rk.selective_search, mode=mode) for mode in ("fast", "quality")}
+    if opencv():
+        methods["OpenCV fast"] = partial(preset_boxes, opencv(), mode="fast")
+    rows = []
+    for (kind, group), (method, search) in product(kinds.items(), methods.items()):
+        images, truth = zip(*group, strict=True)
+        start = time.process_time()
+        found = list(map(search, images))
+        seconds = (time.process_time() - start) / len(images)
+        r = rk.proposal_recall(found, truth, budgets=[100, 1000, 4000])
+        recalls = [scores.recall for scores in (*r.at.values(), r)]
+        rows.append([kind, len(images), method, seconds, round(r.mean_boxes), *recalls, r.abo])
+    columns = [
+        "Kind",
+        "Images",
+        "Method",
+        "Seconds",
+        "Boxes",
+        "100",
+        "1,000",
+        "4,000",
+        "All",
+        "ABO",
+    ]
+    note = "Recall at IoU 0.5 with so many boxes an image. Seconds are for one image on one core."
+    yield Table("Proposals by kind of image", columns, rows, note, digits=3)
+
+
+def bench_fit():
+    with TemporaryDirectory() as scratch:
+        if cells := real_data("photos/cells"):
+            inputs = cells / "JPEGImages", cells / "Annotations"
+        else:
+            write_samples(scratch, height=120, width=160)
+            inputs = Path(scratch, "photos"), Path(scratch, "annotations.json")
+        start = time.process_time()
+        fit = rk.fit_ranking(*inputs, Path(scratch, "ranking.json"), holdout=0.6, workers=1)
+        seconds = time.process_time() - start
+    row = [
+        fit.num_fitted,
+        len(fit.held_out),
+        seconds,
+        fit.before.at[100].recall,
+        fit.after.at[100].recall,
+    ]
+    columns = ["Fitted on", "Held out", "Seconds", "Recall at 100 before", "After"]
+    yield Table(f"Fitting a ranking, with its report ({source('cells')})", columns, [row], digits=3)
 
 
 def bench_quality():

@@ -51,15 +51,16 @@ AnyImage any_image(const py::array& image) {
 }
 
 Array<int32_t> segmented(const py::array& pixels, double gain, double sigma, int radius,
-                         bool repeats_edge, bool diagonals, float k, int32_t min_size,
-                         bool strict, const std::optional<Bytes>& mask) {
+                         bool repeats_edge, bool diagonals, float k, int32_t min_size, bool strict,
+                         const std::optional<Bytes>& mask) {
   const AnyImage image = any_image<std::uint8_t, float, double, std::uint16_t>(pixels);
   require(radius == 0 || (radius > 0 && radius <= max_radius && sigma > 0),
           "the blur is not valid");
-  require(!mask || mask->size() == proposals::shape_of(image).pixels(), "the mask has another size");
+  require(!mask || mask->size() == proposals::shape_of(image).pixels(),
+          "the mask has another size");
   const std::uint8_t* valid = mask ? mask->data() : nullptr;
   return labels_of(without_gil([&] {
-    const PixelGraph graph(image, {sigma, radius, repeats_edge, gain}, diagonals, false, valid);
+    const PixelGraph graph(image, {sigma, radius, repeats_edge, gain}, diagonals, valid);
     return std::make_shared<Segmentation>(segment(graph, k, min_size, strict));
   }));
 }
@@ -87,7 +88,7 @@ void bind_strategy(py::module_& module) {
       .finalize();
   py::class_<Weights>(module, "Weights").def(py::init<double, double, double, double, double>());
   py::class_<Strategy>(module, "Strategy")
-      .def(py::init<double, ColorSpace, double, bool, bool, float, int32_t, ColorSpace, Texture,
+      .def(py::init<double, ColorSpace, double, bool, float, int32_t, ColorSpace, Texture,
                     Weights>());
 }
 
@@ -102,8 +103,8 @@ Search make_search(const Bytes& photo, std::vector<std::vector<Strategy>> rounds
   const auto after_tree = [view] {
     if (view.pixels() >= 1 << 20) check_signals();
   };
-  return {
-      view, std::move(rounds), {{height, width}, min_side, max_aspect}, is_tiled, nullptr, after_tree};
+  return {view,     std::move(rounds), {{height, width}, min_side, max_aspect},
+          is_tiled, nullptr,           after_tree};
 }
 
 py::tuple ranked(Search search, bool keep_trees, auto rank) {
@@ -135,14 +136,14 @@ Array<float> examples(const Search& search, const Array<float>& weights,
   return to_table<float>(without_gil([&] { return search.examples(network, truth); }));
 }
 
-Array<float> train(const Array<float>& weights, const Array<float>& anchors, const Array<float>& table, int32_t steps,
-                   float rate, float pull) {
+Array<float> train(const Array<float>& weights, const Array<float>& anchors,
+                   const Array<float>& table, int32_t steps, float rate, float pull) {
   require(table.ndim() == 2 && table.size() > 0 && table.strides(0) == sizeof(Example),
           "the examples are not valid");
   const Network start = network_of(weights), anchor = network_of(anchors);
   const std::span rows(reinterpret_cast<const Example*>(table.data()), table.shape(0));
-  const Network network =
-      without_gil([&] { return trained(start, anchor, rows, {steps, rate, pull}, signal_pacer()); });
+  const Network network = without_gil(
+      [&] { return trained(start, anchor, rows, {steps, rate, pull}, signal_pacer()); });
   return Array<float>({simd::network_inputs + 1, simd::network_units}, network.hidden[0]);
 }
 

@@ -47,6 +47,24 @@ def test_scores_follow_their_definitions(images):
         assert scores.mean_boxes == np.mean([len(ranked[:budget]) for ranked in pred])
 
 
+def test_objects_are_split_at_cocos_sizes():
+    truth = [[0, 0, 31, 33], [0, 0, 16, 64], [0, 0, 95, 97], [0, 0, 96, 96]]
+    result = rk.proposal_recall([[[0, 0, 96, 72], *truth[:2]]], [truth], budgets=[1])
+    assert {size: x.num_objects for size, x in result.by_size.items()} == {
+        "small": 1,
+        "medium": 2,
+        "large": 1,
+    }
+    assert result.by_size["large"].to_dict() == {
+        "num_objects": 1,
+        "recall": 1,
+        "abo": 0.75,
+        "ar": 0.5,
+    }
+    assert [x.recall for x in result.at[1].by_size.values()] == [0, 0.5, 1]
+    assert list(rk.proposal_recall([BOX], [BOX]).by_size) == ["small"]
+
+
 def test_the_worst_images_come_with_their_closest_boxes():
     pred = [[[50, 50, 60, 60], [0, 0, 10, height]] for height in range(10, 0, -1)]
     result = rk.proposal_recall([*pred, []], [BOX] * 11)

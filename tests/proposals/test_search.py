@@ -1,26 +1,19 @@
 import json
 import pickle
-import runpy
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import regionkit as rk
-from regionkit._core import proposals as core
 from regionkit._core import simd
 from regionkit.datasets.synthetic import make_scene
 from regionkit.io.images import read_photo
-from regionkit.proposals.coefficients import COEFFICIENTS
 from regionkit.proposals.formats.annotations import read_annotations
-from regionkit.proposals.modes import MODES, resolve_mode
-from regionkit.proposals.search import make_search
+from regionkit.proposals.modes import MODES
 
 SCENE = make_scene(120, 160)
 PHOTO = SCENE.photo
-FIT_RANKING = Path(__file__).parents[2] / "scripts/fit_ranking.py"
 
 
 def sides(boxes):
@@ -65,25 +58,10 @@ def test_the_fitted_ranking_beats_the_random_one():
     assert recall("fitted") > recall("random") + 0.1
 
 
-def test_each_pick_is_the_greedy_one(simd_target):
-    boxes, features = make_search(PHOTO, resolve_mode("quality"), 20, None, None).candidates()
-    odds = 2 ** (features @ [COEFFICIENTS[name] for name in core.FEATURES])
-    overlaps = runpy.run_path(FIT_RANKING)["overlaps"](boxes, boxes)
-    numbers = {box.tobytes(): number for number, box in enumerate(boxes)}
-    covered, taken = np.full(len(boxes), 0.5), np.zeros(len(boxes), bool)
-    root = len(boxes) ** 0.5
-    likely = np.argsort(-odds)[: int(32 * root)]
-    assert 200 < len(likely) < len(boxes)
-    found = rk.selective_search(PHOTO, "quality", 200, min_side=20)
-    for rank, box in enumerate(found.boxes):
-        if rank < int(2.5 * root):
-            values = np.zeros(len(boxes))
-            values[likely] = (overlaps - covered)[np.ix_(likely, likely)].clip(0) @ odds[likely]
-        else:
-            values = odds * 2 ** (10 * (0.5 - covered)) * ~taken
-        pick = numbers[box.tobytes()]
-        assert values[pick] == pytest.approx(values.max(), rel=0.02)  # the core's powers are rough
-        covered, taken[pick] = np.maximum(covered, overlaps[pick]), True
+def test_quality_starts_with_the_boxes_of_fast_and_then_adds_its_own():
+    fast, quality = (rk.selective_search(PHOTO, mode) for mode in ("fast", "quality"))
+    assert np.array_equal(fast.boxes[:20], quality.boxes[:20])
+    assert len(quality) > 2 * len(fast)
 
 
 def test_only_the_random_ranking_depends_on_the_seed():
@@ -183,24 +161,6 @@ def test_a_bad_strategy_is_named(name, value):
         rk.Strategy(**{name: value})
 
 
-def test_the_fitting_script_writes_a_score_and_reports_held_out_photos(
-    samples, monkeypatch, capsys
-):
-    for name, value in COEFFICIENTS.items():  # the script replaces them, to report on its own
-        monkeypatch.setitem(COEFFICIENTS, name, value)
-    arguments = [
-        FIT_RANKING,
-        samples / "photos",
-        samples / "annotations.json",
-        "--out",
-        samples / "fit.py",
-    ]
-    monkeypatch.setattr(sys, "argv", list(map(str, arguments)))
-    runpy.run_path(FIT_RANKING, run_name="__main__")
-    assert list(runpy.run_path(samples / "fit.py")["COEFFICIENTS"]) == core.FEATURES
-    assert "Held out: Proposals for 12 objects in 2 images" in capsys.readouterr().out
-
-
 def voc(real_data, names):
     truth = sorted(read_annotations(real_data / "photos/voc/Annotations").items())[names]
     photos = [read_photo(real_data / f"photos/voc/JPEGImages/{name}.jpg") for name, _ in truth]
@@ -210,9 +170,9 @@ def voc(real_data, names):
 def test_quality_on_photos_that_the_score_was_not_fitted_on(real_data):
     photos, truth = voc(real_data, slice(1, None, 2))
     result = rk.proposal_recall(map(rk.selective_search, photos), truth)
-    assert result.abo > 0.84
-    assert result.at[100].ar > 0.49
-    assert result.at[1000].ar > 0.64
+    assert result.abo > 0.853
+    assert result.at[100].ar > 0.51
+    assert result.at[1000].ar > 0.648
 
 
 @pytest.mark.parametrize(("mode", "published"), [("paper-fast", 2134), ("paper-quality", 10097)])

@@ -67,7 +67,8 @@ void CandidatePool::add(int32_t number, const MergeTree& tree,
 }
 
 std::vector<CandidatePool::Ballot> CandidatePool::ballots_of(const MergeTree& tree,
-    const std::vector<Box<int32_t>>& boxes, const std::vector<int32_t>& parents) {
+                                                             const std::vector<Box<int32_t>>& boxes,
+                                                             const std::vector<int32_t>& parents) {
   const int32_t leaves = (std::ssize(boxes) + 1) / 2;
   std::vector<Ballot> ballots(leaves + tree.pairs.size());
   std::size_t count = 0;

@@ -51,7 +51,8 @@ class CandidatePool {
     std::int32_t candidate;
   };
 
-  std::vector<Ballot> ballots_of(const MergeTree& tree, const std::vector<Box<std::int32_t>>& boxes, const std::vector<std::int32_t>& parents);
+  std::vector<Ballot> ballots_of(const MergeTree& tree, const std::vector<Box<std::int32_t>>& boxes,
+                                 const std::vector<std::int32_t>& parents);
   Slot& slot_of(std::uint64_t cell);
   std::int32_t candidate_in(std::uint64_t cell);
 

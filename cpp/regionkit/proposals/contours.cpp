@@ -34,7 +34,8 @@ struct Gradients {
 void visit_magnitudes(ByteView lab, const Gradients& gradients, auto visit) {
   const Buffer<float> lengths(lab.pixels());
   std::transform(gradients.across.begin(), gradients.across.end(), gradients.down.begin(),
-                 lengths.begin(), [](float across, float down) { return std::sqrt(across + down); });
+                 lengths.begin(),
+                 [](float across, float down) { return std::sqrt(across + down); });
   BlurredRows rows(ImageView<const float>{lengths.begin(), lab.height, lab.width},
                    {.sigma = 4, .radius = 10});
   const Buffer<double> nearby(lab.width);
@@ -56,9 +57,10 @@ uint8_t contour_strength(float length, float nearby) {
 
 ByteImage contours(ByteView lab) {
   ByteImage strengths(lab.height, lab.width, 1);
-  visit_magnitudes(lab, Gradients(lab), [out = strengths.row(0)](ptrdiff_t pixel, float length, float nearby) {
-    out[pixel] = contour_strength(length, nearby);
-  });
+  visit_magnitudes(lab, Gradients(lab),
+                   [out = strengths.row(0)](ptrdiff_t pixel, float length, float nearby) {
+                     out[pixel] = contour_strength(length, nearby);
+                   });
   return strengths;
 }
 
@@ -67,7 +69,8 @@ ByteImage cues(ByteView lab) {
   ByteImage result(lab.height, lab.width, cue_channels);
   visit_magnitudes(lab, gradients, [&](ptrdiff_t pixel, float length, float nearby) {
     uint8_t* out = &result.bytes[pixel * cue_channels];
-    const float across = std::sqrt(gradients.across[pixel]), down = std::sqrt(gradients.down[pixel]);
+    const float across = std::sqrt(gradients.across[pixel]),
+                down = std::sqrt(gradients.down[pixel]);
     const float scale = 255 / (length + nearby + 6);
     std::copy_n(lab.data + 3 * pixel, 3, out);
     out[darkness] = 255 * (out[lightness] < 50);

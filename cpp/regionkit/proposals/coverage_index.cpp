@@ -23,7 +23,9 @@ Box<float> as_floats(const Box<int32_t>& box) {
 
 // A small object's box is uncertain by a good share of its side, so finding it at all counts for
 // more than fitting it closely.
-float bonus_of(const Box<int32_t>& box) { return std::clamp(5 / std::sqrt(box.area()) - 0.05, 0.0, 0.2); }
+float bonus_of(const Box<int32_t>& box) {
+  return std::clamp(5 / std::sqrt(box.area()) - 0.05, 0.0, 0.2);
+}
 
 }  // namespace
 
@@ -51,7 +53,8 @@ CoverageIndex::CoverageIndex(const std::vector<WeightedBox>& members, const Box<
     const int32_t place = places_.emplace_back(next[group_of(box)][band_of(box.x1 + box.x2)]++);
     const auto [x1, y1, x2, y2] = as_floats(box);
     int number = 0;
-    for (const float value : {x1, y1, x2, y2, (x2 - x1) * (y2 - y1), weight / (1 + 2 * bonus_of(box)), 0.5f}) {
+    for (const float value :
+         {x1, y1, x2, y2, (x2 - x1) * (y2 - y1), weight / (1 + 2 * bonus_of(box)), 0.5f}) {
       column(number++)[place] = value;
     }
   }

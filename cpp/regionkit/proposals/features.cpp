@@ -48,9 +48,9 @@ struct Surroundings {
     around = table.centred_means(table.sums(outer) - within);
     rim = table.centred_means(within - table.sums(grown(-0.08f, -0.4f)));
     halo = table.centred_means(table.sums(grown(0.06f, 2.5f)) - table.sums(grown(0, 1)));
-    corners = table.centred_means(within - table.sums({own.x1, core.y1, own.x2, core.y2}) -
-                                  (table.sums({core.x1, own.y1, core.x2, own.y2}) -
-                                   table.sums(core)));
+    corners =
+        table.centred_means(within - table.sums({own.x1, core.y1, own.x2, core.y2}) -
+                            (table.sums({core.x1, own.y1, core.x2, own.y2}) - table.sums(core)));
     sides = {means({outer.x1, own.y1, own.x1, own.y2}), means({own.x2, own.y1, outer.x2, own.y2}),
              means({own.x1, outer.y1, own.x2, own.y1}), means({own.x1, own.y2, own.x2, outer.y2})};
   }
@@ -75,8 +75,10 @@ Features FeatureMaker::of(const Candidate& candidate) const {
   const auto [inside, middle, corners, around, rim, halo, sides] =
       Surroundings(table_, {(box.x1 - frame_.x1) * across, (box.y1 - frame_.y1) * down,
                             (box.x2 - frame_.x1) * across, (box.y2 - frame_.y1) * down});
-  const auto [left, right] = std::minmax({difference(middle, sides[0]), difference(middle, sides[1])});
-  const auto [top, bottom] = std::minmax({difference(middle, sides[2]), difference(middle, sides[3])});
+  const auto [left, right] =
+      std::minmax({difference(middle, sides[0]), difference(middle, sides[1])});
+  const auto [top, bottom] =
+      std::minmax({difference(middle, sides[2]), difference(middle, sides[3])});
   const auto colourfulness = [&](const Cues& of) {
     return std::abs(of[red] + table_.overall[red] - 128) +
            std::abs(of[yellow] + table_.overall[yellow] - 128);

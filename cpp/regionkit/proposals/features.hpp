@@ -21,14 +21,14 @@ constexpr std::array feature_names{
     "remaining", "resolution", "votes", "formed", "survival",
     // Its box. Depth runs from the top of the photo to the bottom.
     "side", "share", "aspect", "elongation", "off centre", "depth", "sides on the edge",
-    // How its middle differs in colour from a ring around it, and from each side of that ring. Beside
-    // is how its left and right surroundings differ.
+    // How its middle differs in colour from a ring around it, and from each side of that ring.
+    // Beside is how its left and right surroundings differ.
     "contrast", "least contrast", "second least contrast", "most contrast", "rim contrast",
     "corner contrast", "beside", "lighter", "redder", "yellower", "more colourful",
     // The cues inside it, in its middle and around it, less their means over the tile.
     "darkness", "darkness around", "contour", "contour in the middle", "contour around", "slant",
-    "slant in the middle", "slant around", "upright", "detail", "detail in the middle", "detail around",
-    "least detail around",
+    "slant in the middle", "slant around", "upright", "detail", "detail in the middle",
+    "detail around", "least detail around",
     // How much the cues fall from just inside its sides to just outside.
     "detail step", "contour step",
     // In octaves, and only between about 400 x 400 and 1000 x 1000 pixels.

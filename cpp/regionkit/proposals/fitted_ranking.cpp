@@ -20,9 +20,9 @@ using std::uint64_t;
 constexpr size_t considered = 90000;  // less likely candidates would hardly ever be picked
 // As shares of the candidates, counting no more than `most_weighed`: how many are picked first, of
 // how many likely ones, and by their fit to how large a sample.
-constexpr double first_share = 0.018, likely_share = 0.15, sample_share = 0.22;
+constexpr double first_share = 0.018, likely_share = 0.22, sample_share = 0.25;
 constexpr size_t most_weighed = 60000;
-constexpr double later_round = 0.4;  // makes fewer such picks than the first
+constexpr double later_round = 0.4;    // makes fewer such picks than the first
 constexpr float overlap_penalty = 14;  // halvings of the odds, per unit of fit above 1/2
 
 struct Odds {
@@ -80,7 +80,8 @@ float reach(const Box<std::int32_t>& box) {
   return approx_exp2(0.4f * approx_log2(std::min(box.area() / (64 * 64), 1.0)));
 }
 
-CoverageIndex index_of(const std::vector<Odds>& odds, const std::vector<Candidate>& candidates, const Box<std::int32_t>& frame) {
+CoverageIndex index_of(const std::vector<Odds>& odds, const std::vector<Candidate>& candidates,
+                       const Box<std::int32_t>& frame) {
   std::vector<CoverageIndex::WeightedBox> members;
   for (const Odds entry : odds) {
     members.push_back({candidates[entry.candidate].box, entry.value});
@@ -91,7 +92,8 @@ CoverageIndex index_of(const std::vector<Odds>& odds, const std::vector<Candidat
 }  // namespace
 
 void pick_boxes(const std::vector<Candidate>& candidates, const std::vector<float>& all_odds,
-                const Box<std::int32_t>& frame, size_t count, bool is_last, std::vector<Pick>& picks) {
+                const Box<std::int32_t>& frame, size_t count, bool is_last,
+                std::vector<Pick>& picks) {
   std::vector<Odds> odds;
   for (const float value : all_odds) odds.push_back({value, static_cast<uint32_t>(odds.size())});
   odds = highest(std::move(odds), considered);
@@ -104,7 +106,8 @@ void pick_boxes(const std::vector<Candidate>& candidates, const std::vector<floa
   std::vector<bool> taken(candidates.size());
   for (size_t i = 0; i < odds.size(); ++i) {
     const uint32_t item = odds[i].candidate;
-    taken[item] = all_coverage.covered(i) >= 1 && std::ranges::count(picks, candidates[item].box, &Pick::box);
+    taken[item] =
+        all_coverage.covered(i) >= 1 && std::ranges::count(picks, candidates[item].box, &Pick::box);
   }
 
   const auto take = [&](uint32_t item, float value) {
@@ -117,8 +120,10 @@ void pick_boxes(const std::vector<Candidate>& candidates, const std::vector<floa
   const auto added_recall = [&](size_t i) {
     return 2 * objects.gain(candidates[likely[i].candidate].box);
   };
-  take_greedily(likely.size(), std::min<size_t>(count - picks.size(), (picks.empty() ? 1 : later_round) * first_share * weighed), added_recall,
-                [&](size_t i, float value) {
+  take_greedily(likely.size(),
+                std::min<size_t>(count - picks.size(),
+                                 (picks.empty() ? 1 : later_round) * first_share * weighed),
+                added_recall, [&](size_t i, float value) {
                   objects.add(candidates[likely[i].candidate].box);
                   take(likely[i].candidate, value);
                 });

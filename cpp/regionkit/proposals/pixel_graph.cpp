@@ -22,7 +22,8 @@ constexpr float no_edge = std::bit_cast<float>(0x7fffffff);
 
 // The colour distances between neighbouring pixels of the blurred image. Each row has `width`
 // weights in each of the first 2 or 4 directions: right, down, down-right and down-left.
-Buffer<float> edge_weights(const AnyImage& image, const Blur& blur, int directions, const std::uint8_t* mask) {
+Buffer<float> edge_weights(const AnyImage& image, const Blur& blur, int directions,
+                           const std::uint8_t* mask) {
   constexpr std::pair<int, int> offsets[] = {{1, 0}, {0, 1}, {1, 1}, {-1, 1}};
   const auto distances = simd::kernels<simd::BlurKernels>().distances;
   const auto [data, height, width, channels] = shape_of(image);
@@ -31,7 +32,8 @@ Buffer<float> edge_weights(const AnyImage& image, const Blur& blur, int directio
   // With a mask, the blur is a weighted mean of the valid pixels alone.
   std::optional<BlurredRows> mask_rows;
   if (mask) {
-    mask_rows.emplace(ImageView<const std::uint8_t>{mask, height, width}, Blur{blur.sigma, blur.radius, blur.repeats_edge});
+    mask_rows.emplace(ImageView<const std::uint8_t>{mask, height, width},
+                      Blur{blur.sigma, blur.radius, blur.repeats_edge});
   }
   const Buffer<double> shares(width);
   const auto read = [&](double* planes) {
@@ -104,7 +106,7 @@ void sort_bucket(std::span<Edge> edges, std::vector<Edge>& spare) {
 }
 
 template <uint32_t directions, class Radix>
-Buffer<Edge> sorted_by(const Buffer<float>& weights, uint32_t height, uint32_t width, bool is_rough) {
+Buffer<Edge> sorted_by(const Buffer<float>& weights, uint32_t height, uint32_t width) {
   constexpr uint32_t buckets = Radix::buckets, last = buckets - 1;  // which takes only `no_edge`
   constexpr auto bucket = Radix::bucket;
   std::vector<uint32_t> next(buckets);
@@ -123,7 +125,6 @@ Buffer<Edge> sorted_by(const Buffer<float>& weights, uint32_t height, uint32_t w
       }
     }
   }
-  if (is_rough) return edges;
 
   std::vector<Edge> spare;
   for (uint32_t b = 0, start = 0; b < last; start = next[b++]) {
@@ -134,21 +135,22 @@ Buffer<Edge> sorted_by(const Buffer<float>& weights, uint32_t height, uint32_t w
 
 // A large image needs many buckets for each to fit in the cache; a photo is faster with fewer.
 template <uint32_t directions>
-Buffer<Edge> sorted_edges(const AnyImage& image, const Blur& blur, bool is_rough, const std::uint8_t* mask) {
+Buffer<Edge> sorted_edges(const AnyImage& image, const Blur& blur, const std::uint8_t* mask) {
   keep_freed_memory();
   const Buffer<float> weights = edge_weights(image, blur, directions, mask);
   const auto sort =
-      weights.size() > 1 << 20 && !is_rough ? sorted_by<directions, Radix<8>> : sorted_by<directions, Radix<10>>;
-  return sort(weights, shape_of(image).height, shape_of(image).width, is_rough);
+      weights.size() > 1 << 20 ? sorted_by<directions, Radix<8>> : sorted_by<directions, Radix<10>>;
+  return sort(weights, shape_of(image).height, shape_of(image).width);
 }
 
 }  // namespace
 
-PixelGraph::PixelGraph(const AnyImage& image, const Blur& blur, bool diagonals, bool is_rough, const std::uint8_t* mask)
+PixelGraph::PixelGraph(const AnyImage& image, const Blur& blur, bool diagonals,
+                       const std::uint8_t* mask)
     : height(shape_of(image).height),
       width(shape_of(image).width),
       valid(mask),
-      edges(diagonals ? sorted_edges<4>(image, blur, is_rough, mask) : sorted_edges<2>(image, blur, is_rough, mask)) {
+      edges(diagonals ? sorted_edges<4>(image, blur, mask) : sorted_edges<2>(image, blur, mask)) {
   for (std::int32_t y = 0; y < strip; ++y) {
     const std::int32_t down = first_node(y + 1, width) - first_node(y, width);
     std::ranges::copy(std::array{strip, down, down + strip, down - strip}, &offsets_[4 * y]);

@@ -26,12 +26,12 @@ struct Edge {
 
 class PixelGraph {
  public:
-  // The image is finite and has at most `max_pixels`. A rough graph is quicker to build and to
-  // segment: edges within about an eighth of each other count as equal in its order.
+  // The image is finite and has at most `max_pixels`.
   //
   // A mask has a byte for each pixel: 1, or 0 for one that has no edges and is left out of the
   // blur. The image is 0 there.
-  PixelGraph(const AnyImage& image, const Blur& blur, bool diagonals, bool is_rough, const std::uint8_t* mask = nullptr);
+  PixelGraph(const AnyImage& image, const Blur& blur, bool diagonals,
+             const std::uint8_t* mask = nullptr);
 
   std::int32_t from(Edge edge) const { return edge.place / 4; }
   std::int32_t to(Edge edge) const { return from(edge) + offsets_[edge.place % (4 * strip)]; }

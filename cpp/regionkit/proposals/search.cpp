@@ -22,18 +22,21 @@ class Forest {
   explicit Forest(const Search& search) : search_(search) {}
 
   // Visits each tree of the pixels in a frame, with its number and its nodes' boxes in the photo.
-  void grow(ByteView pixels, const Box<int32_t>& frame, const std::vector<Strategy>& strategies, auto visit) {
+  void grow(ByteView pixels, const Box<int32_t>& frame, const std::vector<Strategy>& strategies,
+            auto visit) {
     const int32_t first = std::exchange(size_, size_ + strategies.size());
     if (search_.trees) search_.trees->resize(size_);
-    build_trees(pixels, strategies, [&](int32_t strategy, const auto& start, const MergeTree& tree) {
-      const Placement place({start->height, start->width}, frame);
-      std::vector<Box<int32_t>> boxes;
-      boxes.reserve(tree.regions.size());
-      for (const Region& region : tree.regions) boxes.push_back(place(region.box));
-      if (search_.trees) (*search_.trees)[first + strategy] = {start, tree.children, boxes};
-      visit(first + strategy, tree, boxes);
-      search_.after_tree();
-    });
+    build_trees(pixels, strategies,
+                [&](int32_t strategy, const auto& start, const MergeTree& tree) {
+                  const Placement place({start->height, start->width}, frame);
+                  std::vector<Box<int32_t>> boxes;
+                  boxes.reserve(tree.regions.size());
+                  for (const Region& region : tree.regions) boxes.push_back(place(region.box));
+                  if (search_.trees)
+                    (*search_.trees)[first + strategy] = {start, tree.children, boxes};
+                  visit(first + strategy, tree, boxes);
+                  search_.after_tree();
+                });
   }
 
  private:
@@ -68,9 +71,11 @@ void visit_tiles(const Search& search, auto visit) {
 
 Proposals Search::fitted(const Network& network, size_t density, size_t count) const {
   std::vector<Pick> picks, in_tile;
-  visit_tiles(*this, [&](const Tile& tile, const auto& candidates, const FeatureMaker& features, bool is_last) {
+  visit_tiles(*this, [&](const Tile& tile, const auto& candidates, const FeatureMaker& features,
+                         bool is_last) {
     const size_t quota = density * std::max(tile.own_pixels / usual_pixels, 1.0);
-    pick_boxes(candidates, features.odds(candidates, network), tile.frame, std::min(quota, count), is_last, in_tile);
+    pick_boxes(candidates, features.odds(candidates, network), tile.frame, std::min(quota, count),
+               is_last, in_tile);
     if (is_last) std::ranges::copy(std::exchange(in_tile, {}), std::back_inserter(picks));
   });
   std::ranges::stable_sort(picks, std::greater(), &Pick::value);
@@ -86,8 +91,9 @@ Proposals Search::random(std::uint32_t seed, size_t count) const {
   Forest forest(*this);
   for (const auto& round : rounds) {
     nodes.resize(nodes.size() + round.size());
-    forest.grow(photo, {0, 0, limits.photo.width, limits.photo.height}, round,
-                [&](int32_t number, const MergeTree&, const auto& boxes) { nodes[number] = boxes; });
+    forest.grow(
+        photo, {0, 0, limits.photo.width, limits.photo.height}, round,
+        [&](int32_t number, const MergeTree&, const auto& boxes) { nodes[number] = boxes; });
   }
   return rank_randomly(nodes, limits, seed, count);
 }
@@ -95,15 +101,17 @@ Proposals Search::random(std::uint32_t seed, size_t count) const {
 std::vector<Example> Search::examples(const Network& network,
                                       std::span<const Box<double>> objects) const {
   std::vector<Example> result;
-  visit_tiles(*this, [&](const Tile& tile, const auto& candidates, const FeatureMaker& features, bool) {
-    const auto [x1, y1, x2, y2] = tile.frame;
-    std::vector<Box<double>> near;
-    for (const Box<double>& object : objects) {
-      if (iou(object, {1.0 * x1, 1.0 * y1, 1.0 * x2, 1.0 * y2}) > 0) near.push_back(object);
-    }
-    sample_examples(candidates, features, features.odds(candidates, network),
-                    chances_of(candidates, near), result);
-  });
+  visit_tiles(*this,
+              [&](const Tile& tile, const auto& candidates, const FeatureMaker& features, bool) {
+                const auto [x1, y1, x2, y2] = tile.frame;
+                std::vector<Box<double>> near;
+                for (const Box<double>& object : objects) {
+                  if (iou(object, {1.0 * x1, 1.0 * y1, 1.0 * x2, 1.0 * y2}) > 0)
+                    near.push_back(object);
+                }
+                sample_examples(candidates, features, features.odds(candidates, network),
+                                chances_of(candidates, near), result);
+              });
   return result;
 }
 

@@ -50,14 +50,14 @@ class TreeBuilder {
   void build_at_size(ByteView photo, const Indices& indices) {
     const ByteImage strengths = contours(converted(photo, ColorSpace::lab));
     const auto graph_key = [](const Strategy& s) {
-      return std::tuple(s.color_space, s.sigma, s.diagonals, s.is_rough);
+      return std::tuple(s.color_space, s.sigma, s.diagonals);
     };
     const auto regions_key = [](const Strategy& s) { return std::pair(s.k, s.min_size); };
     for (const auto& [key, group] : grouped(indices, graph_key)) {
-      const auto [space, sigma, diagonals, is_rough] = key;
+      const auto [space, sigma, diagonals] = key;
       images_.clear(), textures_.clear();
       const Blur blur{sigma, static_cast<int>(4 * sigma + 0.5)};
-      const PixelGraph graph(image(photo, space), blur, diagonals, is_rough);
+      const PixelGraph graph(image(photo, space), blur, diagonals);
       for (const auto& [scale, alike] : grouped(group, regions_key)) {
         const auto regions =
             std::make_shared<Segmentation>(segment(graph, scale.first, scale.second, true));

@@ -17,7 +17,7 @@ struct Strategy {
   double shrink;
   ColorSpace color_space;
   double sigma;
-  bool diagonals, is_rough;
+  bool diagonals;
   float k;
   std::int32_t min_size;
   ColorSpace histogram_space;

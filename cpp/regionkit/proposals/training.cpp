@@ -21,7 +21,7 @@ using Flat = std::array<float, sizeof(Network) / sizeof(float)>;
 float chance_from(float odds) { return odds / (1 + odds); }
 
 Flat gradient_of(const Network& network, std::span<const Example> examples,
-                    std::mt19937_64& random) {
+                 std::mt19937_64& random) {
   const auto& kernels = simd::kernels<simd::NetworkKernels>();
   std::array<const Example*, batch> chosen;
   std::array<Features, batch> rows;
@@ -70,8 +70,8 @@ void sample_examples(const std::vector<Candidate>& candidates, const FeatureMake
   }
 }
 
-Network trained(const Network& start, const Network& anchor, std::span<const Example> examples, Schedule schedule,
-                Pacer pacer) {
+Network trained(const Network& start, const Network& anchor, std::span<const Example> examples,
+                Schedule schedule, Pacer pacer) {
   const auto anchors = std::bit_cast<Flat>(anchor);
   Flat weights = std::bit_cast<Flat>(start), mean{}, square{};
   std::mt19937_64 random;

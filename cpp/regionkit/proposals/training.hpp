@@ -33,7 +33,7 @@ struct Schedule {
 };
 
 // Adam (Kingma and Ba, 2015), on batches in a fixed random order. `examples` is not empty.
-Network trained(const Network& start, const Network& anchor, std::span<const Example> examples, Schedule schedule,
-                Pacer pacer);
+Network trained(const Network& start, const Network& anchor, std::span<const Example> examples,
+                Schedule schedule, Pacer pacer);
 
 }  // namespace regionkit::proposals

@@ -58,7 +58,6 @@ class Strategy:
         color_space: ColorSpace,
         sigma: float,
         diagonals: bool,
-        is_rough: bool,
         k: float,
         min_size: int,
         histogram_space: ColorSpace,

@@ -26,11 +26,11 @@ DENSITIES = {"single": 1000, "fast": 4000, "quality": 20000}
 # Variety finds more objects than resolution does, so most segmentations are of small copies.
 # Each row has a shrink, the values of k, a min_size and the colour spaces.
 FAST = [
-    (5.5, [80], 5, "lab hsv"),
-    (4, [100], 6, "rgi rgb"),
-    (3, [130], 10, "hsv opponent rgi"),
-    (2, [150], 15, "lab hsv rgi"),
-    (1, [220], 30, "opponent"),
+    (5.5, [70], 5, "lab hsv"),
+    (4, [85], 6, "rgi rgb"),
+    (3, [110], 8, "hsv opponent rgi"),
+    (2, [130], 15, "lab hsv rgi"),
+    (1, [190], 30, "opponent"),
 ]
 # `quality` runs those of `fast`, and then these.
 QUALITY = [
@@ -105,7 +105,6 @@ def _expand(
             min_size=min_size,
             connectivity=4,
             shrink=shrink,
-            rough=True,
         )
         for shrink, ks, min_size, spaces in rows
         for space, k in product(spaces.split(), ks)

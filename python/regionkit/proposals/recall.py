@@ -99,10 +99,13 @@ def score_images(images: Iterable[ImageBoxes], budgets: Iterable[int], iou: floa
     totals = np.array(sums.totals)  # by size and budget: objects, and sums of the three scores
     recall, abo, ar = totals.sum(0)[:, 1:].T / num_objects
     rows = np.column_stack([boxes, recall, abo, class_abo.mean(0), ar]).tolist()
-    scores = zip(rows, map(_by_size, totals.swapaxes(0, 1).tolist()), strict=True)
-    *limited, last = ((*row, by_size) for row, by_size in scores)
-    at = {count: BudgetScores(count, *row) for count, row in zip(counts[:-1], limited, strict=True)}
-    whole = BudgetScores(None, *last)
+    for row, of_budget in zip(rows, totals.swapaxes(0, 1).tolist(), strict=True):
+        row.append(_by_size(of_budget))
+    *limited, whole = (
+        BudgetScores(count, *row)
+        for count, row in zip([*counts[:-1], None], rows, strict=True)
+    )
+    at = dict(zip(counts, limited, strict=False))
     return RecallResult(
         recall=whole.recall,
         abo=whole.abo,

@@ -35,8 +35,6 @@ class Strategy:
         As in `felzenszwalb`; `k` unless given.
     shrink
         Work on a copy of the photo whose sides are this many times shorter.
-    rough
-        Segment faster, by sorting the pixels' edges only to within an eighth of their weights.
 
     Examples
     --------
@@ -59,7 +57,6 @@ class Strategy:
     min_size: int | None = None
     connectivity: int = 8
     shrink: float = 1
-    rough: bool = False
 
     def __post_init__(self) -> None:
         compiled(self)  # a bad strategy fails where it is written
@@ -80,7 +77,6 @@ def compiled(strategy: Strategy) -> core.Strategy:
         spaces[one_of(str(space).lower(), "color_space", spaces)],
         sigma,
         connectivity == 8,
-        bool(strategy.rough),
         k,
         min_size,
         spaces[one_of(str(measured).lower(), "histogram_space", spaces)],

@@ -1,5 +1,6 @@
 """Graph segmentation, from Felzenszwalb and Huttenlocher (2004)."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ def felzenszwalb(
     min_size: int = 50,
     connectivity: int = 8,
     convention: str = "skimage",
+    mask: NDArray[np.bool_] | None = None,
 ) -> NDArray[np.int32]:
     """Label an image's regions in plain Python, as an oracle for `regionkit.felzenszwalb`.
 
@@ -37,7 +39,7 @@ def felzenszwalb(
     ----------
     image
         (H, W) or (H, W, C), with values from 0 to 255.
-    k, sigma, min_size, connectivity, convention
+    k, sigma, min_size, connectivity, convention, mask
         As in `regionkit.felzenszwalb`.
 
     Returns
@@ -55,13 +57,17 @@ def felzenszwalb(
     [3900, 900]
     """
     height, width = image.shape[:2]
-    colors = blurred(np.atleast_3d(image), sigma, convention).reshape(height * width, -1)
+    valid = np.ones((height, width), bool) if mask is None else mask
+    colors = blurred(np.where(valid[..., None], np.atleast_3d(image), 0), sigma, convention)
+    if mask is not None:
+        colors[valid] /= blurred(valid[..., None], sigma, convention)[valid]
+    colors = colors.reshape(height * width, -1)
     offsets = [(0, 1), (1, 0), (1, 1), (1, -1)][: connectivity // 2]
     pairs = [
         (y * width + x, (y + dy) * width + x + dx)
         for y, x in np.ndindex(height, width)
         for dy, dx in offsets
-        if y + dy < height and 0 <= x + dx < width
+        if y + dy < height and 0 <= x + dx < width and valid[y, x] and valid[y + dy, x + dx]
     ]
     ends = colors[np.array(pairs, int).reshape(-1, 2)]
     weights = np.sqrt(((ends[:, 0] - ends[:, 1]) ** 2).sum(axis=1).astype(np.float32))
@@ -89,5 +95,6 @@ def felzenszwalb(
         if a != b and min(len(members[a]), len(members[b])) < min_size:
             join(a, b)
 
-    numbers = {name: number for number, name in enumerate(dict.fromkeys(region))}
-    return np.array([numbers[name] for name in region], np.int32).reshape(height, width)
+    names = dict.fromkeys(compress(region, valid.flat))
+    numbers = {name: number for number, name in enumerate(names)}
+    return np.array([numbers.get(name, -1) for name in region], np.int32).reshape(height, width)

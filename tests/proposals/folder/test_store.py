@@ -287,6 +287,29 @@ def test_a_version_1_store_takes_more_photos():
     assert list(read_proposals("store")) == ["a/wide", "b/empty", "c", "é"]
 
 
+def test_the_released_defaults_boxes_are_never_mixed_with_todays():
+    released = {"mode": "single", "max_boxes": None, "min_side": None, "max_aspect": None}
+    released |= {"working_size": 640, "ranking": None, "seed": 0, "trees": False}
+    released |= {"ignore_exif": False, "regionkit": rk.__version__}
+    with store_writer.claim_store("store", released):
+        pass
+    with pytest.raises(FileError, match=r"ranking is None there and 'fitted \w+' here.*new store"):
+        propose(working_size=640)
+    assert read_proposals("store").settings == released
+
+
+def test_a_store_knows_its_ranking_by_content():
+    example = Path(__file__).with_name("ranking_v1.json")
+    shutil.copy(example, "mine.json")
+    propose(ranking="mine.json")
+    assert propose(ranking=example).num_reused == 10
+    changed = json.loads(example.read_text())
+    changed["weights"]["fill"][3] += 0.5
+    Path("mine.json").write_text(json.dumps(changed))
+    with pytest.raises(FileError, match="other settings: ranking"):
+        propose(ranking="mine.json")
+
+
 def test_a_later_version_is_refused():
     propose()
     manifest = Path("store/store.json")

@@ -26,9 +26,11 @@ struct BoxRange {
 
 struct CoverageKernels {
   // The sum of weight * max(fit - covered, 0).
-  float (*gain)(Box<float> box, float bonus, BoxColumns targets, const BoxRange* ranges, std::size_t count);
+  float (*gain)(Box<float> box, float bonus, BoxColumns targets, const BoxRange* ranges,
+                std::size_t count);
   // Raises `covered` to the fit.
-  void (*update)(Box<float> box, float bonus, BoxColumns targets, const BoxRange* ranges, std::size_t count);
+  void (*update)(Box<float> box, float bonus, BoxColumns targets, const BoxRange* ranges,
+                 std::size_t count);
 };
 
 }  // namespace regionkit::simd

@@ -19,7 +19,8 @@ Floats shared_length(float start, float end, const float* starts, const float* e
 Floats fits(Box<float> box, float bonus, const BoxColumns& targets, size_t at) {
   const Floats shared = shared_length(box.x1, box.x2, targets.x1 + at, targets.x2 + at) *
                         shared_length(box.y1, box.y2, targets.y1 + at, targets.y2 + at);
-  const Floats iou = shared / (load(targets.area + at) + (box.x2 - box.x1) * (box.y2 - box.y1) - shared);
+  const Floats iou =
+      shared / (load(targets.area + at) + (box.x2 - box.x1) * (box.y2 - box.y1) - shared);
   return select(iou > Floats(0.5f), iou + bonus, Floats(0));
 }
 
@@ -43,8 +44,8 @@ Floats fits(Box<float> box, float bonus, const BoxColumns& targets, size_t at) {
   return parts[0];
 }
 
-[[gnu::flatten]] void update(Box<float> box, float bonus, BoxColumns targets, const BoxRange* ranges,
-                             size_t count) {
+[[gnu::flatten]] void update(Box<float> box, float bonus, BoxColumns targets,
+                             const BoxRange* ranges, size_t count) {
   for (const BoxRange* range = ranges; range < ranges + count; ++range) {
     for (size_t at = range->first, last = range->last; at < last; at += Floats::size) {
       max(fits(box, bonus, targets, at), load(targets.covered + at))

@@ -65,7 +65,8 @@ void predict_rows(const Network& network, const float* inputs, float* scores) {
   activate(network, inputs, units);
   for (size_t b = 0; b < batches; ++b) {
     add_to(sum.output, b, units[0][b] * error);
-    const Floats slope = select(units[0][b] > Floats(0), load(network.output, b) * error, Floats(0));
+    const Floats slope =
+        select(units[0][b] > Floats(0), load(network.output, b) * error, Floats(0));
     for (size_t i = 0; i < network_inputs; ++i) add_to(sum.hidden[i], b, slope * inputs[i]);
   }
 }

@@ -36,7 +36,8 @@ class SearchJob:
         if ranking is None:
             ranking = resolve_mode(options.get("mode", "fast")).ranking
         self.ranking = resolve_ranking(ranking)
-        self.options, self.ignore_exif = options | {"ranking": self.ranking}, ignore_exif
+        self.options: dict[str, Any] = options | {"ranking": self.ranking}
+        self.ignore_exif = ignore_exif
         self.reading = {name: options[name] for name in READING_OPTIONS if name in options}
 
     def settings(self) -> dict[str, Any]:
