@@ -152,11 +152,13 @@ void bind_search(py::module_& module) {
       .def(py::init(&make_search), py::keep_alive<1, 2>())
       .def("examples", &examples)
       .def("fitted",
-           [](const Search& search, const Array<float>& weights, size_t density, size_t count,
-              bool keep_trees) {
+           [](const Search& search, const Array<float>& weights,
+              const std::vector<size_t>& densities, size_t count, bool keep_trees) {
+             require(densities.size() == search.rounds.size() && std::ranges::is_sorted(densities),
+                     "each round has a higher density");
              const Network network = network_of(weights);
              return ranked(search, keep_trees,
-                           [&](const Search& s) { return s.fitted(network, density, count); });
+                           [&](const Search& s) { return s.fitted(network, densities, count); });
            })
       .def("random", [](const Search& search, std::uint32_t seed, size_t count, bool keep_trees) {
         return ranked(search, keep_trees, [&](const Search& s) { return s.random(seed, count); });

@@ -60,7 +60,7 @@ def test_a_range_is_a_setting_of_a_store_only_if_it_is_stated(command):
     tifffile.imwrite("a.tif", PHOTO)
     line = "propose", "a.tif", "--out", "store", "--mode", "single"
     # Any further key would stop earlier stores from resuming.
-    keys = "mode max_boxes min_side max_aspect working_size ranking seed trees ignore_exif"
+    keys = "mode max_boxes min_side max_aspect working_size tiles ranking seed trees ignore_exif"
     assert list(command.json(*line)["settings"]) == [*keys.split(), "regionkit"]
     assert "value_range is None there" in command.error(*line, "--value-range", 0, 99)
 

@@ -11,6 +11,7 @@ from regionkit.datasets.synthetic import make_scene
 from regionkit.io.images import read_photo
 from regionkit.proposals.formats.annotations import read_annotations
 from regionkit.proposals.modes import MODES
+from regionkit.proposals.ranking import Ranking, built_in
 
 SCENE = make_scene(120, 160)
 PHOTO = SCENE.photo
@@ -60,8 +61,15 @@ def test_the_fitted_ranking_beats_the_random_one():
 
 def test_quality_starts_with_the_boxes_of_fast_and_then_adds_its_own():
     fast, quality = (rk.selective_search(PHOTO, mode) for mode in ("fast", "quality"))
-    assert np.array_equal(fast.boxes[:20], quality.boxes[:20])
+    assert np.array_equal(fast.boxes, quality.boxes[: len(fast)])
     assert len(quality) > 2 * len(fast)
+
+
+@pytest.mark.parametrize("scale", [-200, 0, 200])
+def test_any_weights_give_well_formed_proposals(scale):
+    assert_well_formed(
+        rk.selective_search(PHOTO, ranking=Ranking(built_in().weights * scale)), 120, 160
+    )
 
 
 def test_only_the_random_ranking_depends_on_the_seed():
@@ -73,8 +81,8 @@ def test_only_the_random_ranking_depends_on_the_seed():
     assert sorted(first) == sorted(other)
 
 
-@pytest.mark.parametrize("mode", ["fast", "paper-fast"])
-@pytest.mark.parametrize("count", [1, 7, 130, 10**30])
+@pytest.mark.parametrize("mode", ["fast", "quality", "paper-fast"])
+@pytest.mark.parametrize("count", [1, 7, 130, 1500, 10**30])
 def test_max_boxes_keeps_the_best(mode, count):
     every, best = rk.selective_search(PHOTO, mode), rk.selective_search(PHOTO, mode, count)
     assert best == rk.Proposals(every.boxes[:count], every.scores[:count])

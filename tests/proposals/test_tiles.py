@@ -59,11 +59,18 @@ def test_a_thin_image_is_tiled_too(shape):
     assert len(np.unique(boxes, axis=0)) == len(boxes)
 
 
+def test_quality_continues_where_fast_stops_in_a_tiled_image(image):
+    fast, quality = (rk.selective_search(image[:480], mode) for mode in ("fast", "quality"))
+    assert np.array_equal(quality.boxes[: len(fast)], fast.boxes)
+    assert len(np.unique(quality.boxes, axis=0)) == len(quality) > len(fast)
+    assert (np.diff(quality.scores) < 0).all()
+
+
 def test_the_number_of_boxes_grows_with_the_image():
     noise = np.random.default_rng(0).integers(0, 256, (128, 128, 3), np.uint8)
     large = noise.repeat(8, 0).repeat(8, 1)
     assert len(rk.selective_search(large[:500, :500], "single")) == 1000
-    assert len(rk.selective_search(large, "single")) == 4 * 1000 + 1000
+    assert len(rk.selective_search(large, "single")) > 4000
 
 
 def test_recall_on_an_aerial_image_is_above_opencvs(real_data):

@@ -1,10 +1,11 @@
 #include "regionkit/proposals/fitted_ranking.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <functional>
-#include <numeric>
+#include <set>
 
 #include "regionkit/proposals/coverage_index.hpp"
 #include "regionkit/proposals/logarithm.hpp"
@@ -18,11 +19,10 @@ using std::uint32_t;
 using std::uint64_t;
 
 constexpr size_t considered = 90000;  // less likely candidates would hardly ever be picked
-// As shares of the candidates, counting no more than `most_weighed`: how many are picked first, of
-// how many likely ones, and by their fit to how large a sample.
-constexpr double first_share = 0.018, likely_share = 0.22, sample_share = 0.25;
+// As shares of the candidates, counting no more than `most_weighed`: how many are picked first,
+// and by their fit to how large a sample.
+constexpr double first_share = 0.018, sample_share = 0.25;
 constexpr size_t most_weighed = 60000;
-constexpr double later_round = 0.4;    // makes fewer such picks than the first
 constexpr float overlap_penalty = 14;  // halvings of the odds, per unit of fit above 1/2
 
 struct Odds {
@@ -30,8 +30,8 @@ struct Odds {
   uint32_t candidate;
 };
 
-// Lazy greedy selection (Minoux, 1978): takes up to `count` items, always the most valuable.
-// Values never rise, so only the leading item's needs to be computed again.
+// Lazy greedy selection (Minoux, 1978): takes up to `count` items, always the most valuable, while
+// any has a value. Values never rise, so only the leading item's needs to be computed again.
 void take_greedily(size_t items, size_t count, auto value_of, auto take) {
   PriorityQueue queue(items);
   for (size_t item = 0; item < items; ++item) queue.set(item, value_of(item));
@@ -40,6 +40,7 @@ void take_greedily(size_t items, size_t count, auto value_of, auto take) {
     const float value = value_of(item);
     queue.set(item, value);
     if (queue.top() != item) continue;
+    if (value == 0) return;
     queue.remove(item);
     take(item, value);
     --count;
@@ -92,27 +93,30 @@ CoverageIndex index_of(const std::vector<Odds>& odds, const std::vector<Candidat
 }  // namespace
 
 void pick_boxes(const std::vector<Candidate>& candidates, const std::vector<float>& all_odds,
-                const Box<std::int32_t>& frame, size_t count, bool is_last,
-                std::vector<Pick>& picks) {
+                const Box<std::int32_t>& frame, size_t count, std::vector<Pick>& picks) {
   std::vector<Odds> odds;
   for (const float value : all_odds) odds.push_back({value, static_cast<uint32_t>(odds.size())});
   odds = highest(std::move(odds), considered);
   const double weighed = std::min(odds.size(), most_weighed);
+  const double likely_share = 0.07 + 0.2 * weighed / most_weighed;  // a crowd has more objects
   const std::vector<Odds> likely = highest(odds, std::ceil(likely_share * weighed));
   CoverageIndex all_coverage = index_of(odds, candidates, frame);
   CoverageIndex objects = index_of(sampled(odds, sample_share * weighed), candidates, frame);
 
-  for (const Pick& pick : picks) all_coverage.add(pick.box), objects.add(pick.box);
+  std::set<std::array<std::int32_t, 4>> earlier;
+  for (const auto& [box, source, value] : picks) {
+    all_coverage.add(box), objects.add(box);
+    earlier.insert({box.x1, box.y1, box.x2, box.y2});
+  }
   std::vector<bool> taken(candidates.size());
   for (size_t i = 0; i < odds.size(); ++i) {
-    const uint32_t item = odds[i].candidate;
-    taken[item] =
-        all_coverage.covered(i) >= 1 && std::ranges::count(picks, candidates[item].box, &Pick::box);
+    const auto [x1, y1, x2, y2] = candidates[odds[i].candidate].box;
+    taken[odds[i].candidate] = all_coverage.covered(i) >= 1 && earlier.contains({x1, y1, x2, y2});
   }
 
+  const size_t start = picks.size();
   const auto take = [&](uint32_t item, float value) {
-    if (taken[item]) return;
-    if (!picks.empty()) value = std::min(value, picks.back().value);
+    if (picks.size() > start) value = std::min(value, picks.back().value);
     picks.push_back({candidates[item].box, candidates[item].source, value});
     all_coverage.add(candidates[item].box);
     taken[item] = true;
@@ -120,14 +124,11 @@ void pick_boxes(const std::vector<Candidate>& candidates, const std::vector<floa
   const auto added_recall = [&](size_t i) {
     return 2 * objects.gain(candidates[likely[i].candidate].box);
   };
-  take_greedily(likely.size(),
-                std::min<size_t>(count - picks.size(),
-                                 (picks.empty() ? 1 : later_round) * first_share * weighed),
+  take_greedily(likely.size(), std::min<size_t>(count - picks.size(), first_share * weighed),
                 added_recall, [&](size_t i, float value) {
                   objects.add(candidates[likely[i].candidate].box);
                   take(likely[i].candidate, value);
                 });
-  if (!is_last) return;
 
   for (Odds& entry : odds) {
     entry.value *= taken[entry.candidate] ? 0 : reach(candidates[entry.candidate].box);

@@ -19,10 +19,9 @@ struct Pick {
 };
 
 // Adds to the picks in a frame until there are `count`; a smaller count gives the start of the same
-// list. `odds` are each candidate's of being an object's box. If this is not the last round, it
-// makes only the first picks, and a later round with more candidates carries on from them.
+// list. `odds` are each candidate's of being an object's box. Earlier picks may have come from
+// other candidates.
 void pick_boxes(const std::vector<Candidate>& candidates, const std::vector<float>& odds,
-                const Box<std::int32_t>& frame, std::size_t count, bool is_last,
-                std::vector<Pick>& picks);
+                const Box<std::int32_t>& frame, std::size_t count, std::vector<Pick>& picks);
 
 }  // namespace regionkit::proposals

@@ -45,6 +45,7 @@ class Forest {
 };
 
 // After each round in each tile, visits the tile's own candidates and the maker of their features.
+// A visit returns whether the tile needs another round.
 void visit_tiles(const Search& search, auto visit) {
   const Pyramid pyramid(search.limits.photo, Shape::of(search.photo), search.is_tiled);
   Forest forest(search);
@@ -57,31 +58,39 @@ void visit_tiles(const Search& search, auto visit) {
     const ByteImage pixels = cropped(copy ? *copy : search.photo, tile.crop);
     FeatureMaker features(pixels, tile.frame, search.limits.photo);
     CandidatePool pool(search.limits);
-    for (const auto& round : search.rounds) {
+    for (size_t number = 0; number < search.rounds.size(); ++number) {
+      const std::vector<Strategy>& round = search.rounds[number];
       forest.grow(pixels, tile.frame, round, [&](const auto&... tree) { pool.add(tree...); });
       features.count_trees(round.size());
       std::vector<Candidate> owned = pool.candidates();
       std::erase_if(owned, [&](const Candidate& c) { return &pyramid.owner(c.box) != &tile; });
-      visit(tile, owned, features, &round == &search.rounds.back());
+      if (!visit(tile, number, owned, features)) break;
     }
   }
 }
 
 }  // namespace
 
-Proposals Search::fitted(const Network& network, size_t density, size_t count) const {
-  std::vector<Pick> picks, in_tile;
-  visit_tiles(*this, [&](const Tile& tile, const auto& candidates, const FeatureMaker& features,
-                         bool is_last) {
-    const size_t quota = density * std::max(tile.own_pixels / usual_pixels, 1.0);
-    pick_boxes(candidates, features.odds(candidates, network), tile.frame, std::min(quota, count),
-               is_last, in_tile);
-    if (is_last) std::ranges::copy(std::exchange(in_tile, {}), std::back_inserter(picks));
-  });
-  std::ranges::stable_sort(picks, std::greater(), &Pick::value);
+Proposals Search::fitted(const Network& network, std::span<const size_t> densities,
+                         size_t count) const {
+  std::vector<std::vector<Pick>> by_round(rounds.size());
+  std::vector<Pick> in_tile;
+  visit_tiles(
+      *this, [&](const Tile& tile, size_t round, const auto& candidates, const auto& features) {
+        if (round == 0) in_tile.clear();
+        const size_t start = in_tile.size();
+        const size_t quota = densities[round] * std::max(tile.own_pixels / usual_pixels, 1.0);
+        pick_boxes(candidates, features.odds(candidates, network), tile.frame,
+                   std::min(quota, count), in_tile);
+        by_round[round].insert(by_round[round].end(), in_tile.begin() + start, in_tile.end());
+        return trees || in_tile.size() < count;
+      });
   Proposals proposals;
-  for (const auto& [box, source, value] : std::span(picks).first(std::min(count, picks.size()))) {
-    proposals.append(box, value / (1 + value), source);
+  for (std::vector<Pick>& picks : by_round) {
+    std::ranges::stable_sort(picks, std::greater(), &Pick::value);
+    for (const auto& [box, source, value] : picks) {
+      if (proposals.boxes.size() < count) proposals.append(box, value / (1 + value), source);
+    }
   }
   return proposals;
 }
@@ -101,17 +110,16 @@ Proposals Search::random(std::uint32_t seed, size_t count) const {
 std::vector<Example> Search::examples(const Network& network,
                                       std::span<const Box<double>> objects) const {
   std::vector<Example> result;
-  visit_tiles(*this,
-              [&](const Tile& tile, const auto& candidates, const FeatureMaker& features, bool) {
-                const auto [x1, y1, x2, y2] = tile.frame;
-                std::vector<Box<double>> near;
-                for (const Box<double>& object : objects) {
-                  if (iou(object, {1.0 * x1, 1.0 * y1, 1.0 * x2, 1.0 * y2}) > 0)
-                    near.push_back(object);
-                }
-                sample_examples(candidates, features, features.odds(candidates, network),
-                                chances_of(candidates, near), result);
-              });
+  visit_tiles(*this, [&](const Tile& tile, size_t, const auto& candidates, const auto& features) {
+    const auto [x1, y1, x2, y2] = tile.frame;
+    std::vector<Box<double>> near;
+    for (const Box<double>& object : objects) {
+      if (iou(object, {1.0 * x1, 1.0 * y1, 1.0 * x2, 1.0 * y2}) > 0) near.push_back(object);
+    }
+    sample_examples(candidates, features, features.odds(candidates, network),
+                    chances_of(candidates, near), result);
+    return true;
+  });
   return result;
 }
 

@@ -22,16 +22,18 @@ struct KeptTree {
 
 struct Search {
   ByteView photo;  // RGB; smaller than `limits.photo` if that was shrunk to a working size
-  // The fitted ranking makes its first picks after each round, from the strategies so far. A mode
-  // that adds a round to another therefore starts with the same boxes.
+  // The fitted ranking picks boxes after each round, from the strategies so far. A mode that adds
+  // a round to another therefore starts with all of that one's boxes.
   std::vector<std::vector<Strategy>> rounds;
   BoxLimits limits;
   bool is_tiled;                     // the random ranking never is
   std::vector<KeptTree>* trees;      // receives one per strategy for each tile, unless it is null
   std::function<void()> after_tree;  // may throw to stop the search
 
-  // Finds up to `count` boxes, and no more than `density` for each 512 x 512 pixels searched.
-  Proposals fitted(const Network& network, std::size_t density, std::size_t count) const;
+  // Finds up to `count` boxes. After each round it has no more than that round's density, for each
+  // 512 x 512 pixels searched.
+  Proposals fitted(const Network& network, std::span<const std::size_t> densities,
+                   std::size_t count) const;
   Proposals random(std::uint32_t seed, std::size_t count) const;
   std::vector<Example> examples(const Network& network, std::span<const Box<double>> objects) const;
 };

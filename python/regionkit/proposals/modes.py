@@ -60,9 +60,9 @@ class Mode(NamedTuple):
     """A mode's strategies, also as the core takes them, and how their boxes are ranked."""
 
     strategies: Sequence[Strategy]
-    rounds: Sequence[Sequence[core.Strategy]]  # the first boxes come from the first round alone
+    rounds: Sequence[Sequence[core.Strategy]]  # each round's boxes come before the next one's
     ranking: Literal["fitted", "random"]
-    density: int  # the most boxes that a fitted ranking gives for each 512 x 512 pixels
+    densities: Sequence[int]  # the most boxes for each 512 x 512 pixels, after each round
 
 
 def resolve_mode(mode: str | Iterable[Strategy]) -> Mode:
@@ -72,7 +72,7 @@ def resolve_mode(mode: str | Iterable[Strategy]) -> Mode:
     strategies = list(mode) if isinstance(mode, Iterable) else []
     if not strategies or not all(isinstance(strategy, Strategy) for strategy in strategies):
         raise InputTypeError(f"mode must be a name or a list of one or more Strategy, not {mode!r}")
-    return Mode(strategies, [list(map(compiled, strategies))], "fitted", DENSITIES["quality"])
+    return Mode(strategies, [list(map(compiled, strategies))], "fitted", [DENSITIES["quality"]])
 
 
 @cache
@@ -87,9 +87,11 @@ def _named_mode(mode: str) -> Mode:
     else:
         fast, more = _named_mode("fast"), resolve_mode(_expand(QUALITY, QUALITY_MERGES))
         return more._replace(
-            strategies=[*fast.strategies, *more.strategies], rounds=[*fast.rounds, *more.rounds]
+            strategies=[*fast.strategies, *more.strategies],
+            rounds=[*fast.rounds, *more.rounds],
+            densities=[*fast.densities, *more.densities],
         )
-    return resolve_mode(strategies)._replace(density=DENSITIES[mode])
+    return resolve_mode(strategies)._replace(densities=[DENSITIES[mode]])
 
 
 def _expand(

@@ -102,8 +102,7 @@ def score_images(images: Iterable[ImageBoxes], budgets: Iterable[int], iou: floa
     for row, of_budget in zip(rows, totals.swapaxes(0, 1).tolist(), strict=True):
         row.append(_by_size(of_budget))
     *limited, whole = (
-        BudgetScores(count, *row)
-        for count, row in zip([*counts[:-1], None], rows, strict=True)
+        BudgetScores(count, *row) for count, row in zip([*counts[:-1], None], rows, strict=True)
     )
     at = dict(zip(counts, limited, strict=False))
     return RecallResult(

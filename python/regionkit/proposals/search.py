@@ -99,7 +99,7 @@ def selective_search(
     if order == "random":
         found = search.random(seed, count, bool(trees))
     else:
-        found = search.fitted(order.weights, chosen.density, count, bool(trees))
+        found = search.fitted(order.weights, chosen.densities, count, bool(trees))
     boxes, scores, sources, arrays = found
     merge_trees = tuple(
         MergeTree(strategy, *tree, photo.shape[:2])
