@@ -16,14 +16,8 @@ def resized(scene, width, height):
     return np.asarray(picture), boxes * scale
 
 
-def mirrored(scene):
-    photo, boxes = scene
-    width = photo.shape[1]
-    return photo[:, ::-1], (width, 0, width, 0) + boxes[:, [2, 1, 0, 3]] * (-1, 1, -1, 1)
-
-
-def transposed(scene):
-    return scene[0].swapaxes(0, 1), scene[1][:, [1, 0, 3, 2]]
+def transposed(photo, boxes):
+    return photo.swapaxes(0, 1), boxes[:, [1, 0, 3, 2]]
 
 
 def mosaic(scenes, across, width):

@@ -11,12 +11,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from bench._photos import scenes
-from bench._scenes import mirrored, mosaic, page, resized, scattered, transposed
+from bench._scenes import mosaic, page, resized, scattered, transposed
 from bench.harness import real_data
 from regionkit._base.arrays import Array
 from regionkit._core import proposals as core
 from regionkit.io.files import writing
-from regionkit.proposals.fit import Schedule, examples_of, trained
+from regionkit.proposals.fit import Schedule, examples_of, mirrored, trained
 from regionkit.proposals.modes import resolve_mode
 from regionkit.proposals.ranking import BUILT_IN, ROWS, Ranking
 from regionkit.proposals.search import make_search
@@ -33,11 +33,11 @@ def training_scenes(photos: list[Scene]) -> Iterator[tuple[Scene, float]]:
     for at, scene in enumerate(photos):
         factor = 2.5 if at % 20 == 0 else rng.uniform(0.6, 1.4)
         size = (round(side * factor) for side in scene[0].shape[1::-1])
-        yield from ((form, 1) for form in (scene, mirrored(scene), resized(scene, *size)))
+        yield from ((form, 1) for form in (scene, mirrored(*scene), resized(scene, *size)))
     for across, width in MOSAICS * 3:
-        turns = rng.choice([tuple, mirrored, mirrored, transposed], across**2)
+        turns = rng.choice([lambda *scene: scene, mirrored, mirrored, transposed], across**2)
         chosen = zip(turns, rng.permutation(len(photos)), strict=False)
-        yield mosaic([turn(photos[at]) for turn, at in chosen], across, width), 4
+        yield mosaic([turn(*photos[at]) for turn, at in chosen], across, width), 4
     yield from ((scattered(pictures, seed), 1.3) for seed in range(1000, 1050))
     yield from ((page(pictures, seed), 1.3) for seed in range(1000, 1012))
 

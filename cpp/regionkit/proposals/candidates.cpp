@@ -77,7 +77,8 @@ std::vector<CandidatePool::Ballot> CandidatePool::ballots_of(const MergeTree& tr
     // A pair that was never merged says nothing new if its box is that of one part.
     const bool is_new = box.area() > std::max(boxes[first].area(), boxes[second].area());
     ballots[count] = {first, second, seam, box, 0};
-    count += (is_new | (parents[first] == parents[second])) & limits_.allow(box);
+    const bool is_node = parents[first] == parents[second], is_allowed = limits_.allow(box);
+    count += (is_new | is_node) & is_allowed;
   };
   for (int32_t leaf = 0; leaf < leaves; ++leaf) consider(leaf, leaf, {});
   for (const auto& [first, second, seam] : tree.pairs) consider(first, second, seam);

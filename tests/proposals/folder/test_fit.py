@@ -134,7 +134,7 @@ def test_yolo_truth_takes_its_sizes_from_the_proposals_or_the_photos(command):
 
 
 def test_twelve_blood_smears_are_enough(real_data, monkeypatch):
-    monkeypatch.setattr(fitting, "SCHEDULE", fitting.SCHEDULE._replace(steps=4000))
+    monkeypatch.setattr(fitting, "SCHEDULE", fitting.SCHEDULE._replace(steps=5000))
     cells = real_data / "photos/cells"
     result = rk.fit_ranking(cells / "JPEGImages", cells / "Annotations", "cells.json", holdout=0.6)
     assert result.num_fitted == 12

@@ -23,7 +23,7 @@ from regionkit.io.files import (
     writing,
 )
 from regionkit.io.images import read_photo
-from regionkit.proposals.fit import Schedule, examples_of, trained
+from regionkit.proposals.fit import Schedule, examples_of, mirrored, softened, trained
 from regionkit.proposals.folder.fit_result import RankingFit
 from regionkit.proposals.folder.photos import Selection, photo_paths, size_mismatch
 from regionkit.proposals.formats.annotations import Annotation, read_truth
@@ -35,8 +35,7 @@ from regionkit.proposals.recall import BUDGETS, ImageBoxes, score_images
 from regionkit.proposals.search import make_search, selective_search
 
 MAX_PHOTOS = 1000  # more would take longer, and teach so small a network nothing
-ROUNDS = 2  # the second learns from the mistakes of the first
-SCHEDULE = Schedule(steps=4000, rate=0.003, pull=1)
+SCHEDULE = Schedule(steps=5000, rate=0.003, pull=0.5)
 
 
 class Item(NamedTuple):
@@ -123,12 +122,14 @@ def fit_ranking(
         return score_images(images, BUDGETS, 0.5) if held_out else None
 
     before = score(ranking := built_in())
-    for _ in range(ROUNDS):
-        examples = list(on_each(partial(job.examples, ranking, len(fitted)), fitted))
+    examples: list[Array] = []
+    # The second pass meets new candidates in the mirror, and learns from the first one's mistakes.
+    for is_mirrored in False, True:
+        examples += on_each(partial(job.examples, ranking, 2 * len(fitted), is_mirrored), fitted)
         if not any(rows[:, -2].any() for rows in examples):
             raise FileError(f"{truth}: no box that the search finds is close to any of its objects")
         ranking = trained(ranking, built_in(), examples, SCHEDULE)
-    after = score(ranking)
+    after = score(ranking := softened(ranking))
     with writing(out) as file:
         file.write(ranking.to_json())
     missing = [name for name in names if name not in paths]
@@ -159,9 +160,11 @@ class FitJob:
     working_size: int | None
     is_in_shares: bool
 
-    def examples(self, ranking: Ranking, photos: int, item: Item) -> Array:
+    def examples(self, ranking: Ranking, photos: int, is_mirrored: bool, item: Item) -> Array:
         """Return what there is to learn from it."""
         photo, objects = self._read(item)
+        if is_mirrored:
+            photo, objects = mirrored(photo, objects)
         search = make_search(photo, resolve_mode(self.mode), working_size=self.working_size)
         return examples_of(search, objects, ranking, photos)
 
