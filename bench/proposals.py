@@ -161,7 +161,7 @@ def bench_fit():
         if cells := real_data("photos/cells"):
             inputs = cells / "JPEGImages", cells / "Annotations"
         else:
-            write_samples(scratch, height=120, width=160)
+            write_samples(Path(scratch), height=120, width=160)
             inputs = Path(scratch, "photos"), Path(scratch, "annotations.json")
         start = time.process_time()
         fit = rk.fit_ranking(*inputs, Path(scratch, "ranking.json"), holdout=0.6, workers=1)
