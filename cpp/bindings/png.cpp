@@ -42,10 +42,10 @@ struct PlainPng {
   png::Chunks chunks;
   py::bytearray scanlines;
 
-  semantic::Scanlines view() const {
-    return {reinterpret_cast<const std::uint8_t*>(PyByteArray_AsString(scanlines.ptr())),
-            chunks.layout};
+  const std::uint8_t* rows() const {
+    return reinterpret_cast<const std::uint8_t*>(PyByteArray_AsString(scanlines.ptr()));
   }
+  semantic::Scanlines view() const { return {rows(), chunks.layout}; }
 };
 
 bool have_one_size(const png::Layout& a, const png::Layout& b) {
@@ -92,6 +92,18 @@ Array<std::int64_t> count_pairs(const PlainPng& pred, const PlainPng& truth) {
   return to_array<std::int64_t>(std::move(found), {count, 3});
 }
 
+// The (H, W) stored values.
+py::array pixels(const PlainPng& png) {
+  const png::Layout& layout = png.chunks.layout;
+  py::array samples(
+      layout.bits == 16 ? py::dtype::of<std::uint16_t>() : py::dtype::of<std::uint8_t>(),
+      std::vector<py::ssize_t>{layout.height, layout.width});
+  const std::uint8_t* rows = png.rows();
+  auto* out = static_cast<std::uint8_t*>(samples.mutable_data());
+  without_gil([&] { png::read_scanlines(rows, layout, out); });
+  return samples;
+}
+
 }  // namespace
 
 void bind_png(py::module_ module) {
@@ -103,6 +115,7 @@ void bind_png(py::module_ module) {
       .def_property_readonly("has_palette",
                              [](const PlainPng& png) { return png.chunks.has_palette; })
       .def("chunks", [](const PlainPng& png) { return as_tuple(png.chunks); })
+      .def("pixels", &pixels)
       .def("count_pairs", &count_pairs);
   module.def("read_plain", &read_plain);
 }

@@ -8,8 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from regionkit.io.png import SIGNATURE, decode_png
-from regionkit.semantic.folder.plain_pngs import read_plain_pngs
+from regionkit.io.png import SIGNATURE, decode_png, read_plain_pngs
 
 GREY, RGB, PALETTE, GREY_ALPHA, RGBA = 0, 2, 3, 4, 6
 CHANNELS = {GREY: 1, RGB: 3, PALETTE: 1, GREY_ALPHA: 2, RGBA: 4}
@@ -129,6 +128,23 @@ def test_two_files_are_counted_as_they_are_decoded(simd_target, tmp_path, height
     values, pixels = np.unique(sides[0] << 16 | sides[1], return_counts=True)
     expected = np.column_stack([values >> 16, values & 0xFFFF, pixels])
     assert sorted(pngs[0].count_pairs(pngs[1]).tolist()) == expected.tolist()
+
+
+@pytest.mark.parametrize("bits", [1, 8])
+@pytest.mark.parametrize("levels", [4, 256])  # with few levels, Paeth has many ties
+def test_busy_rows_of_any_length(simd_target, bits, levels):
+    rng = np.random.default_rng(0)
+    for width in (*range(30, 66), 300, 9000):
+        samples = rng.integers(min(levels, 2**bits), size=(50, width, 1))
+        file = assemble(width, 50, bits, GREY, filter_rows(samples, bits, rng))
+        np.testing.assert_array_equal(decode_png(file).pixels, samples[..., 0])
+
+
+def test_an_unknown_filter_among_busy_rows_is_refused(simd_target):
+    scanlines = np.full((16, 65), 4, np.uint8)
+    scanlines[7, 0] = 5
+    with pytest.raises(ValueError, match="unknown filter"):
+        decode_png(assemble(64, 16, 8, GREY, scanlines.tobytes()))
 
 
 def test_equals_pillow_on_pngsuite(simd_target, real_data):

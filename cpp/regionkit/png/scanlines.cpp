@@ -8,6 +8,7 @@
 
 #include "regionkit/base/heap.hpp"
 #include "regionkit/png/kernels/unfilter.hpp"
+#include "regionkit/png/kernels/wavefront.hpp"
 
 namespace regionkit::png {
 namespace {
@@ -46,13 +47,29 @@ void store_samples(const std::uint8_t* row, std::ptrdiff_t count, int bits, std:
 
 constexpr std::ptrdiff_t block_pixels = 8192, margin = simd::unfilter_margin;
 
+// Takes each band of rows in the way that is quicker for it.
+void unfilter(const std::uint8_t* scanlines, std::ptrdiff_t rows, std::ptrdiff_t size,
+              int pixel_bytes, std::uint8_t* out) {
+  const auto by_rows = simd::kernels<simd::UnfilterKernels>().unfilter;
+  const auto by_diagonals = simd::kernels<simd::WavefrontKernels>().unfilter_band;
+  constexpr std::ptrdiff_t band = simd::wavefront_rows;
+  for (; rows > 0; rows -= band) {
+    if (!(rows >= band && pixel_bytes == 1 && by_diagonals(scanlines, size, out)) &&
+        !by_rows(scanlines, std::min(rows, band), size, pixel_bytes, out)) {
+      throw std::invalid_argument("is damaged: a row has an unknown filter");
+    }
+    if (rows > band) scanlines += band * (1 + size), out += band * size;
+  }
+}
+
 }  // namespace
 
-RowReader::RowReader(const std::uint8_t* scanlines, const Layout& layout)
+RowReader::RowReader(const std::uint8_t* scanlines, const Layout& layout, std::ptrdiff_t band)
     : layout_(layout),
       scanlines_(scanlines),
       rows_left_(layout.height),
-      block_rows_(std::clamp<std::ptrdiff_t>(block_pixels / layout.width, 1, layout.height)),
+      block_rows_(
+          std::min(std::max(block_pixels / layout.width / band * band, band), layout.height)),
       rows_((1 + block_rows_) * layout.filtered_row_bytes() + margin),
       samples_(layout.bits == 8 ? 0 : block_rows_ * layout.sample_row_bytes()) {
   keep_freed_memory();
@@ -73,9 +90,7 @@ std::span<const std::uint8_t> RowReader::next() {
   std::uint8_t* const first = rows_.data() + size;
   std::memcpy(rows_.data(), rows_.data() + block_rows_ * size, size);
   const int pixel_bytes = std::max(1, layout_.channels * layout_.bits / 8);
-  if (!simd::kernels<simd::UnfilterKernels>().unfilter(scanline, rows, size, pixel_bytes, first)) {
-    throw std::invalid_argument("is damaged: a row has an unknown filter");
-  }
+  unfilter(scanline, rows, size, pixel_bytes, first);
   if (layout_.bits == 8) return {first, std::size_t(rows * size)};
   const std::ptrdiff_t pitch = layout_.sample_row_bytes();
   for (std::ptrdiff_t y = 0; y < rows; ++y) {
@@ -86,7 +101,7 @@ std::span<const std::uint8_t> RowReader::next() {
 }
 
 void read_scanlines(const std::uint8_t* scanlines, const Layout& layout, std::uint8_t* samples) {
-  RowReader reader(scanlines, layout);
+  RowReader reader(scanlines, layout, layout.channels == 1 ? simd::wavefront_rows : 1);
   for (auto rows = reader.next(); !rows.empty(); rows = reader.next()) {
     samples = std::copy(rows.begin(), rows.end(), samples);
   }

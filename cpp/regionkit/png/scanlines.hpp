@@ -21,7 +21,8 @@ struct Layout {
 // is a filter byte and filtered_row_bytes(). A sample comes out as a byte, or as a native uint16.
 class RowReader {
  public:
-  RowReader(const std::uint8_t* scanlines, const Layout& layout);
+  // Each time but the last, it gives a multiple of `band` rows.
+  RowReader(const std::uint8_t* scanlines, const Layout& layout, std::ptrdiff_t band = 1);
 
   // The samples of the next rows, until the next call; none after the last. Two images of one
   // height and width give the same rows each time.

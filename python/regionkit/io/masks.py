@@ -1,5 +1,6 @@
 """Reading masks with their stored values untouched."""
 
+import os
 from tokenize import TokenError
 
 import numpy as np
@@ -21,6 +22,8 @@ MASK_SUFFIXES = (".png", ".tif", ".tiff", ".bmp", ".gif", ".npy", *VOLUME_SUFFIX
 def read_mask(path: PathLike) -> Mask:
     """Read an image, a volume or a `.npy`, by its content and whatever its extension says."""
     with blaming(path):
+        if plain := png.read_plain_pngs([os.fspath(path)]):  # as nearly all masks are
+            return png.plain_mask(*plain)
         with open(path, "rb", buffering=0) as file:
             start = file.read(len(png.SIGNATURE))
             if start == png.SIGNATURE:

@@ -1,6 +1,7 @@
 """PNG masks: libdeflate inflates and checks them, and a mask-aware kernel rebuilds the rows."""
 
 import zlib
+from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 import deflate
@@ -10,7 +11,7 @@ from regionkit import _core
 from regionkit._base.arrays import Array
 from regionkit._base.errors import InputError
 from regionkit.io.exif import exif_orientation
-from regionkit.io.limits import check_pixels
+from regionkit.io.limits import MAX_PIXELS, check_pixels
 from regionkit.io.mask_type import Mask
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -79,6 +80,19 @@ def decode_png(data: bytes) -> Mask:
     else:
         pixels = _read_rows(png.scanlines(), png.layout)
     return png.mask(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
+
+
+def read_plain_pngs(paths: Sequence[str]) -> list[_core.png.PlainPng]:
+    """Read files of one size and one channel, with little Python. If any is not so, return none."""
+    try:
+        return _core.png.read_plain(paths, MAX_PIXELS, deflate.crc32, deflate.zlib_decompress)
+    except deflate.DeflateError:
+        return []
+
+
+def plain_mask(file: _core.png.PlainPng) -> Mask:
+    """Decode a file from `read_plain_pngs`."""
+    return Png._make(file.chunks()).mask(file.pixels())
 
 
 def _scanline_bytes(layout: _Layout) -> int:

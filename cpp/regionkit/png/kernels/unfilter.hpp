@@ -7,6 +7,10 @@
 
 #include "regionkit/simd/dispatch.hpp"
 
+namespace regionkit::png {
+enum Filter { none, sub, up, average, paeth };
+}
+
 namespace regionkit::simd {
 
 // The kernel may read this many bytes past the scanlines, and read and write as many past `out`.

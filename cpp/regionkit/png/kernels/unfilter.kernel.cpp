@@ -13,7 +13,8 @@ namespace {
 using Byte = std::uint8_t;
 using Bytes = xsimd::batch<Byte>;
 using Index = std::ptrdiff_t;
-enum Filter { none, sub, up, average, paeth };
+using enum png::Filter;
+using png::Filter;
 
 // `size` bytes each of residuals, of the finished row above, and of output.
 struct FilteredRow {
@@ -100,6 +101,15 @@ void unfilter_guessing(FilteredRow row) {
   }
 }
 
+// Each byte plus all those before it.
+template <std::size_t distance = 1>
+Bytes running_sums(Bytes bytes) {
+  if constexpr (distance < Bytes::size) {
+    return running_sums<2 * distance>(bytes + xsimd::slide_left<distance>(bytes));
+  }
+  return bytes;
+}
+
 // With one byte a pixel there is a quicker way for Sub and Paeth. Both repeat the left pixel until
 // a residual is not zero or, for Paeth, the row above changes. So only those places are visited.
 template <Filter filter>
@@ -117,6 +127,13 @@ void unfilter_runs(FilteredRow row) {
       Bytes change = load(row.residuals + x);
       if (filter == paeth) change |= load(row.above + x) ^ load(row.above + x - 1);
       changes |= (change != Bytes(0)).mask() << i;
+    }
+    if (filter == sub && changes) {  // as quick for many changes as for one
+      for (Index x = first; x < first + word; x += Bytes::size) {
+        (running_sums(load(row.residuals + x)) + left).store_unaligned(row.out + x);
+        left = row.out[x + Bytes::size - 1];
+      }
+      continue;
     }
     if (row.size - first < word) changes &= (1ull << (row.size - first)) - 1;
     fill(first, left);
