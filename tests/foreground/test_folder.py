@@ -225,3 +225,14 @@ def test_mse_equals_birefnets(real_data):
     found = dict(zip(result.names, result.per_image["mse"], strict=True))
     for name, scores in json.loads((root / "more_scores.json").read_text()).items():
         assert found[name] == pytest.approx(scores["birefnet_mse"], abs=1e-12)
+
+
+@pytest.mark.parametrize("truth", ["data/Kvasir", "data/Kvasir/masks"])
+@pytest.mark.parametrize("pred", ["res", "res/ours", "res/ours/Kvasir"])
+def test_a_method_s_other_datasets_are_not_taken_for_methods(root, pred, truth):
+    shutil.copytree(root / "truth", root / "data/Kvasir/masks")
+    for source, dataset in ("sharp", "Kvasir"), ("blurry", "ETIS"):  # whose files share names
+        shutil.copytree(root / source, root / "res/ours" / dataset)
+    (result,) = rk.evaluate_foreground(root / pred, root / truth)
+    assert (result.method, result.dataset) == ("ours", "Kvasir")
+    assert result.scores == rk.evaluate_foreground(root / "sharp", root / "truth")[0].scores

@@ -74,3 +74,11 @@ def test_what_cannot_be_compared(evaluate):
         evaluate("good", intervals=True)
     with pytest.raises(ValueError, match="intervals must be one of"):
         evaluate("good", "poor", intervals="hce")
+
+
+def test_one_video_gives_no_interval(samples):
+    methods = [samples / "foreground/sharp", samples / "foreground/blurry"]
+    truth = samples / "foreground/truth"
+    found = rk.evaluate_foreground(methods, truth, average="videos", intervals="mae")
+    assert np.isnan([found[0].leads["mae"].low, found[0].leads["mae"].high]).all()
+    assert found.tables()[-1].rows[0][-1] == "no"

@@ -101,9 +101,27 @@ def test_white_is_void_in_a_video_with_ids(score, mode):
 def test_objects_that_come_late_or_have_no_truth(score):
     preds, truths = [ONE, ONE, TWO + 5 * ONE[::-1], ONE], [ONE, ONE, TWO, TWO]
     result = score(preds, truths)
-    assert (result.objects[1].j.tolist(), result.extra_objects) == ([1, 1, 1, 0], 1)
-    assert "objects that appear late, scored from the start: 1" in str(result)
-    assert score(preds, truths, from_appearance=True).objects[1].j.tolist() == [1, 0]
+    assert (result.objects[1].j.tolist(), result.extra_objects) == ([1, 0], 1)
+    assert "objects that appear late, scored from then on: 1" in str(result)
+
+
+def test_a_late_object_gains_nothing_from_the_frames_before_it(score):
+    truths = [ONE] * 9 + [TWO]
+    assert score([ONE] * 10, truths).jf_mean == 0.5
+    assert score([ONE] * 8 + [TWO] * 2, truths).objects[1].j.tolist() == [0, 1]
+
+
+def test_an_object_of_the_first_frame_may_wait_too(score):
+    frames = [TWO, ONE, TWO]
+    assert len(score(frames, frames, trim=(1, 0)).objects[1].j) == 2
+    assert len(score(frames, frames, trim=(1, 0), from_appearance=True).objects[1].j) == 1
+
+
+@pytest.mark.parametrize(("pred", "truth"), [(255 * ONE, TWO), (2 * ONE, ONE)])
+def test_values_are_no_way_out_when_no_value_is_shared(score, pred, truth):
+    with pytest.raises(FileError, match="--objects merged") as refusal:
+        score([pred], [truth])
+    assert "--objects values" not in str(refusal.value)
 
 
 @pytest.mark.parametrize(
@@ -164,6 +182,11 @@ def test_davis_as_it_is_downloaded(davis, truth):
     assert (result.method, result.dataset, result.videos, result.frames) == ("ours", "DAVIS", 2, 6)
     with pytest.raises(FileError, match="no folder of masks for horse"):
         rk.evaluate_video(davis / "ours", davis / truth, videos=["bear", "horse"])
+
+
+def test_a_method_that_copies_the_layout_keeps_its_name(davis):
+    shutil.copytree(davis / "ours", inner := davis / "sam/Annotations/480p")
+    assert rk.evaluate_video(inner, davis / "DAVIS", videos="bear").method == "sam"
 
 
 def test_workers_and_processes_give_the_same_bits(davis):

@@ -71,6 +71,10 @@ def test_a_flat_dataset_has_one_average(samples):
     [
         ("res", "SUN-SEG", "Easy/Unseen"),
         ("res/ours", "SUN-SEG", "Easy/Unseen"),
+        ("res", "SUN-SEG/Easy", "Unseen"),
+        ("res/ours", "SUN-SEG/Easy", "Unseen"),
+        ("res", "SUN-SEG/Easy/Unseen/GT", "Unseen"),
+        ("res/ours", "SUN-SEG/Easy/Unseen", "Unseen"),
         ("res/ours/Easy", "SUN-SEG/Easy", "Unseen"),
         ("res/ours/Easy/Unseen", "SUN-SEG/Easy/Unseen", "Unseen"),
         ("res/ours/Easy/Unseen", "SUN-SEG/Easy/Unseen/GT", "Unseen"),
@@ -79,12 +83,22 @@ def test_a_flat_dataset_has_one_average(samples):
 def test_sun_seg(tmp_path, pred, truth, dataset):
     inside = "SUN-SEG/Easy/Unseen"
     write(tmp_path, inside + "/GT/{}", "res/ours/Easy/Unseen/{}", inside + "/Frame/{}")
+    write(tmp_path, "other/{}", "res/ours/Hard/Unseen/{}")
     (result,) = rk.evaluate_foreground(tmp_path / pred, tmp_path / truth, benchmark="sun-seg")
+    assert result.method == "ours"
     assert (result.dataset, result.trim, both(result.scores)) == (
         dataset,
         (1, 1),
         expected(1, 1)[0],
     )
+
+
+def test_a_folder_above_datasets_chooses_them_all(tmp_path):
+    for name in "Easy/Seen", "Easy/Unseen", "Hard/Seen":
+        write(tmp_path, f"SUN-SEG/{name}/GT/{{}}", f"ours/{name}/{{}}")
+    folders = tmp_path / "ours", tmp_path / "SUN-SEG"
+    found = rk.evaluate_foreground(*folders, benchmark="sun-seg", datasets="Easy")
+    assert found.datasets == ["Easy/Seen", "Easy/Unseen"]
 
 
 @pytest.mark.parametrize("pred_form", ["{}/Pred", "{}/GT", "{}"])

@@ -53,7 +53,8 @@ def video(
         ids as one object, and takes a soft map's pixels above mid-grey. With values, every value
         but 0 is an object.
     from_appearance
-        Leave out an object's frames before it is in either mask, as vos-benchmark does.
+        Start every object at the first scored frame where it is in either mask, as vos-benchmark
+        does. By default, only objects that the truth's first frame lacks start so.
     out
         Files to write: a .csv by object, a .md or .tex of the means, or a .json of everything.
     digits

@@ -12,7 +12,8 @@ from regionkit.foreground.columns import score_names
 from regionkit.foreground.comparison import ForegroundComparison
 from regionkit.foreground.folder.cell import Cell, compared
 from regionkit.foreground.folder.job import ScoreFiles
-from regionkit.foreground.folder.layout import Predictions, find_datasets
+from regionkit.foreground.folder.layout import find_datasets
+from regionkit.foreground.folder.methods import Predictions
 from regionkit.foreground.folder.videos import Benchmark, video_rules
 from regionkit.foreground.measures.measure import Divisor
 from regionkit.foreground.scorer import Scorer

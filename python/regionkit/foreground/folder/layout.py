@@ -1,15 +1,14 @@
-"""Finding the methods and datasets in a tree of folders."""
+"""Finding the datasets in a tree of folders, and pairing their files with each method's."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from regionkit._base.checks import listing, one_of
-from regionkit._base.errors import InputError
-from regionkit._run.methods import distinct_names
 from regionkit._run.pairing import Pairing
 from regionkit._run.patterns import Patterns, namers
+from regionkit.foreground.folder.methods import Predictions, find_methods
 from regionkit.foreground.folder.truth_folders import (
     dataset_name,
     find_truths,
@@ -22,9 +21,6 @@ from regionkit.foreground.folder.video_parts import pred_side, side, true_parts
 from regionkit.foreground.folder.videos import Trim, VideoRules, chosen_frames
 from regionkit.io.files import FileError, PathLike
 from regionkit.io.grey_maps import MAP_SUFFIXES
-
-# One folder, several, or folders by their method's name.
-Predictions: TypeAlias = PathLike | Iterable[PathLike] | Mapping[str, PathLike]
 
 
 class PairedDataset(NamedTuple):
@@ -57,11 +53,10 @@ def find_datasets(
     if truth_folder and not any(_has_folder(root, truth_folder) for root in truths.values()):
         raise FileError(f"{truth}: no dataset in it has a folder {truth_folder}")
     contents = tree or [os.path.basename(given), *subfolders(truth)]
-    methods = _find_methods(pred, truth, truths, contents, bool(tree))
+    methods = find_methods(pred, truth, contents, bool(tree))
     select = partial(chosen_frames, trim=rules.trim if rules else Trim())
     if only is not None:
-        names = [only] if isinstance(only, str) else only
-        truths = {one_of(name, "each of datasets", truths): truths[name] for name in names}
+        truths = _chosen(truths, only)
 
     datasets = []
     for name, root in truths.items():
@@ -90,33 +85,10 @@ def _has_folder(root: str, name: str) -> bool:
     return name in map(os.path.basename, [root, *inner_truths(root, name).values()])
 
 
-def _find_methods(
-    pred: Predictions,
-    truth: PathLike,
-    datasets: Iterable[str],
-    contents: Iterable[str],
-    is_tree: bool,
-) -> dict[str, str]:
-    """Find each method's folder. One that holds a folder named in `contents` is a method's own."""
-    if isinstance(pred, Mapping):
-        found = [(str(name), os.fspath(home)) for name, home in pred.items()]
-    else:
-        homes: list[str] = []
-        for root in [pred] if isinstance(pred, str | os.PathLike) else pred:
-            inner = subfolders(root, beside_maps=is_tree).values()
-            beside_truth = [path for path in inner if not os.path.samefile(path, truth)]
-            holds_truth = len(beside_truth) < len(inner)
-            is_method = not holds_truth and any(folder_named(root, name) for name in contents)
-            homes += [os.fspath(root)] if is_method or not inner else beside_truth
-        found = list(zip(_method_names(homes, datasets) if homes else (), homes, strict=True))
-    if not found:
-        raise InputError("pred holds no folder of predictions")
-    return dict(found)
-
-
-def _method_names(folders: list[str], datasets: Iterable[str]) -> list[str]:
-    """Name each method by as few of the last parts of its path as tell all of them apart."""
-    above, names = zip(*(os.path.split(os.path.abspath(folder)) for folder in folders), strict=True)
-    # In <method>/<dataset>, the method's name is the one above.
-    is_dataset = len(set(names)) == 1 and names[0].casefold() in map(str.casefold, datasets)
-    return distinct_names(above if is_dataset else folders)
+def _chosen(truths: dict[str, str], only: Iterable[str] | str) -> dict[str, str]:
+    """A folder above datasets, such as `Easy` in `Easy/Unseen`, stands for them all."""
+    chosen: dict[str, str] = {}
+    for wanted in [only] if isinstance(only, str) else only:
+        below = [name for name in truths if name.startswith(f"{wanted}/")]
+        chosen |= {n: truths[n] for n in below or [one_of(wanted, "each of datasets", truths)]}
+    return chosen

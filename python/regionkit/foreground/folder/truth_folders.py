@@ -23,8 +23,13 @@ _ANONYMOUS = re.compile(
 
 def dataset_name(truth: PathLike) -> str:
     """Name a dataset after its folder: `SOD`, for both `SOD` and `SOD/gt`."""
+    return dataset_folder(truth).name
+
+
+def dataset_folder(truth: PathLike) -> Path:
+    """Return the folder that a dataset is named after."""
     path = Path(os.path.abspath(truth))
-    return (_ANONYMOUS.fullmatch(path.name) and path.parent.name) or path.name
+    return path.parent if _ANONYMOUS.fullmatch(path.name) and path.parent.name else path
 
 
 def inner_truths(root: str, named: str | None) -> dict[str, str]:

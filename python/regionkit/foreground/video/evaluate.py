@@ -1,11 +1,9 @@
 """Scoring a folder of videos' masks."""
 
 import math
-import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from itertools import islice
-from pathlib import Path
 from typing import get_args
 
 from regionkit._base.checks import one_of
@@ -13,7 +11,7 @@ from regionkit._run.patterns import Patterns
 from regionkit._run.runner import Progress, run
 from regionkit.foreground.folder.videos import Trim
 from regionkit.foreground.video.job import ScoreFrame
-from regionkit.foreground.video.layout import find_videos
+from regionkit.foreground.video.layout import find_videos, outside
 from regionkit.foreground.video.masks import Objects
 from regionkit.foreground.video.objects import Video
 from regionkit.foreground.video.result import LABELS, VideoResult
@@ -49,7 +47,8 @@ def evaluate_video(
         all ids as one object, and takes a soft map's pixels above mid-grey. With "values", every
         value but 0 is an object.
     from_appearance
-        Leave out an object's frames before it is in either mask, as vos-benchmark does.
+        Start every object at the first scored frame where it is in either mask, as vos-benchmark
+        does. By default, only objects that the truth's first frame lacks start so.
     pred_pattern, truth_pattern
         How that side's files are named, such as "{name}_mask.png".
     workers
@@ -90,7 +89,7 @@ def evaluate_video(
     return VideoResult(
         **means,
         objects=scored,
-        method=Path(os.path.abspath(pred_folder)).name,
+        method=outside(pred_folder).name,
         dataset=found.dataset,
         videos=len(found.frames),
         frames=sum(frame.pred is not None for frame in frames),

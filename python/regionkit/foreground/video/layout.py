@@ -57,8 +57,7 @@ def find_videos(
         select=select,
         advice="To score only some of the videos, give --videos (videos)",
     )
-    named = Path(os.path.abspath(truth))
-    dataset = dataset_name(named.parent if named.name == _INNER_FOLDERS[-1] else named)
+    dataset = dataset_name(outside(truth))
     paths, frames = (paths for _, paths in pairing), {}
     for name, video in places.items():
         # The frames that are left out at the start still show which objects there are.
@@ -66,6 +65,14 @@ def find_videos(
         kept = islice(paths, len(video) - sum(trim))
         frames[name or dataset] = start + [Frame(truth_path, path) for truth_path, path in kept]
     return PairedVideos(dataset, frames, pairing.unpaired[0])
+
+
+def outside(folder: PathLike) -> Path:
+    """Return the folder that has a name of its own: `DAVIS`, for `DAVIS/Annotations/480p`."""
+    path = Path(os.path.abspath(folder))
+    for name in reversed(_INNER_FOLDERS):
+        path = path.parent if path.name == name else path
+    return path
 
 
 def _inside(root: PathLike) -> str:

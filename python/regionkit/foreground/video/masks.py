@@ -19,6 +19,7 @@ Objects: TypeAlias = Literal["auto", "merged", "values"]
 WHITE = 255
 # Ids count from 1, so a grey file with a value from here to 254 probably holds shades.
 FIRST_SHADE = 64
+MERGE = "Give the objects the same ids, or give --objects merged to score them as one (objects)"
 SETTLE = (
     "Give --objects merged to score one object, or --objects values if every value but 0 is an "
     "object of its own (objects)"

@@ -8,7 +8,7 @@ import numpy as np
 from regionkit._base.arrays import Array
 from regionkit._base.checks import listing
 from regionkit.foreground.video.job import Frame, ScoredFrame, ScoreFrame
-from regionkit.foreground.video.masks import SETTLE, Kind
+from regionkit.foreground.video.masks import MERGE, SETTLE, Kind
 from regionkit.foreground.video.result import ObjectScores
 from regionkit.io.files import FileError
 
@@ -39,16 +39,20 @@ class Video:
             self._refuse_unlike_ids(kinds)
 
     def objects(self, from_appearance: bool) -> list[ObjectScores]:
-        """Score each object of the truth. Where both masks lack it, it scores 1."""
+        """Score each object of the truth. Where both masks lack it, it scores 1.
+
+        So one that comes late is scored only from then on, or it would gain from being absent.
+        """
         counted = [one for f, one in zip(self._frames, self._scored, strict=True) if f.pred]
         found = []
         for id_ in self.true_ids:
-            if from_appearance and not any(id_ in one.truth.ids for one in counted):
+            is_late = id_ not in self._scored[0].truth.ids
+            waits = is_late or from_appearance
+            if waits and not any(id_ in one.truth.ids for one in counted):
                 continue
             seen = (at for at, one in enumerate(counted) if id_ in one.scores)
-            start = next(seen) if from_appearance else 0
+            start = next(seen) if waits else 0
             j, f = np.array([one.scores.get(id_, (1.0, 1.0)) for one in counted[start:]]).T
-            is_late = id_ not in self._scored[0].truth.ids
             found.append(ObjectScores(self.name, id_, *_summary(j), *_summary(f), is_late, j, f))
         return found
 
@@ -67,9 +71,10 @@ class Video:
                 "one white object" if kind == Kind.BINARY else f"the ids {listing(ids, 5)}"
                 for kind, ids in zip(kinds, (self.true_ids, self.pred_ids), strict=True)
             )
+            shares_ids = not is_mixed and self.extra_ids != self.pred_ids
             raise FileError(
                 f"{self._frames[-1].pred}: its video has {pred_ids}, but its truth has {true_ids}. "
-                f"{SETTLE}"
+                f"{SETTLE if shares_ids else MERGE}"
             )
 
 

@@ -114,12 +114,11 @@ class VideoResult(Result):
         ]
 
     def _note(self) -> str:
-        late = "from then on" if self.protocol["from_appearance"] else "from the start"
         counts = {
             "Videos": self.videos,
             "objects": len(self.objects),
             "frames": self.frames,
-            f"objects that appear late, scored {late}": sum(o.is_late for o in self.objects),
+            "objects that appear late, scored from then on": sum(o.is_late for o in self.objects),
             "videos without an object": self.empty_videos,
             "predicted objects without a truth": self.extra_objects,
             "predicted frames without a truth": self.unpaired,
