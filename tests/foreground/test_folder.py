@@ -236,3 +236,14 @@ def test_a_method_s_other_datasets_are_not_taken_for_methods(root, pred, truth):
     (result,) = rk.evaluate_foreground(root / pred, root / truth)
     assert (result.method, result.dataset) == ("ours", "Kvasir")
     assert result.scores == rk.evaluate_foreground(root / "sharp", root / "truth")[0].scores
+
+
+def test_a_pattern_may_name_the_folder_that_would_be_found_anyway(root):
+    patterns = {"pred_pattern": "sharp/{name}.png", "truth_pattern": "truth/{name}.png"}
+    expected = rk.evaluate_foreground(root / "sharp", root / "truth")[0].scores
+    assert [one.scores for one in rk.evaluate_foreground(root, root, **patterns)] == [expected]
+    for dataset in "A", "B":
+        shutil.copytree(root / "truth", root / "data" / dataset / "truth")
+        shutil.copytree(root / "sharp", root / "ours" / dataset / "sharp")
+    both = rk.evaluate_foreground(root / "ours", root / "data", **patterns)
+    assert [one.scores for one in both] == [expected, expected]

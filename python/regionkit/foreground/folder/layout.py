@@ -47,12 +47,20 @@ def find_datasets(
     """
     pred_namers = namers(pred_pattern, "pred_pattern", MAP_SUFFIXES)
     truth_namers = namers(truth_pattern, "truth_pattern", MAP_SUFFIXES)
-    given, truth = os.path.abspath(truth), find_truths(os.fspath(truth), truth_folder)
-    tree = (video_datasets if rules else inner_truths)(truth, truth_folder)
+    given, truth = os.path.abspath(truth), os.fspath(truth)
+    tree: dict[str, str] = {}
+    # A pattern such as `GT/{name}.png` says where the truths are, so it needs the folder above.
+    named = _first_folders(truth_pattern)
+    if named.isdisjoint(subfolders(truth, beside_maps=True) if named else ()):
+        truth = find_truths(truth, truth_folder)
+        inner = (video_datasets if rules else inner_truths)(truth, truth_folder)
+        for name, path in inner.items():
+            tree[name] = os.path.dirname(path) if os.path.basename(path) in named else path
     truths = tree or {dataset_name(given): truth}
     if truth_folder and not any(_has_folder(root, truth_folder) for root in truths.values()):
         raise FileError(f"{truth}: no dataset in it has a folder {truth_folder}")
-    contents = tree or [os.path.basename(given), *subfolders(truth)]
+    contents = {*(tree or [os.path.basename(given), *subfolders(truth)])}
+    contents |= _first_folders(pred_pattern)
     methods = find_methods(pred, truth, contents, bool(tree))
     select = partial(chosen_frames, trim=rules.trim if rules else Trim())
     if only is not None:
@@ -79,6 +87,11 @@ def find_datasets(
     if unused := [name for name in methods if not any(name in d.methods for d in datasets)]:
         raise FileError(f"no predictions of {listing(unused)} for any dataset: {listing(truths)}")
     return datasets
+
+
+def _first_folders(patterns: Patterns) -> set[str]:
+    listed = [patterns] if isinstance(patterns, str) else patterns or ()
+    return {pattern.partition("/")[0] for pattern in listed if "/" in pattern}
 
 
 def _has_folder(root: str, name: str) -> bool:
