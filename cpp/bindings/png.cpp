@@ -43,6 +43,7 @@ struct PlainPng {
   py::bytearray scanlines;
 
   const std::uint8_t* rows() const {
+    require(scanlines.size() > 0, "the pixels have been taken");
     return reinterpret_cast<const std::uint8_t*>(PyByteArray_AsString(scanlines.ptr()));
   }
   semantic::Scanlines view() const { return {rows(), chunks.layout}; }
@@ -92,13 +93,16 @@ Array<std::int64_t> count_pairs(const PlainPng& pred, const PlainPng& truth) {
   return to_array<std::int64_t>(std::move(found), {count, 3});
 }
 
-// The (H, W) stored values.
-py::array pixels(const PlainPng& png) {
+// The (H, W) stored values. They overwrite the scanlines if they fit, so the file is used up.
+py::array take_pixels(PlainPng& png) {
   const png::Layout& layout = png.chunks.layout;
-  py::array samples(
-      layout.bits == 16 ? py::dtype::of<std::uint16_t>() : py::dtype::of<std::uint8_t>(),
-      std::vector<py::ssize_t>{layout.height, layout.width});
   const std::uint8_t* rows = png.rows();
+  const py::bytearray scanlines = std::exchange(png.scanlines, {});
+  const py::dtype type =
+      layout.bits == 16 ? py::dtype::of<std::uint16_t>() : py::dtype::of<std::uint8_t>();
+  const std::vector<py::ssize_t> shape{layout.height, layout.width};
+  py::array samples =
+      layout.bits < 8 ? py::array(type, shape) : py::array(type, shape, rows, scanlines);
   auto* out = static_cast<std::uint8_t*>(samples.mutable_data());
   without_gil([&] { png::read_scanlines(rows, layout, out); });
   return samples;
@@ -115,7 +119,7 @@ void bind_png(py::module_ module) {
       .def_property_readonly("has_palette",
                              [](const PlainPng& png) { return png.chunks.has_palette; })
       .def("chunks", [](const PlainPng& png) { return as_tuple(png.chunks); })
-      .def("pixels", &pixels)
+      .def("take_pixels", &take_pixels)
       .def("count_pairs", &count_pairs);
   module.def("read_plain", &read_plain);
 }

@@ -91,8 +91,8 @@ def read_plain_pngs(paths: Sequence[str]) -> list[_core.png.PlainPng]:
 
 
 def plain_mask(file: _core.png.PlainPng) -> Mask:
-    """Decode a file from `read_plain_pngs`."""
-    return Png._make(file.chunks()).mask(file.pixels())
+    """Decode a file from `read_plain_pngs`, which uses it up."""
+    return Png._make(file.chunks()).mask(file.take_pixels())
 
 
 def _scanline_bytes(layout: _Layout) -> int:
