@@ -60,7 +60,7 @@ else:
         read_proposals="regionkit.proposals.formats",
     )
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "BoxAgreement",

@@ -1,5 +1,6 @@
 #include "regionkit/simd/pack.hpp"
 
+#include <bit>
 #include <cstring>
 
 #include "regionkit/simd/vectors.hpp"
@@ -79,7 +80,7 @@ void pack(Plane plane, std::size_t item_bytes, void* out, std::ptrdiff_t out_str
   constexpr decltype(&pack_items<char>) by_width[] = {
       pack_items<std::uint8_t>, pack_items<std::uint16_t>, pack_items<std::uint32_t>,
       pack_items<std::uint64_t>};
-  by_width[__builtin_ctzll(item_bytes)](plane, static_cast<std::byte*>(out), out_stride);
+  by_width[std::countr_zero(item_bytes)](plane, static_cast<std::byte*>(out), out_stride);
 }
 
 }  // namespace

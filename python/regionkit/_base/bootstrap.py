@@ -1,5 +1,6 @@
 """Confidence intervals from resampling the images."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -23,7 +24,7 @@ class Interval(Result):
     estimate : float
         The score, or the difference, on the images as they are.
     low, high : float
-        The interval's ends.
+        The interval's ends. With one image they are NaN.
     confidence : float
         The share of the resampled scores that lie between them.
     resamples, seed : int
@@ -64,4 +65,6 @@ def bootstrap(
     if not scores.size:
         raise InputError("the truth is all void or empty, so there is no score to resample")
     low, high = np.quantile(scores, [(1 - confidence) / 2, (1 + confidence) / 2]).tolist()
+    if count < 2:  # every draw is then the same, which proves nothing
+        low = high = math.nan
     return Interval(estimate, low, high, confidence, resamples, seed)

@@ -1,5 +1,6 @@
 #include "regionkit/consensus/kernels/neighbours.hpp"
 
+#include <bit>
 #include "regionkit/simd/vectors.hpp"
 
 namespace regionkit::simd {
@@ -30,7 +31,7 @@ Doubles load(const double* values) { return Doubles::load_unaligned(values); }
     for (; at < first + 64 && boxes.x1[at] <= reach; at += Doubles::size) {
       hits |= overlapping(at).mask() << (at - first);
     }
-    for (; hits; hits &= hits - 1) found[count++] = boxes.id[first + __builtin_ctzll(hits)];
+    for (; hits; hits &= hits - 1) found[count++] = boxes.id[first + std::countr_zero(hits)];
   }
   return count;
 }

@@ -1,6 +1,8 @@
 #include "regionkit/foreground/kernels/binary_maps.hpp"
 
+#include <bit>
 #include <cstring>
+#include <limits>
 
 #include "regionkit/simd/vectors.hpp"
 
@@ -36,15 +38,15 @@ double pack_nonzero(const T* pixels, std::size_t size, std::uint64_t* words) {
   in_any.store_unaligned(lanes);
   for (const T lane : lanes) value = lane > value ? lane : value;
   const bool alike = xsimd::all((in_any == zero) | ((in_any == in_all) & (in_any == Batch(value))));
-  return alike ? static_cast<double>(value) : __builtin_nan("");
+  return alike ? static_cast<double>(value) : std::numeric_limits<double>::quiet_NaN();
 }
 
 Overlap count_overlap(const std::uint64_t* pred, const std::uint64_t* truth, std::size_t words) {
   Overlap overlap{};
   for (std::size_t i = 0; i < words; ++i) {
-    overlap.pred += __builtin_popcountll(pred[i]);
-    overlap.truth += __builtin_popcountll(truth[i]);
-    overlap.both += __builtin_popcountll(pred[i] & truth[i]);
+    overlap.pred += std::popcount(pred[i]);
+    overlap.truth += std::popcount(truth[i]);
+    overlap.both += std::popcount(pred[i] & truth[i]);
   }
   return overlap;
 }

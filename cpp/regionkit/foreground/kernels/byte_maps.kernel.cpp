@@ -84,7 +84,7 @@ struct Queue {
     const Bytes starts = chosen_bytes(places, run_ends << 1 | 1);
     Bytes(chosen_bytes(Bytes::load_unaligned(pixels), run_ends)).store_unaligned(values + size);
     (ends - starts).store_unaligned(lengths + size);
-    return size + __builtin_popcountll(run_ends);
+    return size + std::popcount(run_ends);
   }
 
   void count(std::size_t size, Tables& tables) const {
@@ -111,7 +111,7 @@ struct Queue {
                   Tables& tables) {
     const bool is_flat = (run_ends & (run_ends - 1)) == 0;
     const std::size_t turn = reinterpret_cast<std::uintptr_t>(pixels) / word_bits % 4;
-    tables[turn][*pixels] += (__builtin_ctzll(run_ends) + 1) * is_flat;
+    tables[turn][*pixels] += (std::countr_zero(run_ends) + 1) * is_flat;
     blocks[size] = {pixels, run_ends};
     return size + !is_flat;
   }
@@ -123,15 +123,15 @@ struct Queue {
 
   static void count_block(const std::uint8_t* pixels, std::uint64_t run_ends, Tables& tables) {
     constexpr int max_runs = 32;
-    if (__builtin_popcountll(run_ends) <= max_runs) {
+    if (std::popcount(run_ends) <= max_runs) {
       for (int previous = -1; run_ends; run_ends &= run_ends - 1) {
-        const int last = __builtin_ctzll(run_ends);
+        const int last = std::countr_zero(run_ends);
         tables[0][pixels[last]] += last - previous;
         previous = last;
       }
       return;
     }
-    const std::size_t count = word_bits - __builtin_clzll(run_ends);
+    const std::size_t count = word_bits - std::countl_zero(run_ends);
     std::size_t i = 0;
     for (; i + 4 <= count; i += 4) {
       for (std::size_t turn = 0; turn < 4; ++turn) ++tables[turn][pixels[i + turn]];

@@ -1,5 +1,6 @@
 #include "regionkit/foreground/kernels/wide_maps.hpp"
 
+#include <limits>
 #include "regionkit/simd/vectors.hpp"
 
 namespace regionkit::simd {
@@ -25,7 +26,8 @@ Range range(const T* pixels, std::size_t size) {
     high = pixels[at] > high ? pixels[at] : high;
     has_nan |= pixels[at] != pixels[at];
   }
-  if (has_nan) return {__builtin_nan(""), __builtin_nan("")};
+  if (has_nan)
+    return {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()};
   return {static_cast<double>(low), static_cast<double>(high)};
 }
 

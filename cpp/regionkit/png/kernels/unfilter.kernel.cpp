@@ -3,6 +3,7 @@
 // is stored whole, and kept up to the first byte that may contradict it.
 #include "regionkit/png/kernels/unfilter.hpp"
 
+#include <bit>
 #include <cstring>
 
 #include "regionkit/simd/vectors.hpp"
@@ -60,7 +61,7 @@ Index follow(FilteredRow row, Index x, auto guess, auto doubt) {
   for (; x < row.size; x += Bytes::size / step * step) {
     guess(x).store_unaligned(row.out + x);
     const std::uint64_t stops = ((load(row.residuals + x) | doubt(x)) != Bytes(0)).mask();
-    if (stops) return x + __builtin_ctzll(stops) / step * step;
+    if (stops) return x + std::countr_zero(stops) / step * step;
   }
   return x;
 }
@@ -138,7 +139,7 @@ void unfilter_runs(FilteredRow row) {
     if (row.size - first < word) changes &= (1ull << (row.size - first)) - 1;
     fill(first, left);
     for (; changes; changes &= changes - 1) {
-      const Index x = first + __builtin_ctzll(changes);
+      const Index x = first + std::countr_zero(changes);
       left = row.residuals[x] + predict<filter>(left, row.above[x], row.above[x - 1]);
       fill(x, left);
     }

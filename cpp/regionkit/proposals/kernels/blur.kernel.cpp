@@ -1,5 +1,6 @@
 #include "regionkit/proposals/kernels/blur.hpp"
 
+#include <cmath>
 #include "regionkit/simd/vectors.hpp"
 
 namespace regionkit::simd {
@@ -49,7 +50,7 @@ void distances_over(const double* a, const double* b, ptrdiff_t stride, float* o
       const double difference = a[c * stride + x] - b[c * stride + x];
       sum += difference * difference;
     }
-    out[x] = __builtin_sqrtf(static_cast<float>(sum));
+    out[x] = std::sqrt(static_cast<float>(sum));
   }
 }
 
@@ -68,7 +69,7 @@ void distances(const double* a, const double* b, ptrdiff_t channels, ptrdiff_t s
       }
     }
     for (ptrdiff_t x = 0; x < count; ++x) {
-      out[start + x] = __builtin_sqrtf(static_cast<float>(sums[x]));
+      out[start + x] = std::sqrt(static_cast<float>(sums[x]));
     }
   }
 }

@@ -1,5 +1,6 @@
 #include "regionkit/semantic/kernels/argmax.hpp"
 
+#include <limits>
 #include <type_traits>
 
 #include "regionkit/simd/vectors.hpp"
@@ -39,7 +40,7 @@ class Argmax {
   using Score = typename Scores::value_type;
   using Lanes = std::conditional_t<sizeof(Stored) < 4, xsimd::batch<std::int32_t>, Scores>;
   static constexpr std::size_t lanes = Scores::size;
-  static constexpr Score lowest = -__builtin_inf();
+  static constexpr Score lowest = -std::numeric_limits<Score>::infinity();
 
   // Each lane's best score so far, and its class.
   struct Maxima {

@@ -54,7 +54,7 @@ std::uint64_t nonzero_labels(auto vector_at) {
   std::uint64_t labels = 0;  // no lane is this wide, so each byte marks its label
   for (unsigned first = 0; first < 64 * bytes; first += 64) {
     auto bits = nonzero<std::uint8_t>([&](std::size_t at) { return vector_at(first + at); });
-    for (; bits; bits &= bits - 1) labels |= 1ull << (first + __builtin_ctzll(bits)) / bytes;
+    for (; bits; bits &= bits - 1) labels |= 1ull << (first + std::countr_zero(bits)) / bytes;
   }
   return labels;
 }
@@ -101,12 +101,12 @@ void list_word(std::uint64_t bits, std::size_t first, std::uint16_t* at) {
     _mm512_storeu_si512(to, _mm512_add_epi16(_mm512_cvtepu8_epi16(half), _mm512_set1_epi16(first)));
   };
   write(_mm512_castsi512_si256(places), at);
-  if (__builtin_popcountll(bits) > 32) write(_mm512_extracti64x4_epi64(places, 1), at + 32);
+  if (std::popcount(bits) > 32) write(_mm512_extracti64x4_epi64(places, 1), at + 32);
 #else
   do {  // how many bits a word has cannot be predicted, so they are written in fours
     std::uint64_t four = first * 0x0001000100010001;
     for (int shift = 0; shift < 64; shift += 16, bits &= bits - 1) {
-      four += std::uint64_t(__builtin_ctzll(bits | 1ull << 63)) << shift;
+      four += std::uint64_t(std::countr_zero(bits | 1ull << 63)) << shift;
     }
     std::memcpy(at, &four, sizeof four);
     at += 4;
@@ -122,9 +122,9 @@ void list_group(std::size_t first, Changes& changes) {
   std::uint16_t* end = changes.at + changes.count;
   const std::uint16_t* const limit = changes.at + changes.limit;
   for (auto busy = nonzero<std::uint64_t>(load); busy; busy &= busy - 1) {
-    const std::size_t word = first + __builtin_ctzll(busy);
+    const std::size_t word = first + std::countr_zero(busy);
     std::uint16_t* const next = end;
-    end += __builtin_popcountll(marks[word]);
+    end += std::popcount(marks[word]);
     if (end > limit) break;
     list_word(marks[word], 64 * word, next);
   }

@@ -21,7 +21,7 @@ from regionkit.io.images import PHOTO_SUFFIXES, read_photo
 from regionkit.io.lines import read_lines
 from regionkit.io.names import ImageKey, match_names, photo_name, usual_id
 from regionkit.io.voc import read_voc
-from regionkit.io.yolo import CLASS_FILES, find_classes, read_yolo
+from regionkit.io.yolo import CLASS_FILES, check_not_poses, find_classes, read_yolo
 
 
 class Annotation(NamedTuple):
@@ -174,9 +174,11 @@ def _yolo_name(file: str) -> str:
 
 def _read_yolo(files: Mapping[str, str]) -> dict[str, Annotation]:
     annotations, classes_near = {}, cache(find_classes)
+    known = {file: classes_near(os.path.dirname(os.path.abspath(file))) for file in files.values()}
+    check_not_poses(file for file in known if known[file].has_keypoints is None)
     for name, file in files.items():
-        names, has_keypoints = classes_near(os.path.dirname(os.path.abspath(file)))
-        classes, boxes, _ = read_yolo(file, has_keypoints)
+        names, has_keypoints = known[file]
+        classes, boxes, _ = read_yolo(file, bool(has_keypoints))
         labels = [names.get(number, str(number)) for number in classes.tolist()]
         annotations[name] = Annotation(boxes.clip(0, 1), labels, None, usual_id(name))
     return annotations

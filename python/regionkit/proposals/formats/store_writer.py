@@ -1,6 +1,5 @@
 """Adding to a store, in steps that each leave it readable."""
 
-import fcntl
 import json
 import os
 import time
@@ -18,8 +17,6 @@ from regionkit.proposals.formats.store import FORMAT, MANIFEST, VERSION, Store, 
 SHARD_PHOTOS = 1000
 SHARD_BYTES = 16 * 2**20
 SHARD_SECONDS = 30
-
-_claims: dict[tuple[int, Path], object] = {}  # the stores being written, by process and folder
 
 
 @contextmanager
@@ -49,20 +46,19 @@ def claim_store(folder: PathLike, settings: dict[str, Any]) -> Iterator[Store]:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """Lock out other processes with `lockf`, which forks do not inherit, and other threads too."""
-    busy = FileError(f"{folder}: another run is writing to this store")
-    key, claim = (os.getpid(), folder.resolve()), object()
-    if _claims.setdefault(key, claim) is not claim:
-        raise busy
-    with ExitStack() as stack:
-        stack.callback(_claims.pop, key)
-        with blaming(folder):
-            lock = stack.enter_context((folder / ".lock").open("ab"))
+    """Lock out other processes, and other threads too."""
+    import filelock  # slow to import
+
+    lock = filelock.FileLock(folder / ".lock", blocking=False)
+    with blaming(folder):
         try:
-            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError) as error:
-            raise busy from error
+            lock.acquire()
+        except filelock.Timeout as error:
+            raise InputError("another run is writing to this store") from error
+    try:
         yield
+    finally:
+        lock.release()
 
 
 def write_manifest(
