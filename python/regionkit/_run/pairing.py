@@ -1,5 +1,6 @@
 """Choosing the truths and the predictions in their folders, and pairing them up."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from operator import eq
 from pathlib import Path
@@ -11,6 +12,9 @@ from regionkit._run.kinds import refuse_wrong_kind
 from regionkit._run.patterns import GIVE_PATTERNS, Namer
 from regionkit.io.files import FileError, PathLike
 from regionkit.io.folders import Folder, find_files, without_suffix
+
+# nnU-Net names the scans of `case.nii.gz` `case_0000.nii.gz`, `case_0001.nii.gz` and so on.
+_SCAN = re.compile(r"(.+)_(\d{4})(\.nii|\.nii\.gz|\.nrrd)", re.IGNORECASE)
 
 
 class FileSet(NamedTuple):
@@ -43,8 +47,8 @@ class Pairing:
         select: Callable[[Folder], Sequence[int]] | None = None,
         advice: str = "",
     ) -> None:
-        self.truths = _folder(truth, preds, suffixes, photo_suffixes)
-        self._preds = [_folder(pred, [truth], suffixes, photo_suffixes) for pred in preds]
+        self.truths = list_side(truth, preds, suffixes, photo_suffixes)
+        self._preds = [list_side(pred, [truth], suffixes, photo_suffixes) for pred in preds]
         self._chosen = select(self.truths) if select else range(len(self.truths))
         self._partners: list[Sequence[int]] = []
         self._dropped = Affixes()
@@ -92,11 +96,12 @@ class Pairing:
         )
 
 
-def _folder(
+def list_side(
     side: FileSet,
     others: Sequence[FileSet],
     suffixes: tuple[str, ...],
     photo_suffixes: tuple[str, ...],
+    give_patterns: str = GIVE_PATTERNS,
 ) -> Folder:
     """List one side's files, less any that belong to another side in or below the same folder."""
     files = find_files(side.root, suffixes) if side.files is None else side.files
@@ -111,12 +116,12 @@ def _folder(
         elif root in other_root.parents:
             inside = f"{other_root.relative_to(root).as_posix()}/"
             files = [file for file in files if not file.startswith(inside)]
-    files = _without_photos(list(filter(name_of, files)), photo_suffixes)
+    files = _without_photos(_without_scans(list(filter(name_of, files))), photo_suffixes)
     try:
         return Folder(side.root, suffixes, name_of, files)
     except FileError as error:
         raise FileError(
-            f"{error}. To choose among them, {GIVE_PATTERNS}" if files else error
+            f"{error}. To choose among them, {give_patterns}" if files else error
         ) from None
 
 
@@ -127,6 +132,19 @@ def _fitting_namer(side: FileSet, files: list[str]) -> Namer:
     if side.is_explicit and files:
         raise FileError(f"{side.root}: the pattern fits none of {listing(sorted(files), 3)}")
     return without_suffix
+
+
+def _without_scans(files: list[str]) -> list[str]:
+    if not any("_0000." in file for file in files):
+        return files
+    bases = {file: file.rpartition("/")[2] for file in files}
+    names = set(bases.values())
+
+    def is_scan(name: str) -> bool:
+        match = _SCAN.fullmatch(name)
+        return bool(match and {match[1] + match[3], f"{match[1]}_0000{match[3]}"} <= names)
+
+    return [file for file in files if not is_scan(bases[file])]
 
 
 def _without_photos(files: list[str], photo_suffixes: tuple[str, ...]) -> list[str]:

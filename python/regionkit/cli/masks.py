@@ -10,6 +10,7 @@ from regionkit._base.errors import InputError
 from regionkit.cli.output import JsonFlag, show
 from regionkit.cli.running import ON_THIS_MACHINE, Running
 from regionkit.consensus.folder import merge_masks
+from regionkit.consensus.folder.layout import FolderRule
 from regionkit.consensus.folder.styles import PaletteRule
 from regionkit.consensus.masks.merging import Method
 
@@ -22,6 +23,7 @@ def masks(
     method: Method = "majority",
     disagreement: Path | None = None,
     min_people: int | None = None,
+    folders: FolderRule = "auto",
     pattern: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None,
     ignore_index: int | None = None,
     no_void: bool = False,
@@ -30,6 +32,7 @@ def masks(
     palette: PaletteRule = "auto",
     alpha: AlphaRule = "auto",
     ignore_geometry: bool = False,
+    ignore_names: bool = False,
     running: Running = ON_THIS_MACHINE,
     as_json: JsonFlag = False,
 ) -> None:
@@ -48,6 +51,8 @@ def masks(
         A folder for maps of the share of people who disagree with each pixel, from 0 to 255.
     min_people
         Leave out images that fewer people labelled.
+    folders
+        Whether each folder is a person, or an image with a file for each person. Default: people.
     pattern
         How the files are named, such as '{name}_mask.png'. Of several, a folder takes the first
         that fits.
@@ -64,7 +69,9 @@ def masks(
     alpha
         Take a file's alpha as its mask, or ignore it. By default what is clear is background.
     ignore_geometry
-        Take volumes' voxels as stored, whatever the headers say.
+        Take volumes' voxels as stored where the headers cannot be matched.
+    ignore_names
+        Merge 3D Slicer's segments by their numbers, and not by their names.
     """
     if no_void and ignore_index is not None:
         raise InputError("give --ignore-index or --no-void, not both")
@@ -75,6 +82,7 @@ def masks(
             method=method,
             disagreement=disagreement,
             min_people=min_people,
+            folders=folders,
             pattern=pattern,
             ignore_index="auto" if ignore_index is None and not no_void else ignore_index,
             ignore_color=ignore_color,
@@ -82,6 +90,7 @@ def masks(
             palette=palette,
             alpha=alpha,
             ignore_geometry=ignore_geometry,
+            ignore_names=ignore_names,
             **how,
         )
     show(result, as_json)

@@ -130,7 +130,7 @@ def semantic(
         For two classes in JPEG files, soft maps or one channel of scores: class 1 is above this
         share of white, such as 0.5, or this 8-bit level, such as 127. For logits, give 0.
     ignore_geometry
-        Take volumes' voxels as stored, whatever their headers say of their place and direction.
+        Take volumes' voxels as stored where a header cannot be matched to the truth's.
     no_instances
         Skip Cityscapes' iIoU.
     per_image

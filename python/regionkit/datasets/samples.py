@@ -6,15 +6,18 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageFilter
 
+from regionkit._base.arrays import Array
 from regionkit.datasets.synthetic import CLASS_NAMES, make_crowd, make_scene
 from regionkit.io.files import writing
 from regionkit.io.images import write_image
 
-SAMPLE_NAMES = "photos", "annotations.json", "semantic", "foreground", "crowd.csv"
+SAMPLE_NAMES = "photos", "annotations.json", "semantic", "foreground", "masks", "crowd.csv"
+# How far each simulated person's outlines stray, as a share of the width.
+UNSTEADINESS = {"ann": 0.004, "bo": 0.008, "cy": 0.02}
 
 
 def write_samples(folder: Path, count: int = 4, height: int = 360, width: int = 480) -> None:
-    """Write photos with COCO annotations, semantic masks, foreground maps and a crowd's boxes."""
+    """Write photos with COCO annotations, masks, foreground maps, and people's masks and boxes."""
     images: list[dict[str, object]] = []
     objects: list[dict[str, object]] = []
     crowd = ["image,annotator,x1,y1,x2,y2,label"]
@@ -28,6 +31,10 @@ def write_samples(folder: Path, count: int = 4, height: int = 360, width: int = 
         write_image(folder / f"foreground/truth/{name}.png", scene.foreground)
         write_image(folder / f"foreground/sharp/{name}.png", scene.saliency)
         write_image(folder / f"foreground/blurry/{name}.png", blurry)
+        rng = np.random.default_rng(number)
+        for who, share in UNSTEADINESS.items():
+            traced = _traced(scene.labels, share * width, rng)
+            write_image(folder / f"masks/{who}/{name}.png", traced)
 
         images.append({"id": number, "file_name": f"{name}.jpg", "width": width, "height": height})
         for (x1, y1, x2, y2), kind in zip(
@@ -46,3 +53,16 @@ def write_samples(folder: Path, count: int = 4, height: int = 360, width: int = 
     for name, text in ("annotations.json", json.dumps(coco)), ("crowd.csv", "\n".join(crowd)):
         with writing(folder / name) as file:
             file.write(f"{text}\n".encode())
+
+
+def _traced(labels: Array, reach: float, rng: np.random.Generator) -> Array:
+    """Return labels whose outlines wander by up to `reach` pixels."""
+    height, width = labels.shape
+    rows, columns = np.ogrid[:height, :width]
+    down, across = (
+        np.rint(reach * np.sin(25 * along / width + rng.uniform(0, 2 * np.pi))).astype(int)
+        for along in (columns, rows)
+    )
+    return np.asarray(
+        labels[(rows + down).clip(0, height - 1), (columns + across).clip(0, width - 1)]
+    )

@@ -1,5 +1,6 @@
 """Laying one volume over another by their headers."""
 
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -16,26 +17,43 @@ _OVERRIDE = "If the voxels do correspond as stored, give --ignore-geometry (igno
 
 
 def align(
-    values: Array, own: Geometry | None, other: Geometry | None, ignore_geometry: bool = False
+    values: Array,
+    own: Geometry | None,
+    other: Geometry | None,
+    ignore_geometry: bool = False,
+    other_name: str = "the truth",
 ) -> Array:
     """Return a view of `values`, whose grid is `own`, with its axes as in the grid `other`.
 
-    Only flips and another order of the axes are undone; any other difference is refused. Where a
-    file does not say how it lies, the voxels are taken as stored.
+    Only flips and another order of the axes are undone. Any other difference is refused, or with
+    `ignore_geometry` the voxels are taken as stored, as they are if a file does not say how it
+    lies. So overriding one file's bad header does not leave another file flipped.
     """
-    if own is None or other is None or ignore_geometry:
-        return values
-    is_across_formats = (own.format == "TIFF") != (other.format == "TIFF")
-    if is_across_formats and own.shape == other.shape == own.shape[::-1]:
+    try:
+        _refuse_unknown_order(own, other, other_name)
+        return _by_headers(values, own, other, other_name) if own and other else values
+    except InputError:
+        if ignore_geometry:
+            return values
+        raise
+
+
+def _refuse_unknown_order(own: Geometry | None, other: Geometry | None, other_name: str) -> None:
+    """NIfTI and NRRD start with x. Pictures end with it, and so do SimpleITK's arrays."""
+    x_first = [grid for grid in (own, other) if grid and grid.format != "TIFF"]
+    if len(x_first) == 1 and x_first[0].shape == x_first[0].shape[::-1]:
         raise InputError(
-            f"is {own.format} and the truth {other.format}, which list their axes in opposite "
-            f"orders, and both orders fit. {_OVERRIDE}"
+            f"may list its axes in the opposite order to {other_name}, as only one of them is "
+            f"{x_first[0].format}, and both orders fit. {_OVERRIDE}"
         )
+
+
+def _by_headers(values: Array, own: Geometry, other: Geometry, other_name: str) -> Array:
     if own.affine is not None and other.affine is not None and len(own.shape) == len(other.shape):
-        return _by_affines(values, own, other, np.linalg.solve(other.affine, own.affine))
-    if own.shape == other.shape and own.spacing and other.spacing:  # noqa: SIM102
-        if not np.allclose(own.spacing, other.spacing, SPACING_TOLERANCE, 0):
-            raise _mismatch(f"has a spacing of {spelt(own.spacing)} mm", spelt(other.spacing))
+        to_other = np.linalg.solve(other.affine, own.affine)
+        return _by_affines(values, own, other, to_other, other_name)
+    if own.shape == other.shape and own.spacing and other.spacing:
+        _check_spacing(own.spacing, other.spacing, other_name)
     return values
 
 
@@ -44,20 +62,22 @@ def in_fitting_order(labels: Array, shape: tuple[int, ...], ignore_geometry: boo
     return labels.T if ignore_geometry and labels.shape != shape == labels.T.shape else labels
 
 
-def _by_affines(values: Array, own: Geometry, other: Geometry, to_other: Array) -> Array:
+def _by_affines(
+    values: Array, own: Geometry, other: Geometry, to_other: Array, other_name: str
+) -> Array:
     """`to_other` turns a voxel's index into its index in the other grid."""
     count = len(own.shape)
     turn = to_other[:count, :count]
     order = np.abs(turn).argmax(axis=1).tolist()
     if len(set(order)) < count:
-        raise InputError(f"is rotated against the truth. {_OVERRIDE}")
+        raise InputError(f"is rotated against {other_name}. {_OVERRIDE}")
     flipped = [axis for axis in range(count) if turn[axis, order[axis]] < 0]
     if (shape := tuple(own.shape[axis] for axis in order)) != other.shape:
         if own.shape == other.shape:
-            raise InputError(f"has its axes in other directions than the truth. {_OVERRIDE}")
+            raise InputError(f"has its axes in other directions than {other_name}. {_OVERRIDE}")
         raise InputError(
-            f"has {spelt(shape)} voxels, but the truth has {spelt(other.shape)}: resample the "
-            "prediction to the truth's grid"
+            f"has {spelt(shape)} voxels, but {other_name} has {spelt(other.shape)}: resample it "
+            "to that grid"
         )
 
     corners = np.array(list(product(*((0, length - 1) for length in own.shape))))
@@ -69,12 +89,13 @@ def _by_affines(values: Array, own: Geometry, other: Geometry, to_other: Array) 
     if (offset := np.abs(offsets[:, :count]).max()) <= MAX_OFFSET:
         return np.flip(values.transpose(*order, *range(count, values.ndim)), flipped)
     if own.spacing and other.spacing:
-        spacing = [own.spacing[axis] for axis in order]
-        if not np.allclose(spacing, other.spacing, SPACING_TOLERANCE, 0):
-            raise _mismatch(f"has a spacing of {spelt(spacing)} mm", spelt(other.spacing))
+        _check_spacing([own.spacing[axis] for axis in order], other.spacing, other_name)
     how = "shifted" if np.ptp(offsets, axis=0).max() <= MAX_OFFSET else "rotated or stretched"
-    raise InputError(f"is {how} against the truth, by up to {offset:.3g} voxels. {_OVERRIDE}")
+    raise InputError(f"is {how} against {other_name}, by up to {offset:.3g} voxels. {_OVERRIDE}")
 
 
-def _mismatch(ours: str, theirs: str) -> InputError:
-    return InputError(f"{ours}, but the truth has {theirs}. {_OVERRIDE}")
+def _check_spacing(own: Sequence[float], other: Sequence[float], other_name: str) -> None:
+    if not np.allclose(own, other, SPACING_TOLERANCE, 0):
+        raise InputError(
+            f"has a spacing of {spelt(own)} mm, but {other_name} has {spelt(other)}. {_OVERRIDE}"
+        )

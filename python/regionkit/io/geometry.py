@@ -7,6 +7,7 @@ import numpy as np
 
 from regionkit._base.arrays import Array
 from regionkit._base.errors import InputError
+from regionkit.io.segments import Segments
 
 VolumeFormat: TypeAlias = Literal["NIfTI", "NRRD", "TIFF"]
 
@@ -35,6 +36,7 @@ class Geometry(NamedTuple):
     affine: Array | None = None
     doubt: str = ""  # why the spacing that the file states cannot be used
     header: Any = None  # as the format's library gives it
+    segments: Segments | None = None  # the names of the labels, from 3D Slicer
 
 
 def stated_spacing(geometry: Geometry | None) -> tuple[float, ...] | None:

@@ -14,6 +14,7 @@ from regionkit._base.lazy import needs_extra
 from regionkit.io.files import PathLike, decoding
 from regionkit.io.geometry import Geometry, millimetres, without_spare_axes
 from regionkit.io.limits import check_voxels
+from regionkit.io.segments import read_segments
 from regionkit.io.voxels import as_voxels, gunzip, meant_values, read_start
 
 SUFFIXES = (".nrrd",)
@@ -34,13 +35,14 @@ def read_nrrd(path: PathLike) -> tuple[Array, Geometry]:
     """Return the values, with the file's first axis first and any channels last."""
     with needs_extra("volumes", "reading NRRD"):
         import nrrd
+    segments = read_segments(path)
     with decoding(), open(path, "rb") as file:
         header = nrrd.read_header(file)
         if "data file" in header or "datafile" in header:
             raise InputError("keeps its voxels in another file: save it as one .nrrd file")
         values = meant_values(_voxels(header, file))
         axes = _spatial_axes(header)
-        geometry = _geometry(header, axes)
+        geometry = _geometry(header, axes)._replace(segments=segments)
         return without_spare_axes(np.moveaxis(values, axes, range(len(axes))), geometry)
 
 

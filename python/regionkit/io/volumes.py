@@ -13,6 +13,7 @@ from regionkit.io.files import FileError, PathLike, blaming, writing
 from regionkit.io.geometry import Geometry, spelt, stated_spacing
 from regionkit.io.mask_type import Mask
 from regionkit.io.masks import read_mask
+from regionkit.io.segments import numbered_like
 from regionkit.io.voxels import meant_values, smallest_type
 
 __all__ = ["Volume", "aligned", "read_volume", "write_volume"]
@@ -106,13 +107,13 @@ def aligned(pred: Volume, truth: Volume, ignore_geometry: bool = False) -> Array
     pred, truth
         Volumes on one grid. Another shape, spacing, place or rotation is a `ValueError`.
     ignore_geometry
-        Take the voxels as stored, whatever the headers say. If only that gives the truth's shape,
-        the order of the axes is reversed, as between a TIFF stack and NIfTI.
+        Take the voxels as stored if the headers cannot be matched. If only that gives the truth's
+        shape, the order of the axes is reversed, as between a TIFF stack and NIfTI.
 
     Returns
     -------
     ndarray
-        A view of `pred.labels`.
+        A view of `pred.labels`, or a copy if 3D Slicer's segments had to get the truth's numbers.
 
     Examples
     --------
@@ -122,15 +123,29 @@ def aligned(pred: Volume, truth: Volume, ignore_geometry: bool = False) -> Array
     >>> aligned(read_volume("a.npy"), read_volume("a.npy")).shape
     (5, 6, 7)
     """
+    labels = on_grid(pred, truth, ignore_geometry, "the truth")
     with blaming(pred.path):
-        labels = align(pred.labels, pred.geometry, truth.geometry, ignore_geometry)
-        labels = in_fitting_order(labels, shape := truth.labels.shape, ignore_geometry)
+        return with_true_numbers(labels, pred.geometry, truth.geometry)
+
+
+def on_grid(volume: Volume, other: Volume, ignore_geometry: bool, other_name: str) -> Array:
+    """Return a view of a volume's labels with the other's axes and shape, or refuse it."""
+    with blaming(volume.path):
+        labels = align(volume.labels, volume.geometry, other.geometry, ignore_geometry, other_name)
+        labels = in_fitting_order(labels, shape := other.labels.shape, ignore_geometry)
         if labels.shape != shape:
             raise InputError(
-                f"has {spelt(labels.shape)} voxels, but the truth has {spelt(shape)}"
+                f"has {spelt(labels.shape)} voxels, but {other_name} has {spelt(shape)}"
                 + f". {REVERSE_AXES}" * (labels.T.shape == shape)
             )
         return labels
+
+
+def with_true_numbers(labels: Array, pred: Geometry | None, truth: Geometry | None) -> Array:
+    """Where both files name their segments, give a prediction's the numbers of the truth's."""
+    if pred and pred.segments and truth and truth.segments:
+        return numbered_like(labels, pred.segments, truth.segments)
+    return labels
 
 
 def write_volume(path: PathLike, values: ArrayLike, like: Volume) -> None:

@@ -17,6 +17,7 @@ GZIP_SIGNATURE = b"\x1f\x8b"
 CUT_SHORT = "is cut short: it holds fewer voxels than its header declares"
 _DEFLATE_BEST_RATIO = 1032
 _CHUNK = 1 << 16
+_MAX_ROUNDING = 1e-3  # by which a label that went through float arithmetic may be off
 
 
 def gunzip(stream: bytes, size: int) -> bytearray:
@@ -70,12 +71,13 @@ def meant_values(stored: Array, slope: float = 1, intercept: float = 0) -> Array
     if all(abs(end) < 2**53 for end in ends):
         whole = np.empty_like(stored, smallest_type(*sorted(map(round, ends))))
         source, target = stored.ravel("K"), whole.ravel("K")
-        rounding = 1e-6 * (abs(intercept) + max(map(abs, ends)))  # the header has float32
+        rounding = 1e-6 * (abs(intercept) + max(map(abs, ends)))  # of float32
+        rounding = rounding if is_scaled else min(rounding, _MAX_ROUNDING)
         for start in range(0, source.size, _CHUNK):
             part = source[start : start + _CHUNK]
             part = part * np.float64(slope) + intercept if is_scaled else part
             target[start : start + _CHUNK] = nearest = np.rint(part)
-            if (abs(part - nearest) > slack + rounding if is_scaled else part != nearest).any():
+            if (part != nearest).any() and (abs(part - nearest) > slack + rounding).any():
                 break
         else:
             return whole

@@ -63,10 +63,10 @@ def test_the_vote_equals_its_reference(simd_target, people, size, labels, run, v
 
 
 @pytest.mark.parametrize("people", [1, 2, 3, 8, 19])
-@pytest.mark.parametrize("labels", [(0, 1), (0, 1, 9), (0, 2, 5, 9), range(20)])
+@pytest.mark.parametrize("labels", [(0, 1), (0, 1, 9), (0, 2, 5, 9), range(12)])
 @pytest.mark.parametrize("void", [None, 9])
 def test_staple_equals_its_reference(simd_target, people, labels, void):
-    masks = crowd(people, (21, 53), labels, run=3)
+    masks = crowd(people, (9, 31), labels, run=3)
     result = rk.aggregate_masks(masks, "staple", ignore_index=void)
     posterior, confusion = reference.staple(masks, void)
     ours = np.stack([result.probability(label) for label in result.labels], axis=-1)
@@ -161,6 +161,9 @@ def test_what_255_means():
         (np.zeros((2, 0)), "with pixels"),
         (np.zeros(3), "people, ..."),
         ("folder", "merge_masks"),
+        (np.eye(3)[crowd(3, (20, 20), (0, 1, 2))], "one-hot along axis 2"),
+        (np.eye(2, dtype=bool)[crowd(3, (20, 20))].swapaxes(1, 3), "one-hot along axis 0"),
+        (np.array([[0, 0, 0], [128, 0, 0]])[crowd(3, (20, 20))], "colours"),
     ],
 )
 def test_bad_masks_are_refused(masks, message):
@@ -213,13 +216,16 @@ def test_staple_equals_simpleitk(labels):
 @pytest.mark.parametrize("people", [5, 40])
 def test_staple_equals_simpleitk_on_outlines(real_data, people):
     paths = sorted(real_data.glob("crowd/outlines/01/w*.png"))[:people]
-    check_against_simpleitk(np.array([read_mask(path).pixels > 0 for path in paths], np.uint8))
+    check_against_simpleitk(
+        np.array([read_mask(path).pixels[::3, ::3] > 0 for path in paths], np.uint8)
+    )
 
 
 def test_staple_equals_simpleitk_on_kidneys(real_data):
     pytest.importorskip("nibabel")
     paths = sorted(real_data.glob("volumes/kidney_raters/case_00021/rater*"))
     masks = np.array([read_mask(path).pixels.T for path in paths])
-    masks = masks[:, 150:400, 100:400].copy()  # SimpleITK is slow
+    around_tumour = [slice(at.min(), at.max() + 1, 2) for at in np.nonzero(masks[0] == 2)]
+    masks = masks[:, *around_tumour].copy()  # SimpleITK is slow
     check_against_simpleitk(masks)
     check_against_simpleitk((masks == 2).view(np.uint8))

@@ -14,10 +14,12 @@ from regionkit.consensus.folder.styles import PaletteRule, as_labels, colour_lab
 from regionkit.consensus.masks.merging import Method, merge
 from regionkit.consensus.masks.stack import stacked
 from regionkit.consensus.masks.void import WHITE, IgnoreIndex, Signs
+from regionkit.io import nrrd
 from regionkit.io.files import FileError, blaming
 from regionkit.io.mask_type import Mask
 from regionkit.io.mask_writing import is_bilevel, write_mask
 from regionkit.io.masks import VOLUME_SUFFIXES
+from regionkit.io.segments import Segments, renumbered, with_segments
 
 
 class Part(NamedTuple):
@@ -36,6 +38,7 @@ class Job:
 
     out: Path
     maps: Path | None
+    segments: Segments  # of the merged masks; none if names do not count
     method: Method
     ignore_index: IgnoreIndex
     ignore_color: tuple[int, ...] | None
@@ -47,6 +50,7 @@ class Job:
     def __call__(self, image: Image) -> Part:
         """Write the drafts of an image."""
         masks = read_masks(image.paths, self.alpha, self.threshold, self.ignore_geometry)
+        masks = [self._with_common_numbers(mask) for mask in masks]
         white = 1 if self.ignore_index == WHITE else WHITE  # one bit has no room for void
         labels, style = as_labels(masks, image.paths, self.palette, bool(self.ignore_color), white)
         void = None if self.ignore_index == "auto" else self.ignore_index
@@ -73,6 +77,10 @@ class Job:
         ):
             stored = stored._replace(pixels=stored.pixels * np.uint8(WHITE))
         write_mask(self.out / image.file, stored)
+        if self.segments and image.file.lower().endswith(nrrd.SUFFIXES):
+            present = {k: s for k, s in self.segments.items() if k in merged.labels}
+            with blaming(draft := self.out / image.file):
+                draft.write_bytes(with_segments(draft.read_bytes(), present))
         if self.maps:
             levels = np.linspace(0, WHITE, len(masks) + 1)
             shares = np.ceil(levels).astype(np.uint8)[result.disagreement]
@@ -84,3 +92,10 @@ class Job:
             signs,
             result.ignore_index,
         )
+
+    def _with_common_numbers(self, mask: Mask) -> Mask:
+        if not (self.segments and mask.geometry and mask.geometry.segments):
+            return mask
+        common = {segment.key: label for label, segment in self.segments.items()}
+        new = {label: common.get(s.key, label) for label, s in mask.geometry.segments.items()}
+        return mask._replace(pixels=renumbered(mask.pixels, new))

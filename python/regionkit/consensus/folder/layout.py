@@ -4,21 +4,31 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from regionkit._base.checks import listing
 from regionkit._base.errors import InputError
 from regionkit._run.affixes import NO_PARTNER, Affixes, pair_names
 from regionkit._run.methods import distinct_names
-from regionkit._run.pairing import FileSet, Pairing
-from regionkit._run.patterns import GIVE_PATTERNS, Patterns, namers
+from regionkit._run.pairing import FileSet, list_side
+from regionkit._run.patterns import Patterns, namers
 from regionkit.consensus.folder.output import is_output
 from regionkit.io.files import FileError, PathLike, blaming
-from regionkit.io.folders import Folder, visible_entries, without_suffix
+from regionkit.io.folders import visible_entries, without_suffix
 from regionkit.io.masks import LOSSY_SUFFIXES, MASK_SUFFIXES, VOLUME_SUFFIXES
 
 People: TypeAlias = PathLike | Sequence[PathLike] | Mapping[str, PathLike]
 GIVE_PATTERN = "say how the files are named with --pattern (pattern), such as '{name}_mask.png'"
+# Whom or what each folder is for.
+FolderRule: TypeAlias = Literal["auto", "people", "images"]
+FOLDER_RULES: tuple[FolderRule, ...] = ("auto", "people", "images")
+_IMAGE_NAME = re.compile(
+    r"(?:case|patient|pat|subject|sub|scan|study|image|img|brats\D*)[\W_]*\d.*", re.IGNORECASE
+)
+_PERSON_NAME = re.compile(
+    r"(?:.*[\W_])?(?:rater|annotator|observer|reader|expert|person|worker)[\W_]*\d\d?",
+    re.IGNORECASE,
+)
 
 
 class Image(NamedTuple):
@@ -71,10 +81,43 @@ def _refuse_overlaps(folders: Sequence[Path]) -> None:
         places[place] = folder
 
 
-def find_images(folders: Mapping[str, Path], pattern: Patterns) -> list[Image]:
-    """Gather the files by name, in the order of the names."""
+def find_images(folders: Mapping[str, Path], pattern: Patterns, rule: FolderRule) -> list[Image]:
+    """Gather each image's files, in the order of the images' names."""
+    files = _by_name(folders, pattern)
+    if rule == "auto":
+        _refuse_image_folders(folders, files)
+    if rule == "images":
+        by_folder: dict[str, dict[str, str]] = {name: {} for name in folders}
+        for person, own in files.items():
+            for name, path in own.items():
+                by_folder[name][person] = path
+        if unfit := [
+            name for name in folders if name in ("", ".", "..") or Path(name).name != name
+        ]:
+            raise InputError(f"each image's folder needs a plain name of its own, not {unfit[0]!r}")
+        files = by_folder
+    return [_image(name, own) for name, own in sorted(files.items())]
+
+
+def _refuse_image_folders(folders: Iterable[str], files: Mapping[str, object]) -> None:
+    """Taken for people, such folders would have different patients merged with each other."""
+    people_like = [name for name in files if _PERSON_NAME.fullmatch(name)]
+    if all(map(_IMAGE_NAME.fullmatch, folders)) or 2 * len(people_like) > len(files):
+        raise InputError(
+            f"the folders {listing(list(folders), 2)} hold {listing(sorted(files), 2)}. If each is "
+            "one image, with a file for each person, give --folders images; if each is a person, "
+            "--folders people (folders)"
+        )
+
+
+def _by_name(folders: Mapping[str, Path], pattern: Patterns) -> dict[str, dict[str, str]]:
+    """Return, for each name of a file, its path in each folder that has it."""
     naming = namers(pattern, "pattern", MASK_SUFFIXES)
-    listed = {who: _listed(FileSet.with_patterns(root, naming)) for who, root in folders.items()}
+    sides = {who: FileSet.with_patterns(root, naming) for who, root in folders.items()}
+    listed = {
+        who: list_side(side, [], MASK_SUFFIXES, LOSSY_SUFFIXES, GIVE_PATTERN)
+        for who, side in sides.items()
+    }
     images: dict[str, dict[str, str]] = {}
     for person, folder in sorted(listed.items(), key=lambda item: -len(item[1])):
         names = list(folder)
@@ -84,14 +127,7 @@ def find_images(folders: Mapping[str, Path], pattern: Patterns) -> list[Image]:
             if not {"", ".", ".."}.isdisjoint(name.split("/")):
                 raise FileError(f"{folder.path(at)}: leaves no name for its image: {GIVE_PATTERN}")
             images.setdefault(name, {})[person] = folder.path(at)
-    return [_image(name, files) for name, files in sorted(images.items())]
-
-
-def _listed(files: FileSet) -> Folder:
-    try:
-        return Pairing(files, [], MASK_SUFFIXES, LOSSY_SUFFIXES).truths
-    except FileError as error:
-        raise FileError(str(error).replace(GIVE_PATTERNS, GIVE_PATTERN)) from None
+    return images
 
 
 def _under_common_names(

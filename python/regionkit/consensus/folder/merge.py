@@ -15,12 +15,15 @@ from regionkit._run.patterns import Patterns
 from regionkit._run.runner import Progress, run
 from regionkit.consensus.folder.job import Job, Part
 from regionkit.consensus.folder.layout import (
+    FOLDER_RULES,
+    FolderRule,
     Image,
     People,
     find_images,
     people_folders,
     refuse_loners,
 )
+from regionkit.consensus.folder.naming import common_segments
 from regionkit.consensus.folder.output import drafting
 from regionkit.consensus.folder.result import MergedMasks, summary
 from regionkit.consensus.folder.styles import PALETTE_RULES, PaletteRule
@@ -36,6 +39,7 @@ def merge_masks(
     method: Method = "majority",
     disagreement: PathLike | None = None,
     min_people: int | None = None,
+    folders: FolderRule = "auto",
     pattern: Patterns = None,
     ignore_index: IgnoreIndex = "auto",
     ignore_color: Sequence[int] | None = None,
@@ -43,6 +47,7 @@ def merge_masks(
     palette: PaletteRule = "auto",
     alpha: AlphaRule = "auto",
     ignore_geometry: bool = False,
+    ignore_names: bool = False,
     workers: int | None = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
@@ -63,6 +68,9 @@ def merge_masks(
         A folder for maps of the share of people who disagree with each pixel, from 0 to 255.
     min_people
         Leave out images that fewer people labelled.
+    folders
+        "images" if each folder is one image, with a file for each person. By default they are
+        "people", and names that suggest otherwise are refused.
     pattern
         How the files are named, such as "{name}_mask.png". Of several, each folder takes the first
         that fits.
@@ -78,7 +86,9 @@ def merge_masks(
         "mask" takes a file's alpha as its mask, and "ignore" drops it. By default it is part of the
         colour, and what is clear is background.
     ignore_geometry
-        Take volumes' voxels as stored, whatever the headers say.
+        Take volumes' voxels as stored where the headers cannot be matched.
+    ignore_names
+        Merge 3D Slicer's segments by their numbers, and not by their names.
     workers
         Threads to use. Default: the CPUs that this process may use.
     executor
@@ -94,9 +104,9 @@ def merge_masks(
     Examples
     --------
     >>> import regionkit as rk
-    >>> result = rk.merge_masks("foreground", "merged", threshold=128)
+    >>> result = rk.merge_masks("masks", "merged")
     >>> result.people, len(result.images)
-    (('blurry', 'sharp', 'truth'), 4)
+    (('ann', 'bo', 'cy'), 4)
     """
     ignore_index = checked_void(ignore_index)
     if threshold is not None and (ignore_color is not None or isinstance(ignore_index, int)):
@@ -116,10 +126,10 @@ def merge_masks(
         ignore_geometry=ignore_geometry,
     )
     outputs = [Path(out)] if disagreement is None else [Path(out), Path(disagreement)]
-    folders = people_folders(people, outputs)
-    found = find_images(folders, pattern)
-    if min_people is None:
-        refuse_loners(found, folders)
+    roots = people_folders(people, outputs)
+    found = find_images(roots, pattern, one_of(folders, "folders", FOLDER_RULES))
+    if min_people is None and folders != "images":
+        refuse_loners(found, roots)
     fewest = 1 if min_people is None else whole_number(min_people, "min_people", 1)
     if not (images := [image for image in found if len(image.people) >= fewest]):
         raise InputError(
@@ -131,11 +141,12 @@ def merge_masks(
             run(job, some, len(some), workers=workers, executor=executor, progress=progress)
         )
 
+    segments = {} if ignore_names or threshold is not None else common_segments(images)
     files = [image.file for image in images]
     inputs = {Path(path).resolve() for image in found for path in image.paths}
     with ExitStack() as stack:
         drafts = [stack.enter_context(drafting(folder, files, inputs)) for folder in outputs]
-        job = make_job(drafts[0], None if disagreement is None else drafts[1])
+        job = make_job(drafts[0], None if disagreement is None else drafts[1], segments)
         parts = merge_all(job, images)
         void = (
             _settle_255(job, images, parts, merge_all)
@@ -143,7 +154,8 @@ def merge_masks(
             else job.ignore_index
         )
     left_out = tuple(image.name for image in found if len(image.people) < fewest)
-    return summary(method, str(out), tuple(folders), images, parts, void, left_out)
+    everyone = tuple(sorted({person for image in found for person in image.people}))
+    return summary(method, str(out), everyone, images, parts, void, left_out)
 
 
 def _settle_255(

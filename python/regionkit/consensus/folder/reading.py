@@ -11,7 +11,7 @@ from regionkit.io.files import FileError, blaming
 from regionkit.io.mask_type import Mask
 from regionkit.io.mask_writing import is_bilevel
 from regionkit.io.masks import read_mask
-from regionkit.io.volumes import Volume, aligned, as_volume
+from regionkit.io.volumes import Volume, as_volume, on_grid
 
 
 def read_masks(
@@ -90,13 +90,9 @@ def _grid(mask: Mask, path: str) -> Volume:
 
 
 def _laid_over(first: Volume, mask: Mask, path: str, ignore_geometry: bool) -> Mask:
-    try:
-        if mask.band_axis is None:
-            return mask._replace(pixels=aligned(_grid(mask, path), first, ignore_geometry))
-        aligned(_grid(mask, path), first, ignore_geometry)
-        pixels = align(mask.pixels, mask.geometry, first.geometry, ignore_geometry)
-    except FileError as error:  # its words are those of scoring
-        reason = str(error).removeprefix(path).replace("the prediction", "it")
-        raise FileError(path + reason.replace("the truth", first.path)) from None
+    labels = on_grid(_grid(mask, path), first, ignore_geometry, first.path)
+    if mask.band_axis is None:
+        return mask._replace(pixels=labels)
+    pixels = align(mask.pixels, mask.geometry, first.geometry, ignore_geometry)
     is_reversed = pixels.shape[:-1] != first.labels.shape
     return mask._replace(pixels=np.moveaxis(pixels.T, 0, -1) if is_reversed else pixels)

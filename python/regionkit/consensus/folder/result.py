@@ -48,7 +48,7 @@ class MergedMasks(Result):
     Examples
     --------
     >>> import regionkit as rk
-    >>> rk.merge_masks("foreground", "merged", threshold=128).viewers.tolist()
+    >>> rk.merge_masks("masks", "merged").viewers.tolist()
     [3, 3, 3, 3]
     """
 

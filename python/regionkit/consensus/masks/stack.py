@@ -8,6 +8,7 @@ import numpy as np
 from regionkit._base.arrays import Array, ArrayLike, as_array, as_buffer
 from regionkit._base.errors import InputError, InputTypeError
 from regionkit._core import masks as core
+from regionkit.consensus.masks.channels import refuse_channels
 
 MAX_PEOPLE = 65_535
 MAX_LABELS = 256
@@ -60,6 +61,7 @@ def named_masks(masks: ArrayLike) -> tuple[tuple[str, ...], list[Array]]:
     for name, array in zip(by_name, arrays, strict=True):
         if array.shape != shape:
             raise InputError(f"masks[{name!r}] has shape {array.shape}, but the first has {shape}")
+    refuse_channels(arrays)
     return tuple(map(str, by_name)), arrays
 
 

@@ -12,11 +12,13 @@ from regionkit._base.errors import InputError
 from regionkit._run.affixes import NO_PARTNER, pair_names
 from regionkit._run.pairing import FileSet, Pairing
 from regionkit._run.patterns import Namer, Patterns, namers
+from regionkit.io import nrrd
 from regionkit.io.files import FileError, PathLike
 from regionkit.io.folders import Folder, find_files, without_suffix
 from regionkit.io.headers import ID_SPELLINGS, plain_name
 from regionkit.io.lines import read_lines
 from regionkit.io.masks import LOSSY_SUFFIXES, MASK_SUFFIXES
+from regionkit.io.segments import read_segments
 from regionkit.semantic.folder.coco_truth import CocoTruth
 from regionkit.semantic.folder.dataset_truth import MAT_SUFFIX
 from regionkit.semantic.pairs import ImageFiles
@@ -57,6 +59,8 @@ class Images:
                 select = partial(_test_images, preset.test_images)
         advice = "To score only some of the truth, give --split" if split is None else ""
         self.pairing = Pairing(truths, preds, suffixes, LOSSY_SUFFIXES, select, advice)
+        if not self._coco:
+            _refuse_renumbered_segments(self.pairing)
 
     def find_instances(self, preset: Preset) -> bool:
         """Add the dataset's instance files, if there are any. Then every image must have one."""
@@ -76,6 +80,21 @@ class Images:
             instances = self._instances(truth) if self._instances else ""
             drawing = self._coco.drawing(truth) if self._coco else None
             yield [ImageFiles(name, pred, truth, instances, drawing) for pred in preds]
+
+
+def _refuse_renumbered_segments(pairing: Pairing) -> None:
+    """3D Slicer numbers each file's segments afresh, so one class could be several organs."""
+    if not any(file.lower().endswith(nrrd.SUFFIXES) for file in pairing.truths.files):
+        return
+    seen: dict[str, tuple[int, str]] = {}
+    for _, (path, *_) in pairing:
+        for label, segment in read_segments(path).items():
+            first, other = seen.setdefault(segment.key, (label, path))
+            if segment.key and first != label and other != path:
+                raise FileError(
+                    f"{path}: has {segment.name!r} as label {label}, but {other} as {first}. "
+                    "Export the truth from 3D Slicer as labelmaps, all with one colour table"
+                )
 
 
 def _test_images(names: Sequence[str], truths: Folder) -> Sequence[int]:

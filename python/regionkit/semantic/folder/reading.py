@@ -14,6 +14,7 @@ from regionkit.io.files import blaming
 from regionkit.io.grey_maps import grey_levels
 from regionkit.io.mask_type import Mask
 from regionkit.io.masks import read_mask
+from regionkit.io.volumes import with_true_numbers
 from regionkit.semantic.cells import SIDES, Side
 from regionkit.semantic.class_axis import hot_entries
 from regionkit.semantic.encoding import COLOUR, LabelMap
@@ -70,9 +71,10 @@ class MaskReader:
     def read_pair(self, files: ImageFiles, truth: Mask) -> tuple[Labels, Labels]:
         """Read a prediction, and return it and its truth as labels."""
         pred = read_mask(files.pred)
-        if pred.geometry:
+        if pred.geometry or truth.geometry:
             with blaming(files.pred):
                 turned = align(pred.pixels, pred.geometry, truth.geometry, self.ignore_geometry)
+                turned = with_true_numbers(turned, pred.geometry, truth.geometry)
             pred = pred._replace(pixels=turned)
         # A picture of one band holds labels, as a baseline's may beside another model's logits.
         is_one_band = pred.bits and pred.pixels.ndim == truth.pixels.ndim == 2

@@ -17,6 +17,7 @@ from regionkit.semantic.surfaces.regions import Regions
 from regionkit.semantic.surfaces.result import SurfaceDistances
 from regionkit.semantic.surfaces.scorer import SurfaceScorer, Tolerance
 
+MICROSCOPIC = 0.01  # millimetres
 SPACING = Option(
     "spacing",
     Spacing,
@@ -95,7 +96,17 @@ class SurfaceScores(Measure):
             found = self._class_scorer(*as_classes(masks, self.protocol), masks.spacing)
         else:
             found = self._scorer(masks.pred, masks.truth, masks.spacing)
+        self._check_unit(found.spacing)
         return found, masks.spacing is not None
+
+    def _check_unit(self, spacing: tuple[float, ...]) -> None:
+        """A microscope's header is read in millimetres, where any outline is within 1."""
+        if max(spacing) <= MICROSCOPIC and any(t >= 1 for t in self._scorer.tolerance):
+            raise InputError(
+                f"has voxels of at most {max(spacing):g}, so NSD's tolerance spans 100 or more. "
+                "Headers are read in millimetres: give --tolerance (tolerance) in those, such as "
+                f"{2 * max(spacing):g}, or --spacing (spacing) in the tolerance's unit"
+            )
 
     def add(self, batch: Batch) -> None:
         """Keep the cases."""
