@@ -114,6 +114,14 @@ def test_a_folder_for_each_case():
         rk.merge_masks({"../a": "kits/case_1", "b": "kits/case_2"}, "out", folders="images")
 
 
+@pytest.mark.parametrize("file", ["0{}/ann.nii", "Patient {}/ann.nii", "liver{}/observer_1.nii"])
+def test_folders_that_may_be_cases_are_not_taken_for_people(file):
+    for case in 1, 2:
+        save(f"all/{file.format(case)}")
+    with pytest.raises(ValueError, match="--folders images"):
+        rk.merge_masks("all", "out")
+
+
 def test_nnunets_scans_are_passed_over():
     for folder in "pred", "truth":
         for case in "a", "b_0000":  # the second is a case, as there is no `b`

@@ -23,7 +23,7 @@ GIVE_PATTERN = "say how the files are named with --pattern (pattern), such as '{
 FolderRule: TypeAlias = Literal["auto", "people", "images"]
 FOLDER_RULES: tuple[FolderRule, ...] = ("auto", "people", "images")
 _IMAGE_NAME = re.compile(
-    r"(?:case|patient|pat|subject|sub|scan|study|image|img|brats\D*)[\W_]*\d.*", re.IGNORECASE
+    r"(?:case|patient|pat|subject|sub|scan|study|image|img|brats\D*)[\W_]*\d.*|\d\d+", re.IGNORECASE
 )
 _PERSON_NAME = re.compile(
     r"(?:.*[\W_])?(?:rater|annotator|observer|reader|expert|person|worker)[\W_]*\d\d?",
