@@ -1,8 +1,8 @@
 """Whether the best method really leads: paired intervals, from resampling a dataset."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from math import isnan, nan
+from dataclasses import dataclass
+from math import isnan
 
 import numpy as np
 
@@ -47,8 +47,6 @@ def find_lead(
         len(samples[best]),
         abs(by_method[best] - by_method[second]),
     )
-    if len(samples[best]) == 1:  # every draw is the same, which would look like certainty
-        interval = replace(interval, low=nan, high=nan)
     return best, Lead(**vars(interval), runner_up=second)
 
 

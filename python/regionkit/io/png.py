@@ -95,6 +95,11 @@ def plain_mask(file: _core.png.PlainPng) -> Mask:
     return Png._make(file.chunks()).mask(file.take_pixels())
 
 
+def without_pixels(file: _core.png.PlainPng) -> Mask:
+    """Return a mask that has only the palette and depth of a file from `read_plain_pngs`."""
+    return Png._make(file.chunks()).mask(np.empty((0, 0), np.uint8))
+
+
 def _scanline_bytes(layout: _Layout) -> int:
     height, width, channels, bits = layout
     return height * (1 + (width * channels * bits + 7) // 8)

@@ -41,6 +41,12 @@ def each_image(
             )
         is_volume = is_list and long_axes == 3
         is_slice = needs_spacing and long_axes == 2 and axes != 3
+        leading = truth.shape[: -(axes or 2) - (truth.shape[-1] == 1)]
+        if needs_spacing and axes and not image_axes and max(leading[1:], default=1) > 1:
+            raise InputError(
+                f"masks of shape {truth.shape} have more than a batch before each case: give "
+                "class_axis for one-hot masks, or labels and regions for channels that overlap"
+            )
         if (is_volume or is_slice) and not image_axes:
             images.append((pred.squeeze(), truth.squeeze()))
         elif needs_spacing and long_axes > 2 and not axes:

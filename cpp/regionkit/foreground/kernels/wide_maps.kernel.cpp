@@ -26,8 +26,8 @@ Range range(const T* pixels, std::size_t size) {
     high = pixels[at] > high ? pixels[at] : high;
     has_nan |= pixels[at] != pixels[at];
   }
-  if (has_nan)
-    return {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()};
+  constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+  if (has_nan) return {nan, nan};
   return {static_cast<double>(low), static_cast<double>(high)};
 }
 

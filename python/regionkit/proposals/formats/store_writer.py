@@ -1,10 +1,9 @@
 """Adding to a store, in steps that each leave it readable."""
 
 import json
-import os
 import time
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 

@@ -112,8 +112,8 @@ def evaluate_semantic(
     alpha
         "mask" always takes a file's alpha for its mask, and "ignore" never does.
     ignore_geometry
-        Take volumes' voxels as stored. By default a prediction is turned to match its truth's
-        header, and refused if it lies on another grid.
+        Take a volume's voxels as stored if its header cannot be matched to its truth's. By default
+        it is refused. Flipped and reordered axes are turned to match either way.
     per_image
         Keep every image's score and counts, as `miou_interval` needs.
     instances

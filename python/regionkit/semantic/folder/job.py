@@ -10,11 +10,11 @@ from regionkit.io.files import blaming
 from regionkit.io.geometry import stated_spacing
 from regionkit.io.mask_type import Mask
 from regionkit.io.masks import read_mask
+from regionkit.io.png import read_plain_pngs, without_pixels
 from regionkit.semantic.black_and_white import WhiteSides, white_in_image
 from regionkit.semantic.class_axis import refuse_extra_axis
 from regionkit.semantic.folder.dataset_truth import read_truth
 from regionkit.semantic.folder.palettes import refuse_renumbered
-from regionkit.semantic.folder.plain_pngs import read_plain_pngs, without_pixels
 from regionkit.semantic.folder.reading import Labels, MaskReader
 from regionkit.semantic.inputs import whole_labels
 from regionkit.semantic.masks import Masks, as_classes
