@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import regionkit as rk
-from bench.semantic import CLASSES, DATA, masks, write_folder
+from bench.semantic import CLASSES, SCALED, masks, write_folder
 from regionkit._base.tables import Table
 from regionkit.datasets.samples import write_samples
 
@@ -65,8 +65,8 @@ def bench_threads():
     semantic = partial(rk.evaluate_semantic, num_classes=CLASSES)
     propose = partial(rk.propose_regions, mode="single")
     runs = [
-        ("semantic, 2048x1024", DATA, semantic, label_masks(2048, 1024, 100)),
-        ("semantic, 480x360", DATA, semantic, label_masks(480, 360, 400)),
+        ("semantic, 2048x1024", SCALED, semantic, label_masks(2048, 1024, 100)),
+        ("semantic, 480x360", SCALED, semantic, label_masks(480, 360, 400)),
         ("semantic, 2048x1024", "simple scenes", semantic, scenes("semantic", 1000, 1024, 2048)),
         ("semantic, 500x375", "simple scenes", semantic, scenes("semantic", 4000, 375, 500)),
         (

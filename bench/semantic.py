@@ -19,6 +19,7 @@ from regionkit.semantic.formats.class_tables import read_colour_table
 CLASSES = 32
 CAMVID = real_data("semantic/camvid32")
 DATA = "camvid32" if CAMVID else "generated"
+SCALED = f"{DATA}, rescaled"  # enlarged masks have longer runs than real ones of that size
 
 
 def colour_lookup(table):
@@ -66,22 +67,28 @@ def over(pairs, function, *arguments):
 
 
 def bincount(pred, truth, classes):
-    cells = classes * truth.ravel().astype(np.int64, copy=False) + pred.ravel()
+    cells = (classes * truth.astype(np.int64, copy=False) + pred).ravel("K")
     return np.bincount(cells, minlength=classes * classes).reshape(classes, classes)
 
 
 def loop(pred, truth, classes):
     matrix = np.zeros((classes, classes), np.int64)
-    pred, truth = pred.ravel(), truth.ravel()
-    for i in range(truth.size):
-        matrix[truth[i], pred[i]] += 1
+    for y in range(truth.shape[0]):
+        for x in range(truth.shape[1]):
+            matrix[truth[y, x], pred[y, x]] += 1
     return matrix
 
 
 @cache
 def counters():
     numba = installed("numba")
-    return {"np.bincount": bincount} | ({"numba loop": numba.njit(loop)} if numba else {})
+    compiled = numba and numba.njit(loop)
+
+    def in_memory_order(pred, truth, classes):
+        is_fortran = truth.flags.f_contiguous and pred.flags.f_contiguous
+        return compiled(pred.T, truth.T, classes) if is_fortran else compiled(pred, truth, classes)
+
+    return {"np.bincount": bincount} | ({"numba loop": in_memory_order} if numba else {})
 
 
 def plainly(pair, classes=CLASSES):
@@ -95,12 +102,19 @@ def plainly(pair, classes=CLASSES):
     )
 
 
+def with_hotcoco(pred, truth, classes):
+    evaluation = installed("hotcoco.semantic").SemanticEval(classes, ignore_index=None)
+    evaluation.update(truth, pred)
+    return evaluation.confusion()[:classes, :classes]
+
+
 def counting(work, data, pairs, classes=CLASSES):
+    peers = counters() | ({"hotcoco": with_hotcoco} if installed("hotcoco") else {})
     return Case(
         f"`confusion_matrix`, {work}",
         data,
         over(pairs, rk.confusion_matrix, classes),
-        [Rival(name, over(pairs, f, classes), np.array_equal) for name, f in counters().items()],
+        [Rival(name, over(pairs, f, classes), np.array_equal) for name, f in peers.items()],
         plainly(pairs[0], classes),
         items=len(pairs),
     )
@@ -109,27 +123,29 @@ def counting(work, data, pairs, classes=CLASSES):
 def bench_masks():
     large = masks(2048, 1024)
     yield counting("960x720 uint8", DATA, masks()[::2])
-    yield counting("2048x1024 uint8", DATA, large)
-    yield counting("2048x1024 int64", DATA, converted(large[:3], np.int64))
-    yield counting("512x512 int64", DATA, converted(masks(512, 512), np.int64))
-    yield counting("64x64 uint8", DATA, masks(64, 64))
+    yield counting("2048x1024 uint8", SCALED, large)
+    yield counting("2048x1024 int64", SCALED, converted(large[:3], np.int64))
+    yield counting("512x512 int64", SCALED, converted(masks(512, 512), np.int64))
+    yield counting("64x64 uint8", SCALED, masks(64, 64))
 
 
 def bench_layouts():
     large = masks(2048, 1024)
-    yield counting("2048x1024, Fortran order", DATA, converted(large, np.asfortranarray))
+    yield counting("2048x1024, Fortran order", SCALED, converted(large, np.asfortranarray))
     mixed = [(pred, np.asfortranarray(truth)) for pred, truth in large]
-    yield counting("2048x1024, only the truth in Fortran order", DATA, mixed)
-    yield counting("every other pixel of 2048x1024", DATA, converted(large, lambda x: x[::2, ::2]))
+    yield counting("2048x1024, only the truth in Fortran order", SCALED, mixed)
+    yield counting(
+        "every other pixel of 2048x1024", SCALED, converted(large, lambda x: x[::2, ::2])
+    )
     crops = converted(masks(512, 512), lambda x: np.int64(x)[9:-9, 9:-9])
-    yield counting("a crop of 512x512 int64", DATA, crops)
+    yield counting("a crop of 512x512 int64", SCALED, crops)
 
 
 def bench_noise():
     pred, truth = masks(2048, 1024)[0]
     wrong, chance = noise(CLASSES, pred.shape)[0]
     speckled = np.where(chance < CLASSES // 5, wrong, pred)
-    yield counting("2048x1024, a fifth of the pixels speckled", DATA, [(speckled, truth)])
+    yield counting("2048x1024, a fifth of the pixels speckled", SCALED, [(speckled, truth)])
     for classes in 2, 21, 60, 150:
         yield counting(
             f"{classes} classes, 2048x1024", "noise", noise(classes, (1024, 2048)), classes
@@ -155,7 +171,7 @@ def bench_mean_iou():
         ]
         plain = Rival("reference", over(pairs, reference.mean_iou, CLASSES), np.allclose)
         ours = over(pairs, rk.mean_iou, CLASSES)
-        yield Case(f"`mean_iou`, {side}x{side}", DATA, ours, peers, plain, len(pairs))
+        yield Case(f"`mean_iou`, {side}x{side}", SCALED, ours, peers, plain, len(pairs))
 
 
 def meter_case(work, side, classes=CLASSES, truth_map=None, per_image=False):
@@ -177,7 +193,7 @@ def meter_case(work, side, classes=CLASSES, truth_map=None, per_image=False):
 
     peers = [Rival(name, partial(summed, f), np.array_equal) for name, f in counters().items()]
     plain = None if truth_map or per_image else plainly(pairs[0], classes)
-    return Case(f"`SemanticMeter`, {side}x{side}{work}", DATA, ours, peers, plain, len(pairs))
+    return Case(f"`SemanticMeter`, {side}x{side}{work}", SCALED, ours, peers, plain, len(pairs))
 
 
 def bench_meter():
@@ -204,7 +220,7 @@ def bench_logits():
         ]
         ours = partial(rk.confusion_matrix, scores, truth, classes, class_axis=axis)
         shape = "x".join(map(str, scores.shape))
-        return Case(f"`confusion_matrix`, {shape} {scores.dtype} logits", DATA, ours, peers)
+        return Case(f"`confusion_matrix`, {shape} {scores.dtype} logits", SCALED, ours, peers)
 
     yield case(CLASSES, 512, 0)
     yield case(CLASSES, 512, 0, np.float16)
@@ -263,7 +279,7 @@ def compiled_peers(root, files):
     return {name: call for name, module, call in peers if module}
 
 
-def folder_case(work, root, readers, **options):
+def folder_case(work, data, root, readers, **options):
     files = paired_files(root)
 
     def summed(read):
@@ -280,7 +296,7 @@ def folder_case(work, root, readers, **options):
         peers += [Rival(name, f, agrees) for name, f in compiled_peers(root, files).items()]
     return Case(
         f"`evaluate_semantic`, {work}",
-        DATA,
+        data,
         lambda: rk.evaluate_semantic(root / "pred", root / "truth", workers=1, **options),
         peers,
         items=len(files),
@@ -294,7 +310,18 @@ def bench_folders():
     with tempfile.TemporaryDirectory() as scratch:
         for width, height, copies in (2048, 1024, 4), (480, 360, 60):
             root = write_folder(Path(scratch, str(width)), masks(width, height), copies)
-            yield folder_case(f"{width}x{height} grey PNGs", root, readers, num_classes=CLASSES)
+            yield folder_case(
+                f"{width}x{height} grey PNGs", SCALED, root, readers, num_classes=CLASSES
+            )
+        if frames := real_data(
+            "semantic/camvid11"
+        ):  # each frame stands in for the next's prediction
+            root, files = Path(scratch, "frames"), sorted(frames.rglob("*.png"))
+            for side, own in ("pred", files[:-1]), ("truth", files[1:]):
+                (root / side).mkdir(parents=True)
+                for number, file in enumerate(own * 2):
+                    shutil.copy(file, root / side / f"{number}.png")
+            yield folder_case("480x360 grey PNGs", "camvid11", root, readers, num_classes=CLASSES)
 
         if not (root := CAMVID):
             colours = np.random.default_rng(0).integers(256, size=(CLASSES, 3), dtype=np.uint8)
@@ -302,7 +329,7 @@ def bench_folders():
             np.savetxt(root / "label_colors.txt", colours, "%d")
         table = root / "label_colors.txt"
         reader = {"Pillow + look-up": partial(read_colours, lookup=colour_lookup(table))}
-        yield folder_case("960x720 RGB PNGs", root, reader, colors=table)
+        yield folder_case("960x720 RGB PNGs", DATA, root, reader, colors=table)
 
 
 def bench_cityscapes():
@@ -334,7 +361,7 @@ def bench_cityscapes():
         folders = root / "pred", root / "truth"
         yield Case(
             "`evaluate_semantic`, Cityscapes with iIoU",
-            DATA,
+            SCALED,
             lambda: rk.evaluate_semantic(*folders, dataset="cityscapes", workers=1).iiou,
             [Rival("cityscapesScripts", theirs, np.isclose)],
             items=len(files[0]),

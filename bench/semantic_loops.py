@@ -6,7 +6,7 @@ import numpy as np
 
 import regionkit as rk
 from bench.harness import Case, Rival, installed
-from bench.semantic import DATA, masks
+from bench.semantic import SCALED, masks
 
 
 def batch(classes, small, size, images=1, is_noise=False):
@@ -41,7 +41,7 @@ def bench_resize():
         return torch.bincount(cells.ravel(), minlength=count**2).view(count, count)
 
     for classes, small, size in (150, (128, 128), (512, 512)), (19, (256, 512), (1024, 2048)):
-        for data in DATA, "noise":
+        for data in SCALED, "noise":
             scores, truth = batch(classes, small, size, is_noise=data == "noise")
             last = scores.contiguous(memory_format=torch.channels_last)
             yield Case(
@@ -86,7 +86,7 @@ def bench_cuda():
             arguments = pred, truth, classes
             yield Case(
                 f"`SemanticMeter`, CUDA, {images}x{size[1]}x{size[0]}, {classes} classes, {kind}",
-                DATA,
+                SCALED,
                 partial(ours, *arguments),
                 [
                     Rival(name, partial(theirs, *arguments, checks), nearly_equal)
