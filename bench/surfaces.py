@@ -71,7 +71,7 @@ def our_hd95(pred, truth, spacing, convention="monai"):
 
 def in_c_order(pred, truth, spacing):
     """The peers are quicker so."""
-    return (pred.T, truth.T, spacing[::-1]) if np.isfortran(truth) else (pred, truth, spacing)
+    return (pred.T, truth.T, spacing[::-1]) if truth.flags.fnc else (pred, truth, spacing)
 
 
 def one_hot(labels, classes):

@@ -21,6 +21,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("posix") and os.name != "posix":
+        pytest.skip("needs POSIX")
+
+
 @pytest.fixture(params=simd.supported_targets(), ids=lambda target: target.name)
 def simd_target(request):
     """Runs a test once on each SIMD target that this CPU has."""

@@ -1,4 +1,6 @@
+import io
 import json
+import sys
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,3 +43,9 @@ def test_names_stay_text_in_a_terminal_and_a_notebook():
     ]
     assert "&lt;b&gt;" in SCORES._repr_html_()
     assert "<b>" not in SCORES._repr_html_()
+
+
+def test_a_table_prints_where_output_is_not_utf_8(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(written := io.BytesIO(), "cp1252"))
+    print(Table("", ["Dice ↑"], [["é"]]), flush=True)
+    assert written.getvalue().split() == [b"Dice", b"?", b"------", b"\xe9"]

@@ -38,6 +38,7 @@ def test_bad_input_is_no_internal_error(command):
         command("--traceback", *SEMANTIC, 4)
 
 
+@pytest.mark.posix
 def test_control_characters_in_names_and_cells_are_spelt_out(command, samples):
     (samples / "semantic/truth/a\x1b[2J\n.png").touch()
     (samples / "crowd.csv").write_text("image,x1,y1,x2,y2\na,\x1b[2J\x9b,0,1,1", encoding="utf-8")

@@ -41,7 +41,7 @@ def test_every_failure_is_listed_and_the_status_is_not_zero(samples, capsys):
     [
         ("photos --out a.txt", "must end in .npz"),
         ("photos --out a.npz --mode quick", "mode must be one of"),
-        ("nowhere --out a.npz", "nowhere: No such file"),
+        ("nowhere --out a.npz", "regionkit: nowhere: "),
         ("photos --out annotations.json --image-list annotations.json", "also an input"),
     ],
 )

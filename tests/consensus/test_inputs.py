@@ -134,6 +134,7 @@ def test_a_cluster_past_the_limit_is_refused(count, limit):
         rk.aggregate_boxes(np.tile(BOXES[0], (count, 1)), ["a.jpg"] * count, np.arange(count))
 
 
+@pytest.mark.posix
 def test_ctrl_c_stops_a_long_call():
     images = np.arange(1_000_000) // 2000
     boxes = np.tile(BOXES[0].astype(float), (len(images), 1))

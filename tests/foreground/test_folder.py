@@ -161,7 +161,7 @@ def test_a_missing_prediction_is_named(root):
 def test_a_damaged_file_is_named(root, side):
     path = root / side / "scene2.png"
     path.write_bytes(path.read_bytes()[:-40])
-    with pytest.raises(FileError, match=f"{side}/scene2.png"):
+    with pytest.raises(FileError, match=f"{side}.scene2.png"):
         sharp(root, workers=2)
 
 

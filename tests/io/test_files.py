@@ -19,6 +19,7 @@ def test_a_failed_write_leaves_the_earlier_file_whole(tmp_path):
     assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("out.csv", "earlier")]
 
 
+@pytest.mark.posix
 def test_a_rewritten_file_stays_as_private_as_it_was(tmp_path):
     path = tmp_path / "out.csv"
     path.touch(0o600)
@@ -27,6 +28,7 @@ def test_a_rewritten_file_stays_as_private_as_it_was(tmp_path):
     assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
 
 
+@pytest.mark.posix
 def test_only_a_regular_file_is_replaced(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(FileError, match="not a regular file"), writing(tmp_path / "pipe"):
@@ -35,6 +37,6 @@ def test_only_a_regular_file_is_replaced(tmp_path):
 
 def test_an_output_may_not_be_an_input(tmp_path):
     (tmp_path / "crowd.csv").touch()
-    (tmp_path / "link.csv").symlink_to("crowd.csv")
+    (tmp_path / "link.csv").hardlink_to(tmp_path / "crowd.csv")
     with pytest.raises(FileError, match="also an input"):
         check_output(tmp_path / "link.csv", None, tmp_path / "crowd.csv")

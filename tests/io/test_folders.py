@@ -34,7 +34,7 @@ def test_twins_are_listed(tmp_path):
         make(tmp_path, "a.tif", "a.png")
 
 
-@pytest.mark.parametrize(("name", "message"), [(".", "no matching"), ("absent", "No such")])
+@pytest.mark.parametrize(("name", "message"), [(".", "no matching"), ("absent", "absent: ")])
 def test_an_empty_or_missing_folder_is_an_error(tmp_path, name, message):
     with pytest.raises(FileError, match=message):
         make(tmp_path / name)

@@ -67,7 +67,7 @@ def test_a_bad_row_is_named(tmp_path, row, message):
 def test_class_names_are_found_near_the_labels(tmp_path, file, text):
     (folder := tmp_path / "labels/val").mkdir(parents=True)
     assert find_classes(folder) == ({}, None)
-    (tmp_path / file).write_text(text)
+    (tmp_path / file).write_text(text, newline="")
     assert find_classes(folder) == ({0: "no", 1: "red car"}, False if "names:" in text else None)
 
 

@@ -70,6 +70,7 @@ def consensus(samples):
     ("arguments", "images"),
     [(semantic, 4 + 2), (foreground, 4 + 1), (recall, 4 + 1), (consensus, 4 + 2)],
 )
+@pytest.mark.posix
 def test_a_browser_shows_the_scores_and_names_stay_text(
     arguments, images, samples, command, monkeypatch
 ):

@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import pty
 import signal
 import socket
 import subprocess
@@ -74,6 +73,7 @@ def test_threads_and_processes_agree(job, dataset):
 
 @pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 @pytest.mark.parametrize("job", JOBS)
+@pytest.mark.posix
 def test_a_forked_child_can_carry_on(job, dataset):
     expected = job(dataset, workers=2)
     with multiprocessing.get_context("fork").Pool(1) as child:
@@ -88,7 +88,7 @@ def test_a_cluster_agrees_though_a_worker_is_killed(job, dataset, cluster):
 
     def kill_one(done, total):
         if victims and total // 4 <= done < total:
-            os.kill(victims.pop(), signal.SIGKILL)
+            os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
     with dask_executor(cluster.scheduler_address) as (executor, threads):
         whole = job(dataset, executor=executor, workers=threads)
@@ -130,9 +130,10 @@ def test_a_missing_extra_is_named(samples, command, monkeypatch):
     assert "'dask' extra" in command.error(*SEMANTIC, "--scheduler", "tcp://127.0.0.1:1")
 
 
+@pytest.mark.posix
 def test_progress_shows_on_a_terminal_and_not_in_a_pipe(samples):
     assert subprocess.run([*COMMAND, *SEMANTIC], cwd=samples, capture_output=True).stderr == b""
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     subprocess.run(
         [*COMMAND, *SEMANTIC],
         cwd=samples,

@@ -99,7 +99,7 @@ def test_a_renumbered_palette_is_refused(folders, masks, side, colours):
     palette = colours if colours is COLOURS else None
     rewrite(folders[1 - side], masks[1 - side], "{}.png", np.uint8, palette)
     rewrite(folders[side], masks[side], "{}.png", lambda x: 3 - x, colours[::-1])
-    with pytest.raises(ValueError, match=r"pred/0.png: .* renumbered"):
+    with pytest.raises(ValueError, match=r"pred.0.png: .* renumbered"):
         rk.evaluate_semantic(*folders, 4)
     undone = {("pred_map", "truth_map")[side]: [3, 2, 1, 0]}
     assert rk.evaluate_semantic(*folders, 4, **undone).miou == rk.mean_iou(*masks, 4)
@@ -130,10 +130,10 @@ def test_volumes_and_logits(tmp_path, masks):
 @pytest.mark.parametrize("boundary", [False, True])
 def test_an_invalid_label_or_colour_is_named_with_its_file(folders, masks, tmp_path, boundary):
     save(folders[1] / "é 1.png", masks[1][1] + 1)
-    with pytest.raises(ValueError, match=r"truth/é 1.png: the truth holds 4,"):
+    with pytest.raises(ValueError, match=r"truth.é 1.png: the truth holds 4,"):
         rk.evaluate_semantic(*folders, 4, boundary=boundary)
     save(folders[0] / "é 0.png", np.full((35, 42, 3), (1, 2, 3), np.uint8))
-    with pytest.raises(ValueError, match=r"pred/é 0.png: .* the colour \(1, 2, 3\)"):
+    with pytest.raises(ValueError, match=r"pred.é 0.png: .* the colour \(1, 2, 3\)"):
         rk.evaluate_semantic(*folders, colors=tmp_path / "colours.txt", boundary=boundary)
 
 

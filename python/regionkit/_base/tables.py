@@ -3,6 +3,7 @@
 import html
 import math
 import shutil
+import sys
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -47,7 +48,10 @@ class Table:
         note = textwrap.fill(
             printable(self.note), room, break_long_words=False, break_on_hyphens=False
         )
-        return "\n".join(filter(None, [printable(self.title), blocks, note]))
+        text = "\n".join(filter(None, [printable(self.title), blocks, note]))
+        # Redirected output is not UTF-8 on Windows, and an arrow must not cost a run its scores.
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        return text.encode(encoding, "replace").decode(encoding)
 
     def _repr_html_(self) -> str:
         sides = ["left" if is_text else "right" for is_text in self.text_columns()]

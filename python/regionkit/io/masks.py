@@ -47,7 +47,7 @@ def _read_array(path: PathLike) -> Mask:
         try:
             # Mapped first, so that a header cannot ask for more memory than the file holds.
             mapped = np.load(path, mmap_mode="r")
-        except (ValueError, OverflowError, TokenError) as error:
+        except (ValueError, OverflowError, TokenError, OSError) as error:  # the last on Windows
             raise InputError(f"is damaged, or is not an array of numbers: {error}") from error
     return Mask(as_array(np.array(mapped), "the array"))
 

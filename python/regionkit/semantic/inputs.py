@@ -79,7 +79,7 @@ def whole_labels(value: ArrayLike, name: str, advice: str = "") -> Array:
     labels = as_array(narrowed(value) if is_on_device(value) else value, name)
     if labels.dtype.kind != "f":
         return labels
-    if np.isfortran(labels):  # as nibabel gives them; this spares a transpose
+    if labels.flags.fnc:  # as nibabel gives them; this spares a transpose
         return whole_labels(labels.T, name, advice).T
     if labels.dtype.char in "fd" and (whole := core.whole_numbers(as_buffer(labels))) is not None:
         return whole

@@ -13,7 +13,7 @@ from regionkit.semantic.inputs import label_buffer
 
 def count_pairs(pred: Array, truth: Array) -> Array:
     """Return an int64 row of (pred, truth, pixels) for each pair of values in two label arrays."""
-    if truth.ndim > 2 and np.isfortran(truth):  # as NIfTI lies in memory; this spares two copies
+    if truth.ndim > 2 and truth.flags.fnc:  # as NIfTI lies in memory; this spares two copies
         pred, truth = pred.T, truth.T
     rows = core.count_pairs(label_buffer(pred), label_buffer(truth))
     for column, labels in enumerate((pred, truth)):

@@ -1,5 +1,6 @@
 """`merge_masks` and `regionkit masks`."""
 
+import os
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -231,7 +232,7 @@ def test_only_unchanged_outputs_are_replaced():
 def test_a_failed_run_writes_nothing(command):
     save_all("a.png", LABELS)
     save_all("b.png", [LABELS[0], LABELS[1, 1:]])
-    assert "bo/b.png: has 8 x 11" in command.error(
+    assert f"bo{os.sep}b.png: has 8 x 11" in command.error(
         "masks", "people", "--out", "out", "--workers", 1
     )
     assert not Path("out").exists()

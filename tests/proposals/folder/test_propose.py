@@ -1,4 +1,5 @@
 import json
+import os
 import pickle
 import shutil
 
@@ -77,7 +78,8 @@ def test_two_photos_never_share_a_coco_id(samples):
 @pytest.mark.parametrize("out", OUTPUTS)
 def test_one_bad_photo_does_not_cost_the_rest(samples, out):
     (samples / "photos/scene1.jpg").write_bytes(b"not a photo")
-    (samples / "photos/gone.jpg").symlink_to("nowhere")
+    gone = samples / "photos/gone.jpg"
+    gone.symlink_to("nowhere") if os.name == "posix" else gone.touch()
     with pytest.raises(FailedPhotosError, match=r"2 of 5 photos failed: .*scene1\.jpg") as raised:
         propose(out)
     assert list(pickle.loads(pickle.dumps(raised.value)).run.failures) == ["gone", "scene1"]
@@ -219,7 +221,9 @@ def test_a_file_of_another_kind_is_never_replaced(samples, name):
 
 @pytest.mark.parametrize("out", OUTPUTS[:-1])
 def test_an_empty_file_or_an_earlier_output_is_replaced(samples, out):
-    (samples / "photos/scene0.jpg").rename(samples / 'photos/a, "b".jpg')
+    (samples / "photos/scene0.jpg").rename(
+        samples / "photos" / ('a, "b".jpg' if os.name == "posix" else "a, b.jpg")
+    )
     (samples / out).touch()
     for options in {"min_side": 1000}, {"max_boxes": 1}, {"max_boxes": 2}:
         propose(out, **options)

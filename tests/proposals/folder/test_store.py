@@ -78,11 +78,10 @@ def test_a_second_run_does_only_what_is_new():
     assert_equals_an_unbroken_run()
 
 
-@pytest.mark.parametrize(
-    ("kill", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 143)]
-)
+@pytest.mark.parametrize(("kill", "status"), [(9, -9), (signal.SIGINT, 130), (signal.SIGTERM, 143)])
+@pytest.mark.posix
 def test_a_killed_and_resumed_run_equals_an_unbroken_one(kill, status):
-    doomed = subprocess.run([sys.executable, "-c", DOOMED_RUN, str(kill.value)], timeout=30)
+    doomed = subprocess.run([sys.executable, "-c", DOOMED_RUN, str(int(kill))], timeout=30)
     assert doomed.returncode == status
     saved = len(read_proposals("store"))
     assert 2 <= saved <= 5

@@ -184,4 +184,4 @@ def _authors(paths: tuple[PathLike, ...]) -> list[str]:
     if len(set(stems)) == len(stems):
         return stems
     shared = os.path.commonpath([os.path.dirname(path) for path in whole])
-    return [os.path.relpath(path, shared) for path in whole]
+    return [Path(path).relative_to(shared).as_posix() for path in whole]
