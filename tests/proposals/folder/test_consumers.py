@@ -20,7 +20,7 @@ def boxes(tmp_path, monkeypatch):
     for seed, name in enumerate(NUMBERS):
         Image.fromarray(make_scene(48, 64, seed).photo).save(f"photos/{name}.png")
     Path("trainval.txt").write_text("\n".join(NUMBERS))
-    store = rk.propose_regions("photos", "store", mode="single").proposals
+    store = rk.propose_regions("photos", "store", mode="single", ignore_exif=True).proposals
     return {name: photo.boxes for name, photo in store.items()}
 
 
@@ -66,6 +66,14 @@ def test_detreg_finds_a_file_by_the_photos_name_up_to_its_first_dot(boxes):
     assert run.settings["ignore_exif"]
     assert (found := np.load("cache/cat.npy")).dtype == np.float32
     assert np.array_equal(found, boxes["000005"][:30])
+
+
+@pytest.mark.parametrize(("format_", "out"), [("detreg", "cache/"), ("wetectron", "a.pkl")])
+def test_a_store_of_upright_photos_is_refused_for_tools_that_never_turn_them(format_, out):
+    rk.propose_regions("photos", "upright", mode="single")
+    with pytest.raises(ValueError, match="--ignore-exif"):
+        rk.export_proposals("upright", out, format=format_)
+    assert not Path(out).exists()
 
 
 def test_what_a_consumer_would_misread_is_refused():

@@ -8,6 +8,7 @@ from itertools import compress
 from typing import Any, TypeAlias
 
 from regionkit._base.checks import listing, whole_number
+from regionkit._base.errors import InputError
 from regionkit._run.runner import Progress, run
 from regionkit.io.files import FileError, PathLike, check_output
 from regionkit.proposals.folder.changes import is_unchanged
@@ -158,6 +159,11 @@ def export_proposals(
     source = Store(store)
     if not source.is_complete:
         raise FileError(f"{store}: is unfinished: run the command that began it again")
+    if format in NEVER_TURN_PHOTOS and not source.settings.get("ignore_exif"):
+        raise InputError(
+            f"{store}: has boxes for photos turned upright by their EXIF tags, but {format} never "
+            "turns a photo. Make a new store with --ignore-exif (ignore_exif=True)"
+        )
     if format != "detreg":
         check_output(out, source.folder / MANIFEST)
     first = slice(None if max_boxes is None else whole_number(max_boxes, "max_boxes", 1))
