@@ -57,7 +57,7 @@ def propose(out="store", **options):
 
 
 def files(folder="store"):
-    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+    return {path.name: path.read_bytes() for path in Path(folder).glob("[!.]*")}
 
 
 def assert_equals_an_unbroken_run():
@@ -110,7 +110,7 @@ def test_a_failed_write_leaves_earlier_shards_whole(monkeypatch):
         patch.setattr(os, "fsync", fsync)
         with pytest.raises(FileError, match=r"000002\.shard: No space"):
             propose()
-    assert sorted(files()) == [".lock", "000000.shard", "000001.shard", "store.json"]
+    assert set(os.listdir("store")) - {".lock"} == {"000000.shard", "000001.shard", "store.json"}
     assert propose().num_reused == 6
     assert_equals_an_unbroken_run()
 

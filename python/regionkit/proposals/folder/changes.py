@@ -16,12 +16,14 @@ def file_signature(path: str) -> tuple[str, str]:
 def is_unchanged(item: tuple[str | None, Entry]) -> bool:
     """Tell whether a photo's file, or None if it has gone, still has the content in its entry.
 
-    The content is read only if the file's size or times have changed.
+    The content is read only if the file's size or times have changed. Windows gives no time of
+    change, so there it is always read.
     """
     path, entry = item
     try:
         return path is not None and (
-            _stamp(path) == entry.stamp or file_signature(path)[1] == entry.digest
+            (os.name == "posix" and _stamp(path) == entry.stamp)
+            or file_signature(path)[1] == entry.digest
         )
     except (OSError, FileError):
         return False
