@@ -4,6 +4,7 @@ import json
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
@@ -95,7 +96,8 @@ def _stems(images: list[Scene]) -> dict[str, Scene]:
     paths = [plain_path(scene.details.get("photo", scene.name)) for scene in images]
     # Absolute paths and addresses lose the folders that they all share.
     rooted = {path for path in paths if re.match(r"/|\w+:/|\.\./", path)}
-    shared = posixpath.commonprefix(list(rooted)).rfind("/") + 1
+    levels = zip(*(path.split("/")[:-1] for path in rooted), strict=False)
+    shared = sum(len(names[0]) + 1 for names in takewhile(lambda x: len(set(x)) == 1, levels))
     stems, taken = {}, dict[str, str]()
     for scene, path in zip(images, paths, strict=True):
         parts = filter(None, path[shared if path in rooted else 0 :].split("/"))
